@@ -1,0 +1,23 @@
+find_package(CLI11 REQUIRED)
+
+add_library(litelens_command_line STATIC command_line.cpp)
+target_link_libraries(litelens_command_line PUBLIC litelens_base PRIVATE CLI11::CLI11)
+target_compile_definitions(litelens_command_line PRIVATE LITELENS_VERSION="${PROJECT_VERSION}")
+
+add_library(litelens_commands STATIC)
+litelens_add_sources(litelens_commands ${CMAKE_CURRENT_SOURCE_DIR}/commands)
+litelens_precompile(litelens_commands)
+target_link_libraries(litelens_commands PUBLIC litelens_command_line litelens_core)
+
+add_executable(litelens-cli cli_main.cpp)
+target_link_libraries(litelens-cli PRIVATE litelens_commands)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/profiler_main.cpp)
+  add_executable(tflite-profiler profiler_main.cpp)
+  target_link_libraries(tflite-profiler PRIVATE litelens_commands)
+endif()
+
+if(LITELENS_WINDOW AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window_main.cpp)
+  add_executable(litelens window_main.cpp)
+  target_link_libraries(litelens PRIVATE litelens_command_line litelens_ui_window)
+endif()

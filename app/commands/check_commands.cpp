@@ -1,0 +1,7 @@
+#include "app/commands/commands.h"
+
+namespace litelens {
+
+void add_check_commands(std::vector<Command>& /*commands*/) {}
+
+}  // namespace litelens

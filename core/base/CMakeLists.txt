@@ -1,0 +1,1 @@
+litelens_library(base fmt::fmt Threads::Threads)

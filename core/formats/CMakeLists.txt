@@ -1,0 +1,2 @@
+litelens_library(formats litelens_model)
+target_link_libraries(litelens_formats PRIVATE litelens_schema)

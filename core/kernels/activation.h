@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "core/kernels/kernel.h"
+
+namespace litelens {
+
+// Numbered as in the file format.
+enum class Activation { None, Relu, ReluN1To1, Relu6, Tanh, SignBit };
+
+Activation fused_activation(const Node& node);
+
+struct Clamp {
+  float min;
+  float max;
+};
+
+// Convolutions, pooling and arithmetic only clamp: as in the runtime, they ignore TANH and
+// SIGN_BIT.
+Clamp clamp_of(Activation activation);
+
+// The whole function, in place, as recurrent operators apply it.
+void apply_activation(Activation activation, std::span<float> values);
+
+}  // namespace litelens

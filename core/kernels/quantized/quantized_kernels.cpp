@@ -1,0 +1,7 @@
+#include "core/kernels/registry.h"
+
+namespace litelens {
+
+void add_quantized_kernels(Registry& /*registry*/) {}
+
+}  // namespace litelens

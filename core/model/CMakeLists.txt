@@ -1,0 +1,1 @@
+litelens_library(model litelens_base)

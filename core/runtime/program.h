@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/model/model.h"
+
+namespace litelens {
+
+struct Refusal {
+  int subgraph = 0;
+  int op = 0;
+  std::string reason;
+};
+
+// Why one operator cannot run; empty if it can.
+std::string refusal_of(const Subgraph& graph, const Operator& op);
+
+// Every operator that cannot run, in this subgraph and those that it calls. Reads no weights.
+std::vector<Refusal> find_refusals(const Model& model, int subgraph);
+
+// Fails with all refusals, grouped, if there are any.
+void require_runnable(const Model& model, int subgraph);
+
+// What executors share: kernels chosen, constants folded, lifetimes planned. Immutable.
+struct Program;
+
+// Calls require_runnable().
+std::shared_ptr<const Program> compile(ModelPtr model, int subgraph,
+                                       const std::stop_token& stop = {});
+
+// Roughly what each executor will need, by the shapes in the file: packed weights and activations.
+std::uint64_t executor_bytes(const Program& program);
+
+}  // namespace litelens

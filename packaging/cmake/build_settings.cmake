@@ -1,0 +1,69 @@
+# Compiler settings, and the functions that declare a folder as a target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Designated initializers leave fields at their defaults on purpose. Without contraction, our own
+# arithmetic rounds alike on every CPU.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off
+                    -fno-math-errno -fno-semantic-interposition)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 reports an overlap inside std::string's own operator+ (GCC bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
+if(LITELENS_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(LITELENS_SANITIZE)
+  # A model inside a zip file is read in place, at whatever alignment it has.
+  add_compile_options(-fsanitize=${LITELENS_SANITIZE} -fno-sanitize=alignment
+                      -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${LITELENS_SANITIZE})
+endif()
+add_link_options(LINKER:--as-needed)
+include_directories(${PROJECT_SOURCE_DIR})
+
+set(LITELENS_STANDARD_HEADERS
+    <algorithm> <array> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex>
+    <numeric> <optional> <span> <stop_token> <string> <thread> <unordered_map> <variant> <vector>
+    <fmt/format.h>)
+
+# Precompiled headers speed up edits; a unity build parses each header once anyway.
+function(litelens_precompile target)
+  if(NOT CMAKE_UNITY_BUILD)
+    target_precompile_headers(${target} PRIVATE ${LITELENS_STANDARD_HEADERS} ${ARGN})
+  endif()
+endfunction()
+
+# Adds every source under a folder. Highway includes a *_simd.cpp once per instruction set, so
+# such a file is always compiled alone.
+function(litelens_add_sources target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+  target_sources(${target} PRIVATE ${sources})
+  list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                                    SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+
+# Declares the current folder as the library litelens_<name>, resting on the given libraries.
+function(litelens_library name)
+  add_library(litelens_${name} STATIC)
+  litelens_add_sources(litelens_${name} ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(litelens_${name} PUBLIC ${ARGN})
+  litelens_precompile(litelens_${name})
+endfunction()

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace litelens::test {
+
+struct ProgramResult {
+  int exit_code = 0;  // 128 + the number of a fatal signal.
+  std::string out;
+  std::string err;
+};
+
+// Runs one of the built programs to its end.
+ProgramResult run_program(const std::string& name, const std::vector<std::string>& arguments);
+
+}  // namespace litelens::test
