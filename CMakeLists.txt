@@ -12,7 +12,7 @@ include(packaging/cmake/build_settings.cmake)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
-find_package(Flatbuffers REQUIRED)
+find_package(FlatBuffers REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(hwy REQUIRED)
 find_package(PkgConfig REQUIRED)
