@@ -1,0 +1,1 @@
+litelens_library(analysis litelens_model)
