@@ -4,7 +4,9 @@
 
 namespace litelens {
 
-ModelPtr open_model(const std::filesystem::path& path, const std::string& entry) {
+ModelPtr open_model(const std::filesystem::path& path, const std::string& entry,
+                    const Progress& progress) {
+  progress.check();
   return read_tflite({path, entry, SharedBytes::map(path)});
 }
 
