@@ -1,0 +1,73 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/dataset/input_spec.h"
+
+// What the user asks for, in the dialog or on the command line.
+namespace litelens {
+
+enum class PixelRange {
+  FromModel,  // TFLite Metadata. Without any, opening the dataset throws NormalizationNeeded.
+  ZeroToOne,
+  MinusOneToOne,
+  ImageNet,
+  ZeroTo255,
+  Stored,  // Pixels become a quantized input's integers: as they are for uint8, less 128 for int8.
+  Custom,  // ImageOptions::custom.
+};
+
+enum class ChannelLayout { FromShape, Last, First };
+
+enum class ImageFit {
+  Stretch,
+  Crop,  // Keeps the proportions and cuts the edges.
+  Pad,   // Keeps the proportions and adds black bars.
+};
+
+struct ImageOptions {
+  PixelRange range = PixelRange::FromModel;
+  PixelNormalization custom;
+  bool bgr = false;
+  ChannelLayout layout = ChannelLayout::FromShape;
+  ImageFit fit = ImageFit::Stretch;
+};
+
+// Where one input's samples come from.
+struct InputSource {
+  std::filesystem::path path;  // A folder, or one file such as a stacked .npy.
+  std::optional<Shape> shape;  // Replaces the model's shape; for random data too.
+  ImageOptions image;
+  int sample_rate = 0;  // Sounds are resampled to it. 0: the metadata's rate, or else their own.
+};
+
+// Uniform real values, the same on every run.
+struct RandomData {
+  std::int64_t samples = 100;
+  double min = 0;
+  double max = 1;
+};
+
+struct DatasetRequest {
+  std::vector<InputSource> sources;  // One per graph input; may be empty with random data.
+  std::optional<RandomData> random;  // In place of the sources' paths.
+};
+
+// "1,224,224,3", "1x224x224x3" or "[1, ?, 80]". Fails with an example.
+Shape parse_shape(std::string_view text);
+
+// "127.5" or "123.7, 116.3, 103.5". Fails with an example.
+std::vector<float> parse_channel_values(std::string_view text);
+
+// One path per input, from "dir1,dir2" or "input1,dir1,input2,dir2", in one argument or several.
+// An input is named by tensor name, tensor index or signature name. Paths may hold commas.
+std::vector<std::filesystem::path> bind_paths(const std::vector<InputSpec>& inputs,
+                                              const std::vector<std::string>& arguments);
+
+// The position of the input with this tensor name, signature name or tensor index.
+std::optional<std::size_t> find_input(const std::vector<InputSpec>& inputs, std::string_view name);
+
+}  // namespace litelens

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "core/model/model.h"
+#include "core/profile/profile.h"
+
+namespace litelens {
+
+// NXP's format: `index,min,max,count_1,...,count_n,` a line.
+std::string profile_csv(const Profile& profile);
+
+// "<model stem><suffix>" beside the model, such as "net_profile.csv".
+std::filesystem::path path_beside_model(const Model& model, std::string_view suffix);
+inline constexpr std::string_view kProfileSuffix = "_profile.csv";
+
+// Also reads what a spreadsheet made of it. `label` names the file in errors.
+Profile parse_profile_csv(std::string_view text, const std::string& label);
+
+// Reads a file for a subgraph. Profile::warnings says where it does not fit the model; rows for
+// tensors that the subgraph does not have are dropped.
+Profile import_profile(const std::filesystem::path& path, const Model& model, int subgraph = 0);
+
+}  // namespace litelens

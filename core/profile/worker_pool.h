@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <stop_token>
+
+namespace litelens {
+
+struct PoolJob {
+  std::size_t samples = 0;
+  int threads = 1;
+  std::stop_token stop;
+
+  // Runs one sample on worker `thread`, which counts from 0. It may return a commit: commits run
+  // one at a time and in sample order, so sums of floats made there do not depend on the threads.
+  // Only a few commits per thread ever wait.
+  using Commit = std::function<void()>;
+  std::function<Commit(int thread, std::size_t sample, const std::stop_token& stop)> work;
+
+  // Called on the caller's thread, never during a commit, with the number of samples committed:
+  // after the first sample, at intervals, and after the last.
+  std::function<void(std::size_t done)> tick;
+  std::chrono::milliseconds interval{66};
+};
+
+// Blocks until every sample is done. Throws Cancelled on a stop, or else the error of the first
+// sample that failed.
+void run_pool(const PoolJob& job);
+
+// `requested` if it is positive, or else as many as the cores and the free memory allow. Never more
+// than there are samples.
+int choose_threads(int requested, std::size_t samples, std::uint64_t bytes_per_thread);
+
+}  // namespace litelens
