@@ -1,0 +1,67 @@
+#pragma once
+
+#include <QWidget>
+#include <memory>
+#include <vector>
+
+#include "core/dataset/dataset.h"
+#include "ui/document/job.h"
+
+class QCheckBox;
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+class QTimer;
+class QVBoxLayout;
+
+namespace litelens::ui {
+
+class InputForm;
+class SamplePreviewView;
+
+// Asks where each input's samples are and how to prepare them. It opens the dataset in the
+// background as the answers change, and shows a prepared sample or what is wrong.
+class DatasetForm : public QWidget {
+  Q_OBJECT
+ public:
+  // Starts from the last choice for this model.
+  DatasetForm(ModelPtr model, int subgraph, QWidget* parent = nullptr);
+  ~DatasetForm() override;
+
+  void set_subgraph(int subgraph);
+
+  // Null until the answers make a dataset that has been checked.
+  const DatasetPtr& dataset() const { return dataset_; }
+
+  // Call it when the user goes ahead.
+  void remember() const;
+
+ signals:
+  void dataset_changed();
+
+ private:
+  QWidget* make_random_row();
+  void restore();
+  void edited();
+  void check();
+  DatasetRequest request() const;
+  void set_result(DatasetPtr dataset, const QString& text, const char* role);
+
+  ModelPtr model_;
+  int subgraph_ = 0;
+  std::vector<InputSpec> specs_;
+  std::vector<InputForm*> inputs_;
+  DatasetPtr dataset_;
+  JobList jobs_;
+  Job job_{jobs_};
+  QTimer* pause_;
+  QVBoxLayout* inputs_layout_;
+  QCheckBox* random_ = nullptr;
+  QSpinBox* random_samples_ = nullptr;
+  QLineEdit* random_min_ = nullptr;
+  QLineEdit* random_max_ = nullptr;
+  QLabel* status_;
+  SamplePreviewView* preview_;
+};
+
+}  // namespace litelens::ui

@@ -1,0 +1,1 @@
+litelens_ui_library(document litelens_ui_theme litelens_analysis)

@@ -1,0 +1,122 @@
+#include "ui/document/background_checks.h"
+
+#include <utility>
+
+#include "core/analysis/health/health.h"
+#include "core/profile/profile.h"
+
+namespace litelens::ui {
+namespace {
+
+struct GraphChecks {
+  std::shared_ptr<const GpuVerdict> verdict;
+  Findings findings;
+};
+
+// An empty list would pass for a clean bill of health.
+Findings unfinished_check(const std::string& what, const std::string& why) {
+  return {{.id = "check-incomplete",
+           .severity = Severity::Note,
+           .title = what + " not checked",
+           .advice = "Reload the model to check again.",
+           .occurrences = {{.detail = why}}}};
+}
+
+}  // namespace
+
+BackgroundChecks::BackgroundChecks(Document& document)
+    : QObject(&document),
+      document_(document),
+      graph_job_(document.jobs()),
+      weights_job_(document.jobs()),
+      profile_job_(document.jobs()) {
+  connect(&document, &Document::profile_changed, this, &BackgroundChecks::check_new_profile);
+  connect(&weights_job_, &Job::cancelled, this, [this] {
+    of_weights_ = unfinished_check("The weights were", "The check was cancelled.");
+    publish();
+  });
+  check_graph();
+}
+
+void BackgroundChecks::check_graph() {
+  const auto finish = [this](GraphChecks checks) {
+    of_graph_ = std::move(checks.findings);
+    graph_checked_ = true;
+    document_.set_gpu_verdict(std::move(checks.verdict));
+    publish();
+  };
+  graph_job_.start(
+      {},
+      [model = document_.model_ptr()](const JobContext& context) {
+        GraphChecks checks{std::make_shared<const GpuVerdict>(predict_gpu(*model, context)),
+                           check_structure(*model, context)};
+        merge_findings(checks.findings, gpu_findings(*model, *checks.verdict));
+        return checks;
+      },
+      finish,
+      [finish](const QString& why) {
+        finish({.findings = unfinished_check("The graph was", why.toStdString())});
+      });
+}
+
+void BackgroundChecks::check_weights() {
+  if (std::exchange(weights_started_, true)) return;
+  const auto finish = [this](Findings findings) {
+    of_weights_ = std::move(findings);
+    publish();
+  };
+  weights_job_.start(
+      tr("Checking the weights"),
+      [model = document_.model_ptr()](const JobContext& context) {
+        Findings findings = litelens::check_weights(*model, context);
+        model->require_unchanged();
+        return findings;
+      },
+      finish,
+      [finish](const QString& why) {
+        finish(unfinished_check("The weights were", why.toStdString()));
+      });
+}
+
+void BackgroundChecks::check_new_profile() {
+  const DocumentProfile& profiling = document_.profiling();
+  const bool complete =
+      profiling.state == ProfileState::Finished || profiling.state == ProfileState::Imported;
+  const ProfilePtr profile = complete ? profiling.profile : nullptr;
+  if (profile == checked_profile_) return;
+  checked_profile_ = profile;
+  const auto finish = [this](Findings findings) {
+    of_profile_ = std::move(findings);
+    publish();
+  };
+  if (!profile) {
+    profile_job_.cancel();
+    finish({});
+    return;
+  }
+  profile_job_.start(
+      {},
+      [model = document_.model_ptr(), profile](const JobContext&) {
+        std::vector<ProfiledTensor> rows;
+        rows.reserve(profile->tensors.size());
+        for (const TensorProfile& row : profile->tensors) {
+          rows.push_back({row.tensor, row.min, row.max, row.counts});
+        }
+        return check_profile(*model, profile->subgraph, rows);
+      },
+      finish,
+      [finish](const QString& why) {
+        finish(unfinished_check("The profile was", why.toStdString()));
+      });
+}
+
+void BackgroundChecks::publish() {
+  Findings all = of_graph_;
+  merge_findings(all, of_weights_);
+  merge_findings(all, of_profile_);
+  document_.set_findings(std::move(all), graph_checked_ && weights_started_ &&
+                                             !weights_job_.is_running() &&
+                                             !profile_job_.is_running());
+}
+
+}  // namespace litelens::ui

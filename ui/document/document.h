@@ -1,0 +1,135 @@
+#pragma once
+
+#include <QObject>
+#include <memory>
+#include <vector>
+
+#include "core/model/model.h"
+#include "ui/document/job.h"
+
+namespace litelens {
+class Dataset;      // core/dataset/dataset.h
+struct Finding;     // core/analysis/health/finding.h
+struct GpuVerdict;  // core/analysis/gpu/gpu_verdict.h
+struct Profile;     // core/profile/profile.h
+}  // namespace litelens
+
+namespace litelens::ui {
+
+// An operator or a tensor of the current subgraph, never both; or nothing.
+struct Selection {
+  int op = kNone;
+  int tensor = kNone;
+
+  bool empty() const { return op == kNone && tensor == kNone; }
+  bool operator==(const Selection&) const = default;
+};
+
+enum class ProfileState {
+  None,
+  Running,  // The profile is null until the first snapshot.
+  Partial,  // The last snapshot of a run that was cancelled or failed.
+  Finished,
+  Imported,
+};
+
+struct DocumentProfile {
+  ProfileState state = ProfileState::None;
+  std::shared_ptr<const Profile> profile;
+  std::shared_ptr<const Dataset> dataset;  // Null for an imported profile.
+  bool keep_state = false;
+};
+
+// Against another model: SQNR in dB by operator of this model, NaN where there is none.
+struct OperatorErrors {
+  int subgraph = 0;
+  std::vector<double> own_db;
+  std::vector<double> accumulated_db;
+};
+
+// One open model and all that is known of it. Panels meet here and nowhere else. The model never
+// changes: a reload makes a new document with new panels. A document outlives its panels.
+class Document : public QObject {
+  Q_OBJECT
+ public:
+  explicit Document(ModelPtr model, QObject* parent = nullptr);
+  ~Document() override;
+
+  const Model& model() const { return *model_; }
+  const ModelPtr& model_ptr() const { return model_; }
+
+  // The file's name, or the entry's inside a container.
+  QString name() const;
+
+  // "<model stem><suffix>" beside the model, to suggest in a save dialog.
+  std::filesystem::path suggested_path(std::string_view suffix) const;
+
+  int subgraph() const { return subgraph_; }
+  const Subgraph& graph() const { return model_->subgraphs[subgraph_]; }
+  void set_subgraph(int subgraph) { select(subgraph, {}); }
+
+  // An index that is out of range selects nothing.
+  const Selection& selection() const { return selection_; }
+  void select(int subgraph, Selection selection);
+  void select_operator(int op) { select(subgraph_, {.op = op}); }
+  void select_tensor(int tensor) { select(subgraph_, {.tensor = tensor}); }
+  void clear_selection() { select(subgraph_, {}); }
+
+  // For a Job's constructor.
+  JobList& jobs() { return jobs_; }
+
+  // Of whichever subgraph was profiled; see Profile::subgraph.
+  const DocumentProfile& profiling() const { return profiling_; }
+  void set_profiling(DocumentProfile profiling);
+
+  // Null unless the current subgraph is the one that was profiled.
+  const Profile* profile() const;
+
+  // Null until the checks have got that far.
+  const std::shared_ptr<const GpuVerdict>& gpu_verdict() const { return gpu_verdict_; }
+  void set_gpu_verdict(std::shared_ptr<const GpuVerdict> verdict);
+
+  // Never null. The GPU's, the structure's, the weights' and the profile's, the worst first; they
+  // grow until checks_done().
+  const std::shared_ptr<const std::vector<Finding>>& findings() const { return findings_; }
+  bool checks_done() const { return checks_done_; }
+  void set_findings(std::vector<Finding> findings, bool done);
+
+  // Null without a comparison.
+  const std::shared_ptr<const OperatorErrors>& operator_errors() const { return errors_; }
+  void set_operator_errors(std::shared_ptr<const OperatorErrors> errors);
+
+  // A passing line in the status bar.
+  void announce(const QString& message) { emit announced(message); }
+
+  // As Profile > Run, for an empty panel's button.
+  void request_profile() { emit profile_requested(); }
+
+ signals:
+  // Both fire after the subgraph and the selection are set; selection_changed follows every
+  // subgraph_changed.
+  void subgraph_changed();
+  void selection_changed();
+
+  // About 15 times a second during a run, and whenever its state changes.
+  void profile_changed();
+
+  void gpu_verdict_changed();
+  void findings_changed();
+  void operator_errors_changed();
+  void announced(const QString& message);
+  void profile_requested();
+
+ private:
+  ModelPtr model_;
+  int subgraph_ = 0;
+  Selection selection_;
+  JobList jobs_;
+  DocumentProfile profiling_;
+  std::shared_ptr<const GpuVerdict> gpu_verdict_;
+  std::shared_ptr<const std::vector<Finding>> findings_;
+  bool checks_done_ = false;
+  std::shared_ptr<const OperatorErrors> errors_;
+};
+
+}  // namespace litelens::ui

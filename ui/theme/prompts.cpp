@@ -1,0 +1,84 @@
+#include "ui/theme/prompts.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QRegularExpression>
+
+#include "ui/theme/text.h"
+
+namespace litelens::ui {
+namespace {
+
+QString suffix_of_filter(const QString& filter) {
+  return QRegularExpression(R"(\*\.(\w+))").match(filter).captured(1);
+}
+
+std::optional<std::filesystem::path> run_file_dialog(QFileDialog& dialog) {
+  if (dialog.exec() != QDialog::Accepted || dialog.selectedFiles().isEmpty()) return std::nullopt;
+  return to_path(dialog.selectedFiles().constFirst());
+}
+
+// A dialog on the stack must not be the child of a panel, which a reload can delete meanwhile.
+QWidget* window_of(QWidget* widget) {
+  while (widget != nullptr && widget->parentWidget() != nullptr &&
+         qobject_cast<QDialog*>(widget) == nullptr) {
+    widget = widget->parentWidget();
+  }
+  return widget;
+}
+
+}  // namespace
+
+void show_error(QWidget* parent, const QString& title, const QString& message) {
+  auto* box = new QMessageBox(window_of(parent));
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  box->setIcon(QMessageBox::Warning);
+  box->setWindowTitle(title);
+  box->setTextFormat(Qt::PlainText);
+  box->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  // A list of hundreds of lines would push the button off the screen.
+  constexpr int kMostLines = 16;
+  if (message.count('\n') > kMostLines) {
+    box->setText(message.section('\n', 0, kMostLines - 1) + "\n…");
+    box->setDetailedText(message);
+  } else {
+    box->setText(message);
+  }
+  box->open();
+}
+
+std::optional<std::filesystem::path> ask_save_path(QWidget* parent, const QString& title,
+                                                   const std::filesystem::path& suggestion,
+                                                   const QString& filters) {
+  QFileDialog dialog(window_of(parent), title, from_path(suggestion.parent_path()), filters);
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  for (const QString& filter : dialog.nameFilters()) {
+    if ("." + suffix_of_filter(filter) == from_path(suggestion.extension())) {
+      dialog.selectNameFilter(filter);
+    }
+  }
+  dialog.setDefaultSuffix(suffix_of_filter(dialog.selectedNameFilter()));
+  dialog.selectFile(from_path(suggestion.filename()));
+  QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, [&](const QString& filter) {
+    dialog.setDefaultSuffix(suffix_of_filter(filter));
+  });
+  return run_file_dialog(dialog);
+}
+
+std::optional<std::filesystem::path> ask_open_path(QWidget* parent, const QString& title,
+                                                   const std::filesystem::path& folder,
+                                                   const QString& filters) {
+  QFileDialog dialog(window_of(parent), title, from_path(folder), filters);
+  dialog.setFileMode(QFileDialog::ExistingFile);
+  return run_file_dialog(dialog);
+}
+
+std::optional<std::filesystem::path> ask_folder(QWidget* parent, const QString& title,
+                                                const std::filesystem::path& folder) {
+  QFileDialog dialog(window_of(parent), title, from_path(folder));
+  dialog.setFileMode(QFileDialog::Directory);
+  dialog.setOption(QFileDialog::ShowDirsOnly);
+  return run_file_dialog(dialog);
+}
+
+}  // namespace litelens::ui
