@@ -3,6 +3,7 @@ find_package(CLI11 REQUIRED)
 add_library(litelens_command_line STATIC command_line.cpp)
 target_link_libraries(litelens_command_line PUBLIC litelens_base PRIVATE CLI11::CLI11)
 target_compile_definitions(litelens_command_line PRIVATE LITELENS_VERSION="${PROJECT_VERSION}")
+target_compile_options(litelens_command_line PRIVATE -O1)
 
 add_library(litelens_commands STATIC)
 litelens_add_sources(litelens_commands ${CMAKE_CURRENT_SOURCE_DIR}/commands)

@@ -64,11 +64,14 @@ struct MetadataEntry {
   Bytes data;
 };
 
+struct Container;
+
 // Where a model came from.
 struct Source {
   std::filesystem::path path;
   std::string entry;  // Its name inside a container; empty for a plain file.
   SharedBytes bytes;  // The model alone, from its first byte.
+  std::shared_ptr<const Container> container;  // Null for a plain file.
 
   // "app.apk:assets/model.tflite", for messages.
   std::string label() const { return entry.empty() ? path.string() : path.string() + ":" + entry; }

@@ -1,0 +1,43 @@
+#include "tests/support/files.h"
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+namespace litelens::test {
+
+std::filesystem::path source_path(const std::string& relative) {
+  return std::filesystem::path(SOURCE_DIR) / relative;
+}
+
+std::filesystem::path program_path(const std::string& name) {
+  return std::filesystem::path(PROGRAM_DIR) / name;
+}
+
+std::string read_file(const std::filesystem::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  require(file.good(), "{}: cannot be read", path.string());
+  std::ostringstream content;
+  content << file.rdbuf();
+  return content.str();
+}
+
+TempDir::TempDir() {
+  std::string name = std::filesystem::temp_directory_path() / "litelens-test-XXXXXX";
+  require(mkdtemp(name.data()) != nullptr, "{}: cannot be created", name);
+  path_ = name;
+}
+
+TempDir::~TempDir() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path TempDir::write(const std::string& name, std::string_view content) const {
+  std::filesystem::path path = path_ / name;
+  std::filesystem::create_directories(path.parent_path());
+  std::ofstream(path, std::ios::binary) << content;
+  return path;
+}
+
+}  // namespace litelens::test
