@@ -15,6 +15,9 @@ find_package(fmt REQUIRED)
 find_package(FlatBuffers REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(hwy REQUIRED)
+# Each instruction set costs build time, and SVE's sizeless vectors cannot be kept in arrays.
+set_property(TARGET hwy::hwy APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 find_package(PkgConfig REQUIRED)
 if(LITELENS_WINDOW)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport Test)

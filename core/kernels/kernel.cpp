@@ -1,0 +1,36 @@
+#include "core/kernels/kernel.h"
+
+namespace litelens {
+namespace {
+
+class StatelessKernel : public Kernel {
+ public:
+  explicit StatelessKernel(std::function<void(Node&)> run) : run_(std::move(run)) {}
+  void run(Node& node) override { run_(node); }
+
+ private:
+  std::function<void(Node&)> run_;
+};
+
+}  // namespace
+
+const Array& Node::input(std::size_t i) const {
+  require(has_input(i), "its input {} is missing", i);
+  return *inputs[i];
+}
+
+Array& Node::output(std::size_t i) const {
+  require(i < outputs.size(), "its output {} is missing", i);
+  return *outputs[i];
+}
+
+Array& Node::state(std::size_t i) const {
+  require(has_input(i) && !is_constant(i), "its input {} must be a variable tensor", i);
+  return *inputs[i];
+}
+
+KernelFactory stateless(std::function<void(Node&)> run) {
+  return [run = std::move(run)](Node&) { return std::make_unique<StatelessKernel>(run); };
+}
+
+}  // namespace litelens

@@ -1,0 +1,94 @@
+#include <algorithm>
+
+#include "core/kernels/math/vector_math.h"
+#include "core/kernels/neural/dense_layer.h"
+#include "core/kernels/neural/neural_kernels.h"
+
+namespace litelens {
+namespace {
+
+// Each input pixel times the filter gives a patch of output; the patches overlap and add up.
+class FloatTransposeConvolution : public Kernel {
+ public:
+  explicit FloatTransposeConvolution(Node& /*node*/) {}
+
+  void run(Node& node) override {
+    const Shape shape = node.input(0).integers();
+    const Array& filter = node.input(1);
+    const Array& in = node.input(2);
+    if (shape.size() != 4 || filter.rank() != 4 || in.rank() != 4 || filter.dim(3) != in.dim(3) ||
+        shape[0] != in.dim(0) || shape[3] != filter.dim(0) || filter.size() == 0) {
+      fail("a filter of {} does not turn {} into {}", shape_text(filter.shape()),
+           shape_text(in.shape()), shape_text(shape));
+    }
+    const std::span<float> out = node.output().allocate<float>(shape);
+    if (out.empty()) return;
+    // The padding is that of the convolution that leads from the output back to the input.
+    const Window2d window = window_2d(node, node.output(), filter.dim(1), filter.dim(2));
+    const std::int64_t channels = shape[3];
+    const float* bias = float_bias(node, 3, channels);
+    std::ranges::fill(out, 0.0F);
+    if (by_tap_.empty() || !node.is_constant(1)) order_by_tap(filter);
+
+    const DenseLayer::Weights weights{by_tap_.data(), in.dim(3), filter.size() / in.dim(3),
+                                      false,          nullptr,   node.is_constant(1)};
+    Array scratch = node.output().scratch(Type::Float32);
+    float* patches = scratch.allocate<float>({in.dim(2), weights.outputs}).data();
+    const float* row = in.values<float>().data();
+    for (std::int64_t image = 0; image < in.dim(0) && in.size() > 0; ++image) {
+      for (std::int64_t y = 0; y < in.dim(1); ++y, row += in.dim(2) * in.dim(3)) {
+        product_.run(weights, clamp_of(Activation::None), in.dim(2), row, patches);
+        add_patches(window, y, in.dim(2), channels, patches,
+                    &out[image * shape[1] * shape[2] * channels]);
+      }
+    }
+    for (std::size_t at = 0; bias != nullptr && at < out.size(); at += channels) {
+      simd::accumulate({bias, static_cast<std::size_t>(channels)}, &out[at]);
+    }
+    const auto [min, max] = clamp_of(fused_activation(node));
+    simd::clamp(out, min, max, out.data());
+  }
+
+ private:
+  // From out×H×W×in to H×W×out×in, so that a patch's rows are laid out as the output's are.
+  void order_by_tap(const Array& filter) {
+    const std::int64_t taps = filter.dim(1) * filter.dim(2);
+    const std::int64_t inputs = filter.dim(3);
+    const float* from = filter.values<float>().data();
+    by_tap_.resize(filter.size());
+    for (std::int64_t channel = 0; channel < filter.dim(0); ++channel) {
+      for (std::int64_t tap = 0; tap < taps; ++tap, from += inputs) {
+        std::copy_n(from, inputs, &by_tap_[(tap * filter.dim(0) + channel) * inputs]);
+      }
+    }
+  }
+
+  static void add_patches(const Window2d& window, std::int64_t y, std::int64_t width,
+                          std::int64_t channels, const float* patches, float* image) {
+    const auto& [rows, columns] = window;
+    for (std::int64_t x = 0; x < width; ++x) {
+      const std::int64_t left = x * columns.stride - columns.pad_before;
+      const std::int64_t begin = std::max<std::int64_t>(0, left);
+      const std::int64_t end = std::min(columns.input, left + columns.size);
+      for (std::int64_t tap = 0; tap < rows.size; ++tap, patches += columns.size * channels) {
+        const std::int64_t out_y = y * rows.stride - rows.pad_before + tap;
+        if (out_y < 0 || out_y >= rows.input || begin >= end) continue;
+        simd::accumulate({patches + (begin - left) * channels,
+                          static_cast<std::size_t>((end - begin) * channels)},
+                         image + (out_y * columns.input + begin) * channels);
+      }
+    }
+  }
+
+  std::vector<float> by_tap_;
+  DenseLayer product_;
+};
+
+}  // namespace
+
+void add_transpose_convolution_kernel(Registry& registry) {
+  registry.add(Op::TRANSPOSE_CONV,
+               {stateful<FloatTransposeConvolution>(), Domain::Plain, float_inputs({1, 2, 3})});
+}
+
+}  // namespace litelens

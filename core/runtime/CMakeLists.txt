@@ -1,0 +1,1 @@
+litelens_library(runtime litelens_kernels)
