@@ -16,15 +16,10 @@ std::vector<std::string> gpu_explanation(const Subgraph& graph, const GpuSubgrap
 // Why an operator runs where it does, in one sentence: its warning's reason if it has one.
 std::string gpu_node_text(const GpuSubgraph& verdict, int op);
 
-// The pieces that `analyze --gpu` adds to the report. Each is empty or whole lines.
+// "nodes 3, 5-9 and 40 more", for ascending indices.
+std::string node_list_text(const std::vector<int>& operators);
 
-// Right after the operator's line.
-std::string gpu_report_operator(const GpuVerdict& verdict, int subgraph, int op);
-
-// After the subgraph's last operator.
-std::string gpu_report_subgraph(const GpuVerdict& verdict, int subgraph);
-
-// After the last subgraph's tensors, before the signatures.
-std::string gpu_report_model(const Model& model, const GpuVerdict& verdict);
+// "MUL, ADD and 2 more": each name once, in order of appearance.
+std::string operator_names_text(const Subgraph& graph, const std::vector<int>& operators);
 
 }  // namespace litelens

@@ -1,0 +1,34 @@
+#include "core/analysis/health/place_text.h"
+
+#include <fmt/format.h>
+
+#include "core/base/text.h"
+
+namespace litelens {
+
+std::string place_text(const Model& model, const Place& place) {
+  const Subgraph& graph = model.subgraphs[place.subgraph];
+  std::vector<std::string> parts;
+  if (model.subgraphs.size() > 1) parts.push_back(fmt::format("subgraph {}", place.subgraph));
+  if (place.op != kNone) {
+    parts.push_back(fmt::format("node {} ({})", place.op, printable(graph.operators[place.op].name)));
+  }
+  if (place.tensor != kNone) {
+    const std::string name = short_tensor_name(graph.tensors[place.tensor]);
+    parts.push_back(name.empty() ? fmt::format("tensor {}", place.tensor)
+                                 : fmt::format("tensor {} ({})", place.tensor, name));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string short_tensor_name(const Tensor& tensor) {
+  constexpr std::size_t kLongest = 48;
+  std::string_view name = tensor.name;
+  name = name.substr(0, name.find(';'));
+  if (name.size() <= kLongest) return printable(name);
+  name.remove_prefix(name.size() - kLongest + 3);
+  while (!name.empty() && (name.front() & 0xC0) == 0x80) name.remove_prefix(1);
+  return "..." + printable(name);
+}
+
+}  // namespace litelens
