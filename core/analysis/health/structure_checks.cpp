@@ -22,6 +22,12 @@ constexpr HealthCheck kAxisOutOfRange{
     "TensorFlow Lite refuses to load this, though TFLite Micro runs it. Convert the model again, "
     "or set quantized_dimension to 0."};
 
+std::string fault_sentence(std::string_view message) {
+  std::string text = printable(message);
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] += 'A' - 'a';
+  return text;
+}
+
 void report_faults(const std::vector<Fault>& faults, Place place, FindingCollector& findings) {
   for (const Fault& fault : faults) {
     const HealthCheck* check = &kDamagedPart;
@@ -29,7 +35,7 @@ void report_faults(const std::vector<Fault>& faults, Place place, FindingCollect
     if (fault.kind == Fault::Kind::UnknownType || fault.kind == Fault::Kind::UnknownOperator) {
       check = &kUnknownPart;
     }
-    findings.add(*check, place, printable(fault.message));
+    findings.add(*check, place, fault_sentence(fault.message));
   }
 }
 
@@ -38,13 +44,14 @@ void report_faults(const std::vector<Fault>& faults, Place place, FindingCollect
 Findings check_structure(const Model& model, const Progress& progress) {
   FindingCollector findings;
   for (const std::string& warning : model.warnings) {
-    findings.add(kDamagedFile, {}, printable(warning));
+    findings.add(kDamagedFile, {}, fault_sentence(warning));
   }
   for (int subgraph = 0; subgraph < std::ssize(model.subgraphs); ++subgraph) {
     progress.step(subgraph, model.subgraphs.size());
     const Subgraph& graph = model.subgraphs[subgraph];
     for (int tensor = 0; tensor < std::ssize(graph.tensors); ++tensor) {
-      report_faults(graph.tensors[tensor].faults, place_of_tensor(graph, subgraph, tensor), findings);
+      report_faults(graph.tensors[tensor].faults, place_of_tensor(graph, subgraph, tensor),
+                    findings);
     }
     for (int op = 0; op < std::ssize(graph.operators); ++op) {
       report_faults(graph.operators[op].faults, {subgraph, op}, findings);
