@@ -1,0 +1,1 @@
+litelens_test(base litelens_base)

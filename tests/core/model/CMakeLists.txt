@@ -1,0 +1,1 @@
+litelens_test(model litelens_model)

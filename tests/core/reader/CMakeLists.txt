@@ -1,0 +1,1 @@
+litelens_test(reader litelens_formats flatbuffers::flatbuffers)

@@ -1,0 +1,1 @@
+litelens_test(runtime litelens_runtime)
