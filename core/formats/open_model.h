@@ -38,6 +38,10 @@ ModelPtr open_model(const std::filesystem::path& path, const std::string& entry 
 ModelPtr open_model_bytes(const SharedBytes& bytes, const std::filesystem::path& path,
                           const std::string& entry = {}, const Progress& progress = {});
 
+// For packed_files() of a container itself, however many models it holds. Its `container` is null
+// for a plain model.
+Source open_container(const std::filesystem::path& path, const Progress& progress = {});
+
 // Fails if writing `output` would destroy the model's file or a file of its external weights.
 void refuse_to_overwrite_model(const std::filesystem::path& output, const Model& model);
 

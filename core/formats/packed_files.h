@@ -57,4 +57,13 @@ std::vector<std::filesystem::path> save_packed_files(const Model& model,
                                                      const std::filesystem::path& folder,
                                                      const Progress& progress = {});
 
+// The same three for what open_container() returns.
+std::vector<PackedFile> packed_files(const Source& source);
+void save_packed_file(const Source& source, const PackedFile& file,
+                      const std::filesystem::path& output, const Progress& progress = {});
+std::vector<std::filesystem::path> save_packed_files(const Source& source,
+                                                     const std::vector<PackedFile>& files,
+                                                     const std::filesystem::path& folder,
+                                                     const Progress& progress = {});
+
 }  // namespace litelens

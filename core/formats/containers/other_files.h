@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/formats/packed_files.h"
+
+// Names what people mistake for a model. Each text follows the file's name ("is an ONNX model...")
+// and ends with the next step.
+namespace litelens {
+
+std::string describe_other_file(Bytes bytes);
+std::string describe_other_gzip(Bytes unpacked_head);
+std::string describe_other_archive(const Container& archive);
+std::string describe_folder(const std::filesystem::path& folder);
+
+// A FlatBuffers file that says it is something else.
+bool has_foreign_identifier(Bytes bytes);
+
+// GraphDef, SavedModel, ONNX or a memmapped package; empty for anything else.
+std::string describe_protobuf_file(Bytes bytes);
+
+std::string describe_saved_model(std::string_view what);
+std::string describe_graph_def(std::string_view form);
+
+}  // namespace litelens

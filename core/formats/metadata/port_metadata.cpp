@@ -1,0 +1,105 @@
+#include <algorithm>
+
+#include "core/formats/metadata/flatbuffer_entries.h"
+#include "core/formats/metadata/metadata.h"
+#include "core/formats/packed_files.h"
+
+namespace litelens {
+namespace {
+
+constexpr std::uint64_t kLargestLabelFile = 16 << 20;
+constexpr std::size_t kMostLabels = 1'000'000;
+
+std::vector<float> metadata_floats(const Value& list) {
+  std::vector<float> numbers;
+  for (const Value& item : list.items()) numbers.push_back(static_cast<float>(item.real()));
+  return numbers;
+}
+
+int metadata_count(const Value& number) {
+  return static_cast<int>(std::min<std::int64_t>(number.integer(), INT32_MAX));
+}
+
+PortMetadata port_from_tree(const Value& tree) {
+  PortMetadata port{std::string(tree["name"].text()), std::string(tree["description"].text())};
+  for (const Value& unit : tree["process_units"].items()) {
+    const Value& options = unit["options"];
+    if (unit["options_type"].text() == "NormalizationOptions" && !options["mean"].items().empty() &&
+        !options["std"].items().empty()) {
+      port.normalization = {metadata_floats(options["mean"]), metadata_floats(options["std"])};
+    }
+  }
+  const std::string_view content = tree["content"]["content_properties_type"].text();
+  const Value& properties = tree["content"]["content_properties"];
+  if (content == "ImageProperties") {
+    port.image = {std::string(properties["color_space"].text()),
+                  metadata_count(properties["default_size"]["width"]),
+                  metadata_count(properties["default_size"]["height"])};
+  } else if (content == "AudioProperties") {
+    port.audio = {metadata_count(properties["sample_rate"]),
+                  metadata_count(properties["channels"])};
+  }
+  for (const Value& file : tree["associated_files"].items()) {
+    port.files.push_back({std::string(file["name"].text()), std::string(file["type"].text()),
+                          std::string(file["locale"].text())});
+  }
+  return port;
+}
+
+void fill_ports(const Value& trees, std::vector<PortMetadata>& ports) {
+  for (std::size_t i = 0; i < std::min(ports.size(), trees.items().size()); ++i) {
+    ports[i] = port_from_tree(trees.items()[i]);
+  }
+}
+
+std::vector<std::string> label_lines(std::string_view text) {
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  std::vector<std::string> lines;
+  while (!text.empty() && lines.size() < kMostLabels) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    lines.emplace_back(line);
+  }
+  return lines;
+}
+
+}  // namespace
+
+SubgraphMetadata read_port_metadata(const Model& model, int subgraph) {
+  SubgraphMetadata ports;
+  ports.inputs.resize(model.subgraphs[subgraph].inputs.size());
+  ports.outputs.resize(model.subgraphs[subgraph].outputs.size());
+  const Bytes entry = model.metadata_named("TFLITE_METADATA");
+  if (entry.empty()) return ports;
+  Value tree;
+  try {
+    CopyBudget budget(entry.size());
+    tree = decode_tflite_metadata(entry, budget);
+  } catch (const Error&) {
+    return ports;  // decode_metadata() reports the damage.
+  }
+  const Value::List& graphs = tree["subgraph_metadata"].items();
+  if (subgraph < std::ssize(graphs)) {
+    fill_ports(graphs[subgraph]["input_tensor_metadata"], ports.inputs);
+    fill_ports(graphs[subgraph]["output_tensor_metadata"], ports.outputs);
+  }
+  return ports;
+}
+
+std::vector<std::string> read_labels(const Model& model, const PortMetadata& port) {
+  const auto wanted = std::ranges::find_if(port.files, [](const PortMetadata::File& file) {
+    return file.type == "TENSOR_AXIS_LABELS" || file.type == "TENSOR_VALUE_LABELS";
+  });
+  if (wanted == port.files.end()) return {};
+  const std::vector<PackedFile> files = packed_files(model);
+  const auto file = std::ranges::find(files, wanted->name, &PackedFile::name);
+  if (file == files.end() || file->size > kLargestLabelFile) return {};
+  try {
+    return label_lines(as_text(read_packed_file(*file).view));
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+}  // namespace litelens
