@@ -27,7 +27,10 @@ void JsonWriter::new_line() {
 
 // Fields and nested containers get a line each; a list of plain values stays on one.
 void JsonWriter::separate(bool on_new_line) {
-  if (pending_.size() > kJsonFlushBytes) print_result(std::exchange(pending_, {}));
+  if (pending_.size() > kJsonFlushBytes) {
+    print_result(pending_);
+    pending_.clear();
+  }
   if (std::exchange(after_key_, false) || levels_.empty()) return;
   Level& level = levels_.back();
   if (!std::exchange(level.empty, false)) pending_ += on_new_line ? "," : ", ";

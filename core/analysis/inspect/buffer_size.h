@@ -4,12 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "core/model/shape.h"
+#include "core/model/tensor.h"
 
 namespace litelens {
 
 // "172,800 values × 4 bytes = 691,200 bytes"
 std::string buffer_size_text(Type type, const Shape& shape);
+
+// A dimension is dynamic, or the tensor is a result for which the file records no shape at all.
+bool port_size_is_placeholder(const Tensor& tensor);
 
 // The likely reasons why a buffer of `bytes` does not fit, likeliest first and each a sentence with
 // its fix: element type, channel count, batch, image size. Empty if it fits. `shape` may hold -1.
