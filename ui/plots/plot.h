@@ -1,11 +1,13 @@
 #pragma once
 
-#include <QColor>
+#include <QPixmap>
 #include <QWidget>
 #include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
+
+#include "ui/plots/plot_colors.h"
 
 class QAction;
 
@@ -19,9 +21,6 @@ struct Interval {
 
   bool operator==(const Interval&) const = default;
 };
-
-// The colour of the n-th series, for a light or a dark palette.
-QColor series_color(int n, const QPalette& palette);
 
 // What every chart shares. The wheel zooms at the pointer, a drag pans, a double click shows
 // everything again, and values are read out under the pointer. Colours follow the palette. Data
@@ -41,7 +40,7 @@ class Plot : public QWidget {
   QAction* reset_zoom_action() const { return reset_zoom_action_; }
   QAction* save_action() const { return save_action_; }
 
-  // PNG, SVG or PDF by the file's suffix. Throws Error.
+  // PNG or SVG by the file's suffix. Throws Error.
   void save_picture(const std::filesystem::path& path);
 
   // The name that the save dialog offers, and a check of the chosen one that may throw Error.
@@ -84,6 +83,7 @@ class Plot : public QWidget {
 
   void paintEvent(QPaintEvent* event) override;
   void changeEvent(QEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
   void leaveEvent(QEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
@@ -93,8 +93,8 @@ class Plot : public QWidget {
   void mouseDoubleClickEvent(QMouseEvent* event) override;
 
  private:
-  PlotCanvas& prepared_canvas();
-  void refresh_picture();
+  PlotCanvas& prepared_canvas(QSize size);
+  bool refresh_picture();
   void paint_read_out(QPainter& painter);
   void ask_and_save();
   void show_x(Interval x);

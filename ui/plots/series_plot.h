@@ -18,6 +18,7 @@ struct Series {
   std::vector<double> values;
   std::vector<double> lows;
   int color = -1;  // For series_color(); by default the series' position in the list.
+  bool faint = false;  // A backdrop for the series after it.
 };
 
 // Series over positions 0, 1, 2...: tensors along a network, or channels. Positions that share a

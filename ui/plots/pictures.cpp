@@ -1,0 +1,96 @@
+#include "ui/plots/pictures.h"
+
+#include <QBuffer>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPainter>
+#include <QSvgGenerator>
+#include <algorithm>
+
+#include "core/base/atomic_file.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "ui/plots/plot_colors.h"
+
+namespace litelens::ui {
+
+void paint_empty_text(QPainter& painter, const QWidget& widget, const QString& text) {
+  painter.fillRect(widget.rect(), widget.palette().color(QPalette::Base));
+  painter.setPen(ink_color(widget.palette(), 0.62));
+  const int margin = std::max(16, (widget.width() - 400) / 2);
+  painter.drawText(widget.rect().adjusted(margin, 4, -margin, -4),
+                   Qt::AlignCenter | Qt::TextWordWrap, text);
+}
+
+void paint_callout(QPainter& painter, const QWidget& widget, QPoint pointer, const QString& text) {
+  const QFontMetrics metrics = widget.fontMetrics();
+  QStringList lines = text.split('\n');
+  for (QString& line : lines) {
+    line = metrics.elidedText(line, Qt::ElideMiddle, std::min(widget.width() - 24, 380));
+  }
+  const QString shown = lines.join('\n');
+  QRect box(QPoint(), metrics.size(0, shown) + QSize(16, 10));
+  const bool fits_right = pointer.x() + 14 + box.width() < widget.width();
+  box.moveTo(std::max(2, fits_right ? pointer.x() + 14 : pointer.x() - 14 - box.width()),
+             std::max(2, std::min(pointer.y() + 10, widget.height() - box.height() - 2)));
+
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(ink_color(widget.palette(), 0.3));
+  painter.setBrush(ink_color(widget.palette(), has_dark_base(widget.palette()) ? 0.08 : 0));
+  painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
+  painter.setPen(widget.palette().color(QPalette::Text));
+  painter.drawText(box.adjusted(8, 5, 0, 0), Qt::AlignLeft | Qt::AlignTop, shown);
+}
+
+void write_picture(const std::filesystem::path& path, QSize size,
+                   const std::function<void(QPaintDevice&)>& paint) {
+  const std::string suffix = ascii_lower(path.extension().string());
+  require(suffix == ".png" || suffix == ".svg",
+          "{}: cannot tell the picture's format. End the name in .png or .svg.", path.string());
+  QBuffer buffer;
+  buffer.open(QIODevice::WriteOnly);
+  if (suffix == ".svg") {
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setSize(size);
+    svg.setViewBox(QRect({}, size));
+    svg.setTitle(QString::fromStdString(printable(path.stem().string())).toHtmlEscaped());
+    svg.setDescription("LiteLens");
+    paint(svg);
+  } else {
+    QImage image(size * 2, QImage::Format_RGB32);
+    image.setDevicePixelRatio(2);
+    paint(image);
+    require(image.save(&buffer, "PNG"), "{}: not enough memory for the picture.", path.string());
+  }
+  write_file(path, {buffer.data().constData(), static_cast<std::size_t>(buffer.size())});
+}
+
+void ask_to_save_picture(QWidget* parent, const QString& stem,
+                         std::function<void(const std::filesystem::path&)> save) {
+  auto* dialog = new QFileDialog(parent, QObject::tr("Save Picture"));
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setNameFilters({QObject::tr("PNG picture (*.png)"), QObject::tr("SVG drawing (*.svg)")});
+  dialog->setDefaultSuffix("png");
+  dialog->selectFile(stem + ".png");
+  QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
+    dialog->setDefaultSuffix(filter.contains("*.svg") ? "svg" : "png");
+  });
+  const auto chosen = [parent, save = std::move(save)](const QString& file) {
+    try {
+      save(QFile::encodeName(file).toStdString());
+    } catch (const Error& error) {
+      auto* box = new QMessageBox(QMessageBox::Warning, QObject::tr("Picture Not Saved"),
+                                  QString::fromStdString(printable_lines(error.what())),
+                                  QMessageBox::Ok, parent);
+      box->setTextFormat(Qt::PlainText);
+      box->setAttribute(Qt::WA_DeleteOnClose);
+      box->open();
+    }
+  };
+  QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
+  dialog->open();
+}
+
+}  // namespace litelens::ui

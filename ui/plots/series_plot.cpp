@@ -1,0 +1,193 @@
+#include "ui/plots/series_plot.h"
+
+#include <QAction>
+#include <QKeyEvent>
+#include <algorithm>
+#include <cmath>
+
+#include "ui/plots/number_text.h"
+#include "ui/plots/plot_canvas.h"
+
+namespace litelens::ui {
+namespace {
+
+// Empty (low above high) where a series has a gap.
+constexpr Interval kNothing{INFINITY, -INFINITY};
+
+Interval joined(Interval a, Interval b) {
+  return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
+Interval extent_at(const Series& series, int position) {
+  if (position >= std::ssize(series.values)) return kNothing;
+  const double value = series.values[position];
+  double other = series.style == Series::Style::Bars ? 0 : value;
+  if (series.style == Series::Style::Range && position < std::ssize(series.lows)) {
+    other = series.lows[position];
+  }
+  if (!std::isfinite(value) || !std::isfinite(other)) return kNothing;
+  return {std::max(std::min(value, other), -1e240), std::min(std::max(value, other), 1e240)};
+}
+
+// One box for each `merged` positions from `first` on.
+std::vector<PlotCanvas::Box> merged_boxes(const Series& series, int first, int end, int merged,
+                                          double gap) {
+  std::vector<PlotCanvas::Box> boxes;
+  for (int start = first; start < end; start += merged) {
+    const int stop = std::min(start + merged, end);
+    Interval y = kNothing;
+    for (int position = start; position < stop; ++position) {
+      y = joined(y, extent_at(series, position));
+    }
+    if (y.low <= y.high) boxes.push_back({{start - 0.5 + gap, stop - 0.5 - gap}, y});
+  }
+  return boxes;
+}
+
+void draw_series_line(PlotCanvas& canvas, const std::vector<PlotCanvas::Box>& boxes, QColor color,
+                      bool dots) {
+  std::vector<double> x;
+  std::vector<double> y;
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    const PlotCanvas::Box& box = boxes[i];
+    const double centre = (box.x.low + box.x.high) / 2;
+    const bool after_gap = i > 0 && box.x.low - boxes[i - 1].x.high > 0.9;
+    x.insert(x.end(), {centre, centre, centre});
+    y.insert(y.end(), {after_gap ? NAN : box.y.low, box.y.low, box.y.high});
+  }
+  canvas.add_line(x, y, color, dots);
+}
+
+// A decade below the typical magnitude, so that one huge range does not flatten the others.
+double linear_threshold(const std::vector<std::vector<PlotCanvas::Box>>& all) {
+  std::vector<double> sizes;
+  for (const auto& boxes : all) {
+    for (const PlotCanvas::Box& box : boxes) {
+      const double size = std::max(std::abs(box.y.low), std::abs(box.y.high));
+      if (size > 1e-60) sizes.push_back(size);
+    }
+  }
+  if (sizes.empty()) return 1;
+  const auto small = sizes.begin() + std::ssize(sizes) / 10;
+  std::ranges::nth_element(sizes, small);
+  return std::pow(10.0, std::floor(std::log10(*small)) - 1);
+}
+
+}  // namespace
+
+SeriesPlot::SeriesPlot(QWidget* parent) : Plot(parent) { setAccessibleName(tr("Chart")); }
+
+void SeriesPlot::set_series(std::vector<Series> series) {
+  series_ = std::move(series);
+  count_ = 0;
+  for (const Series& one : series_) count_ = std::max(count_, static_cast<int>(one.values.size()));
+  invalidate();
+}
+
+void SeriesPlot::set_describer(std::function<QString(int)> describe) {
+  describe_ = std::move(describe);
+}
+
+void SeriesPlot::set_current(int position) {
+  if (std::exchange(current_, position) == position) return;
+  if (position >= 0 && position < count_) reveal(position);
+  invalidate();
+}
+
+Interval SeriesPlot::full_x() const {
+  const double margin = 0.5 + std::max(0, 8 - count_) / 2.0 + count_ * 0.004;
+  return {-margin, count_ - 1 + margin};
+}
+
+double SeriesPlot::smallest_span() const { return 6; }
+
+void SeriesPlot::draw(PlotCanvas& canvas, Interval x) {
+  const double per_pixel = (x.high - x.low) / std::max(canvas.width(), 1);
+  const int merged = std::max(1, static_cast<int>(per_pixel));
+  // Groups start at multiples of their size, or they would shimmer during a pan.
+  const int first = std::max(0, static_cast<int>(std::floor(x.low))) / merged * merged;
+  const int end = std::min(count_, static_cast<int>(std::ceil(x.high)) + 1);
+  const double gap = per_pixel < 0.25 ? 0.16 : 0;
+
+  std::vector<std::vector<PlotCanvas::Box>> boxes;
+  Interval y{0, 0};
+  for (const Series& series : series_) {
+    boxes.push_back(merged_boxes(series, first, end, merged, gap));
+    for (const PlotCanvas::Box& box : boxes.back()) y = joined(y, box.y);
+  }
+  if (y.high - y.low < 1e-240) y.high = 1;
+
+  canvas.set_x(x, true);
+  if (log_action()->isChecked()) {
+    canvas.set_y(y, PlotCanvas::Scale::SignedLog, linear_threshold(boxes));
+  } else {
+    canvas.set_y(y, PlotCanvas::Scale::Linear);
+  }
+  if (current_ >= 0 && current_ < count_) {
+    const double half = std::max(0.5, per_pixel * 2);
+    canvas.add_highlight({current_ - half, current_ + half}, ink_color(palette(), 0.7));
+  }
+  for (int i = 0; i < std::ssize(series_); ++i) {
+    const Series& series = series_[i];
+    QColor color = series_color(series.color < 0 ? i : series.color, palette());
+    if (series.faint) color = blend_colors(palette().color(QPalette::Base), color, 0.3);
+    if (series_.size() > 1) canvas.add_legend_entry(series.name, color);
+    if (series.style == Series::Style::Line) {
+      draw_series_line(canvas, boxes[i], color, per_pixel < 0.2);
+    } else {
+      canvas.add_boxes(boxes[i], color);
+    }
+  }
+}
+
+// Of the positions under one pixel, the one that stands out: that is what the eye aimed at.
+int SeriesPlot::position_near(double x, double units_per_pixel) const {
+  const auto bounded = [this](double at) {
+    return static_cast<int>(std::clamp(std::round(at), 0.0, count_ - 1.0));
+  };
+  int best = bounded(x);
+  if (units_per_pixel <= 1) return best;
+  double largest = 0;
+  for (int at = bounded(x - units_per_pixel); at <= bounded(x + units_per_pixel); ++at) {
+    for (const Series& series : series_) {
+      const Interval y = extent_at(series, at);
+      if (series.faint || std::max(-y.low, y.high) <= largest) continue;
+      largest = std::max(-y.low, y.high);
+      best = at;
+    }
+  }
+  return best;
+}
+
+std::optional<Plot::ReadOut> SeriesPlot::read_out_at(double x, double units_per_pixel) const {
+  const int position = position_near(x, units_per_pixel);
+  QStringList lines{describe_ ? describe_(position) : QString::number(position)};
+  for (const Series& series : series_) {
+    if (position >= std::ssize(series.values) || std::isnan(series.values[position])) continue;
+    QString text = number_text(series.values[position], 5);
+    if (series.style == Series::Style::Range && position < std::ssize(series.lows)) {
+      text = tr("%1 to %2").arg(number_text(series.lows[position], 5), text);
+    }
+    lines << (series.name.isEmpty() ? text : series.name + ": " + text);
+  }
+  return ReadOut{lines.join('\n'), {position - 0.5, position + 0.5}};
+}
+
+void SeriesPlot::choose(int position) {
+  set_current(position);
+  emit position_chosen(position);
+}
+
+void SeriesPlot::click_at(double x, double units_per_pixel) {
+  choose(position_near(x, units_per_pixel));
+}
+
+void SeriesPlot::keyPressEvent(QKeyEvent* event) {
+  if (!is_empty() && (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)) {
+    choose(std::clamp(current_ + (event->key() == Qt::Key_Left ? -1 : 1), 0, count_ - 1));
+  } else {
+    Plot::keyPressEvent(event);
+  }
+}
+
+}  // namespace litelens::ui
