@@ -5,8 +5,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "ui/plots/number_text.h"
+#include "ui/plots/brief_text.h"
 #include "ui/plots/plot_canvas.h"
+#include "ui/theme/theme.h"
 
 namespace litelens::ui {
 namespace {
@@ -76,15 +77,10 @@ Outline visible_outline(const HistogramSeries& series, const BinLayout& bins, In
   return outline;
 }
 
-QPen marker_pen(HistogramMarker::Kind kind, const QPalette& palette) {
-  switch (kind) {
-    case HistogramMarker::Kind::Quantization:
-      return {QColor(has_dark_base(palette) ? 0xf2796f : 0xc53c30), 1, Qt::DashLine};
-    case HistogramMarker::Kind::Percentile:
-      return {ink_color(palette, 0.6), 1, Qt::DotLine};
-    default:
-      return {ink_color(palette, 0.6), 1};
-  }
+QPen marker_pen(HistogramMarker::Kind kind) {
+  if (kind == HistogramMarker::Kind::Quantization) return {colors().error, 1, Qt::DashLine};
+  return {colors().muted, 1,
+          kind == HistogramMarker::Kind::Percentile ? Qt::DotLine : Qt::SolidLine};
 }
 
 }  // namespace
@@ -156,14 +152,14 @@ void HistogramPlot::draw(PlotCanvas& canvas, Interval x) {
     canvas.set_y({0.5, heights.high}, Scale::LogCounts);
   }
   for (int i = static_cast<int>(series_.size()) - 1; i >= 0; --i) {
-    canvas.add_steps(outlines[i].edges, outlines[i].heights, series_color(i, palette()),
+    canvas.add_steps(outlines[i].edges, outlines[i].heights, series_color(i),
                      overlaid ? 0.25 : 0.55);
   }
   for (int i = 0; overlaid && i < std::ssize(series_); ++i) {
-    canvas.add_legend_entry(series_[i].name, series_color(i, palette()));
+    canvas.add_legend_entry(series_[i].name, series_color(i));
   }
   for (const HistogramMarker& marker : markers_) {
-    canvas.add_marker(marker.value, marker.label, marker_pen(marker.kind, palette()));
+    canvas.add_marker(marker.value, marker.label, marker_pen(marker.kind));
   }
 }
 
@@ -177,9 +173,9 @@ std::optional<Plot::ReadOut> HistogramPlot::read_out_at(double x, double units_p
     const std::uint64_t count = series.counts[bin];
     const Interval span{bins.edge(bin), bins.edge(bin + 1)};
     const QString range = series.min == series.max
-                              ? number_text(series.min, 7)
-                              : tr("%1 to %2").arg(number_text_at_step(span.low, bins.width),
-                                                   number_text_at_step(span.high, bins.width));
+                              ? brief_number(series.min, 7)
+                              : tr("%1 to %2").arg(number_at_step(span.low, bins.width),
+                                                   number_at_step(span.high, bins.width));
     const QString amount =
         (count == 1 ? tr("%1 value (%2)") : tr("%1 values (%2)"))
             .arg(count_text(count), share_text(static_cast<double>(count) / total_count(series)));
@@ -192,7 +188,7 @@ std::optional<Plot::ReadOut> HistogramPlot::read_out_at(double x, double units_p
   }
   for (const HistogramMarker& marker : markers_) {
     if (std::abs(marker.value - x) > units_per_pixel * 4) continue;
-    lines << marker.label + " = " + number_text(marker.value, 7);
+    lines << marker.label + " = " + brief_number(marker.value, 7);
     if (!described) described = Interval{marker.value, marker.value};
   }
   if (!described) return std::nullopt;

@@ -1,22 +1,23 @@
 #include "ui/plots/pictures.h"
 
 #include <QBuffer>
-#include <QFileDialog>
-#include <QMessageBox>
 #include <QPainter>
+#include <QPointer>
 #include <QSvgGenerator>
 #include <algorithm>
 
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "ui/plots/plot_colors.h"
+#include "ui/theme/prompts.h"
+#include "ui/theme/text.h"
+#include "ui/theme/theme.h"
 
 namespace litelens::ui {
 
 void paint_empty_text(QPainter& painter, const QWidget& widget, const QString& text) {
-  painter.fillRect(widget.rect(), widget.palette().color(QPalette::Base));
-  painter.setPen(ink_color(widget.palette(), 0.62));
+  painter.fillRect(widget.rect(), colors().surface);
+  painter.setPen(colors().muted);
   const int margin = std::max(16, (widget.width() - 400) / 2);
   painter.drawText(widget.rect().adjusted(margin, 4, -margin, -4),
                    Qt::AlignCenter | Qt::TextWordWrap, text);
@@ -35,10 +36,10 @@ void paint_callout(QPainter& painter, const QWidget& widget, QPoint pointer, con
              std::max(2, std::min(pointer.y() + 10, widget.height() - box.height() - 2)));
 
   painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(ink_color(widget.palette(), 0.3));
-  painter.setBrush(ink_color(widget.palette(), has_dark_base(widget.palette()) ? 0.08 : 0));
+  painter.setPen(colors().border);
+  painter.setBrush(colors().dark ? colors().raised : colors().surface);
   painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
-  painter.setPen(widget.palette().color(QPalette::Text));
+  painter.setPen(colors().text);
   painter.drawText(box.adjusted(8, 5, 0, 0), Qt::AlignLeft | Qt::AlignTop, shown);
 }
 
@@ -54,7 +55,7 @@ void write_picture(const std::filesystem::path& path, QSize size,
     svg.setOutputDevice(&buffer);
     svg.setSize(size);
     svg.setViewBox(QRect({}, size));
-    svg.setTitle(QString::fromStdString(printable(path.stem().string())).toHtmlEscaped());
+    svg.setTitle(qtext(path.stem().string()).toHtmlEscaped());
     svg.setDescription("LiteLens");
     paint(svg);
   } else {
@@ -66,31 +67,18 @@ void write_picture(const std::filesystem::path& path, QSize size,
   write_file(path, {buffer.data().constData(), static_cast<std::size_t>(buffer.size())});
 }
 
-void ask_to_save_picture(QWidget* parent, const QString& stem,
-                         std::function<void(const std::filesystem::path&)> save) {
-  auto* dialog = new QFileDialog(parent, QObject::tr("Save Picture"));
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setNameFilters({QObject::tr("PNG picture (*.png)"), QObject::tr("SVG drawing (*.svg)")});
-  dialog->setDefaultSuffix("png");
-  dialog->selectFile(stem + ".png");
-  QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
-    dialog->setDefaultSuffix(filter.contains("*.svg") ? "svg" : "png");
-  });
-  const auto chosen = [parent, save = std::move(save)](const QString& file) {
-    try {
-      save(QFile::encodeName(file).toStdString());
-    } catch (const Error& error) {
-      auto* box = new QMessageBox(QMessageBox::Warning, QObject::tr("Picture Not Saved"),
-                                  QString::fromStdString(printable_lines(error.what())),
-                                  QMessageBox::Ok, parent);
-      box->setTextFormat(Qt::PlainText);
-      box->setAttribute(Qt::WA_DeleteOnClose);
-      box->open();
-    }
-  };
-  QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
-  dialog->open();
+void ask_to_save_picture(QWidget* parent, const std::filesystem::path& suggestion,
+                         const std::function<void(const std::filesystem::path&)>& save) {
+  // A reload can delete the panel while the dialog is open.
+  const QPointer<QWidget> alive = parent;
+  const auto path = ask_save_path(parent, QObject::tr("Save Picture"), suggestion,
+                                  QObject::tr("PNG picture (*.png);;SVG drawing (*.svg)"));
+  if (!path || !alive) return;
+  try {
+    save(*path);
+  } catch (const Error& error) {
+    show_error(parent, QObject::tr("Picture Not Saved"), qlines(error.what()));
+  }
 }
 
 }  // namespace litelens::ui

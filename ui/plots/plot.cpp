@@ -9,12 +9,12 @@
 
 #include "ui/plots/pictures.h"
 #include "ui/plots/plot_canvas.h"
+#include "ui/theme/theme.h"
 
 namespace litelens::ui {
 
 Plot::Plot(QWidget* parent)
     : QWidget(parent),
-      picture_name_("chart"),
       log_action_(new QAction(tr("&Log Scale"), this)),
       reset_zoom_action_(new QAction(tr("Reset &Zoom"), this)),
       save_action_(new QAction(tr("&Save Picture…"), this)) {
@@ -28,6 +28,7 @@ Plot::Plot(QWidget* parent)
   log_action_->setCheckable(true);
   reset_zoom_action_->setEnabled(false);
   save_action_->setEnabled(false);
+  connect(&Theme::instance(), &Theme::changed, this, &Plot::invalidate);
   connect(log_action_, &QAction::toggled, this, &Plot::invalidate);
   connect(reset_zoom_action_, &QAction::triggered, this, [this] {
     zoom_.reset();
@@ -110,7 +111,7 @@ QPoint Plot::position_of(double x) {
 
 PlotCanvas& Plot::prepared_canvas(QSize size) {
   if (!canvas_) canvas_ = std::make_unique<PlotCanvas>();
-  canvas_->begin(size, palette(), font());
+  canvas_->begin(size, font());
   canvas_->set_titles(x_title_, y_title_);
   draw(*canvas_, visible_x());
   return *canvas_;
@@ -133,7 +134,7 @@ void Plot::save_picture(const std::filesystem::path& path) {
 }
 
 void Plot::ask_and_save() {
-  ask_to_save_picture(this, picture_name_, [this](const auto& path) { save_picture(path); });
+  ask_to_save_picture(this, picture_path_, [this](const auto& path) { save_picture(path); });
 }
 
 void Plot::paintEvent(QPaintEvent* /*event*/) {
@@ -156,15 +157,10 @@ void Plot::paint_read_out(QPainter& painter) {
   read_out_ = found->text;
   const int left = std::max(position_of(found->x.low).x(), area_.left());
   const int right = std::min(position_of(found->x.high).x(), area_.right() + 1);
-  QColor shade = palette().color(QPalette::Text);
+  QColor shade = colors().text;
   shade.setAlpha(right - left > 2 ? 28 : 90);
   painter.fillRect(left, area_.top(), std::max(right - left, 1), area_.height(), shade);
   paint_callout(painter, *this, *pointer_, read_out_);
-}
-
-void Plot::changeEvent(QEvent* event) {
-  if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) invalidate();
-  QWidget::changeEvent(event);
 }
 
 void Plot::resizeEvent(QResizeEvent* /*event*/) { stale_ = true; }

@@ -23,7 +23,7 @@ struct Interval {
 };
 
 // What every chart shares. The wheel zooms at the pointer, a drag pans, a double click shows
-// everything again, and values are read out under the pointer. Colours follow the palette. Data
+// everything again, and values are read out under the pointer. Colours follow the theme. Data
 // can be set at any rate: a chart draws only when it is painted, so a hidden one costs nothing.
 class Plot : public QWidget {
   Q_OBJECT
@@ -44,7 +44,7 @@ class Plot : public QWidget {
   void save_picture(const std::filesystem::path& path);
 
   // The name that the save dialog offers, and a check of the chosen one that may throw Error.
-  void set_picture_name(const QString& stem) { picture_name_ = stem; }
+  void set_picture_path(std::filesystem::path path) { picture_path_ = std::move(path); }
   void set_save_check(std::function<void(const std::filesystem::path&)> check);
 
   virtual bool is_empty() const = 0;
@@ -82,7 +82,6 @@ class Plot : public QWidget {
   virtual void click_at(double /*x*/, double /*units_per_pixel*/) {}
 
   void paintEvent(QPaintEvent* event) override;
-  void changeEvent(QEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void leaveEvent(QEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
@@ -117,7 +116,7 @@ class Plot : public QWidget {
   QString x_title_;
   QString y_title_;
   QString read_out_;
-  QString picture_name_;
+  std::filesystem::path picture_path_ = "chart.png";
   std::function<void(const std::filesystem::path&)> save_check_;
   QAction* log_action_;
   QAction* reset_zoom_action_;

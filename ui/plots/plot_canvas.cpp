@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "ui/plots/plot_ticks.h"
+#include "ui/theme/theme.h"
 
 namespace litelens::ui {
 namespace {
@@ -44,7 +45,6 @@ class PlotCanvas::Shapes : public QCPLayerable {
   std::vector<Marker> markers;
   std::vector<std::pair<QString, QColor>> legend;
   QFont font;
-  QColor text_color;
 
  protected:
   void applyDefaultAntialiasingHint(QCPPainter* painter) const override {
@@ -102,7 +102,7 @@ class PlotCanvas::Shapes : public QCPLayerable {
       const int room = static_cast<int>(area.right() - left) / remaining-- - 24;
       const QString text = metrics.elidedText(name, Qt::ElideMiddle, room);
       painter.fillRect(QRectF(left, 5 + (line_height() - 8) / 2.0, 8, 8), color);
-      painter.setPen(text_color);
+      painter.setPen(colors().text);
       painter.drawText(QPointF(left + 12, 5 + metrics.ascent()), text);
       left += metrics.horizontalAdvance(text) + 24;
     }
@@ -129,15 +129,14 @@ PlotCanvas::PlotCanvas()
 
 PlotCanvas::~PlotCanvas() = default;
 
-void PlotCanvas::begin(QSize size, const QPalette& palette, const QFont& font) {
+void PlotCanvas::begin(QSize size, const QFont& font) {
   size_ = size;
   plot_->clearPlottables();
   plot_->setViewport({{}, size});
-  plot_->setBackground(palette.color(QPalette::Base));
+  plot_->setBackground(colors().surface);
   shapes_->layers.clear();
   shapes_->markers.clear();
   shapes_->legend.clear();
-  shapes_->text_color = ink_color(palette, 0.85);
 
   // Sized in pixels, so that a saved picture is laid out like the screen.
   shapes_->font = font;
@@ -145,12 +144,12 @@ void PlotCanvas::begin(QSize size, const QPalette& palette, const QFont& font) {
   for (QCPAxis* axis : {plot_->xAxis, plot_->yAxis}) {
     axis->setTickLabelFont(shapes_->font);
     axis->setLabelFont(shapes_->font);
-    axis->setTickLabelColor(ink_color(palette, 0.68));
-    axis->setLabelColor(ink_color(palette, 0.68));
+    axis->setTickLabelColor(colors().muted);
+    axis->setLabelColor(colors().muted);
   }
-  plot_->xAxis->setBasePen(QPen(ink_color(palette, 0.35), 1));
-  plot_->xAxis->setTickPen(QPen(ink_color(palette, 0.35), 1));
-  plot_->yAxis->grid()->setPen(QPen(ink_color(palette, 0.09), 1));
+  plot_->xAxis->setBasePen(QPen(colors().border, 1));
+  plot_->xAxis->setTickPen(QPen(colors().border, 1));
+  plot_->yAxis->grid()->setPen(QPen(colors().grid, 1));
 }
 
 void PlotCanvas::set_titles(const QString& x, const QString& y) {

@@ -33,7 +33,7 @@ class PlotCanvas {
   PlotCanvas& operator=(const PlotCanvas&) = delete;
 
   // Starts an empty chart. Set both axes before adding to it.
-  void begin(QSize size, const QPalette& palette, const QFont& font);
+  void begin(QSize size, const QFont& font);
   void set_titles(const QString& x, const QString& y);
   void set_x(Interval range, bool whole_numbers);
   void set_y(Interval range, Scale scale, double linear_below = 1);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/plots/number_text.h"
+#include "ui/plots/brief_text.h"
 
 namespace litelens::ui {
 namespace {
@@ -11,10 +11,10 @@ namespace {
 using Scale = PlotCanvas::Scale;
 
 QString short_count(double count) {
-  if (count >= 1e9) return number_text(count / 1e9) + 'G';
-  if (count >= 1e6) return number_text(count / 1e6) + 'M';
-  if (count >= 1e3) return number_text(count / 1e3) + 'k';
-  return number_text(count);
+  if (count >= 1e9) return brief_number(count / 1e9) + 'G';
+  if (count >= 1e6) return brief_number(count / 1e6) + 'M';
+  if (count >= 1e3) return brief_number(count / 1e3) + 'k';
+  return brief_number(count);
 }
 
 double round_step(Interval range, int wanted) {
@@ -51,7 +51,7 @@ QMap<double, QString> decade_ticks(Interval range, int wanted, Scale scale, doub
       if (value < range.low || value > range.high) continue;
       ticks[place(value)] = scale == Scale::LogCounts ? short_count(value)
                             : power > 4 ? QString("%1e%2").arg(sign).arg(power)
-                                        : number_text(value);
+                                        : brief_number(value);
     }
   }
   return ticks;
@@ -78,12 +78,12 @@ QMap<double, QString> axis_ticks(Interval range, int wanted, Scale scale, double
   }
   const double step = round_step(range, wanted);
   if (scale == Scale::Counts) return even_ticks(range, std::max(step, 1.0), short_count);
-  return even_ticks(range, step, [step](double value) { return number_text_at_step(value, step); });
+  return even_ticks(range, step, [step](double value) { return number_at_step(value, step); });
 }
 
 QMap<double, QString> whole_ticks(Interval range, int wanted) {
   return even_ticks(range, std::max(round_step(range, wanted), 1.0),
-                    [](double value) { return number_text(value); });
+                    [](double value) { return brief_number(value); });
 }
 
 }  // namespace litelens::ui

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/plots/number_text.h"
+#include "ui/plots/brief_text.h"
 #include "ui/plots/plot_canvas.h"
+#include "ui/theme/theme.h"
 
 namespace litelens::ui {
 namespace {
@@ -125,12 +126,12 @@ void SeriesPlot::draw(PlotCanvas& canvas, Interval x) {
   }
   if (current_ >= 0 && current_ < count_) {
     const double half = std::max(0.5, per_pixel * 2);
-    canvas.add_highlight({current_ - half, current_ + half}, ink_color(palette(), 0.7));
+    canvas.add_highlight({current_ - half, current_ + half}, colors().muted);
   }
   for (int i = 0; i < std::ssize(series_); ++i) {
     const Series& series = series_[i];
-    QColor color = series_color(series.color < 0 ? i : series.color, palette());
-    if (series.faint) color = blend_colors(palette().color(QPalette::Base), color, 0.3);
+    QColor color = series_color(series.color < 0 ? i : series.color);
+    if (series.faint) color = blend_colors(colors().surface, color, 0.3);
     if (series_.size() > 1) canvas.add_legend_entry(series.name, color);
     if (series.style == Series::Style::Line) {
       draw_series_line(canvas, boxes[i], color, per_pixel < 0.2);
@@ -164,9 +165,9 @@ std::optional<Plot::ReadOut> SeriesPlot::read_out_at(double x, double units_per_
   QStringList lines{describe_ ? describe_(position) : QString::number(position)};
   for (const Series& series : series_) {
     if (position >= std::ssize(series.values) || std::isnan(series.values[position])) continue;
-    QString text = number_text(series.values[position], 5);
+    QString text = brief_number(series.values[position], 5);
     if (series.style == Series::Style::Range && position < std::ssize(series.lows)) {
-      text = tr("%1 to %2").arg(number_text(series.lows[position], 5), text);
+      text = tr("%1 to %2").arg(brief_number(series.lows[position], 5), text);
     }
     lines << (series.name.isEmpty() ? text : series.name + ": " + text);
   }

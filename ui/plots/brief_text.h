@@ -7,10 +7,10 @@
 namespace litelens::ui {
 
 // "0.1235", "-3.403e38", "1e-5", "NaN". Whole numbers below a billion keep every digit.
-QString number_text(double value, int digits = 4);
+QString brief_number(double value, int digits = 4);
 
 // With enough digits to tell `value` from another that is `step` away.
-QString number_text_at_step(double value, double step);
+QString number_at_step(double value, double step);
 
 // "12.5%". Only exactly none and all read "0%" and "100%".
 QString share_text(double share);

@@ -1,4 +1,4 @@
-#include "ui/plots/number_text.h"
+#include "ui/plots/brief_text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 
 namespace litelens::ui {
 
-QString number_text(double value, int digits) {
+QString brief_number(double value, int digits) {
   if (std::isnan(value)) return "NaN";
   if (std::isinf(value)) return value < 0 ? "-Inf" : "Inf";
   if (std::abs(value) < 1e9 && value == std::trunc(value)) {
@@ -19,11 +19,11 @@ QString number_text(double value, int digits) {
       .replace("e-0", "e-");
 }
 
-QString number_text_at_step(double value, double step) {
-  if (!(step > 0) || !std::isfinite(value)) return number_text(value, 7);
+QString number_at_step(double value, double step) {
+  if (!(step > 0) || !std::isfinite(value)) return brief_number(value, 7);
   if (std::abs(value) < step * 1e-6) return "0";
   const double digits = std::ceil(std::log10(std::abs(value) / step)) + 2;
-  return number_text(value, static_cast<int>(std::clamp(digits, 3.0, 15.0)));
+  return brief_number(value, static_cast<int>(std::clamp(digits, 3.0, 15.0)));
 }
 
 QString share_text(double share) {

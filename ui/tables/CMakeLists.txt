@@ -1,0 +1,1 @@
+litelens_ui_library(tables litelens_ui_document litelens_ui_plots)

@@ -1,0 +1,163 @@
+#include "ui/tables/operator_table_model.h"
+
+#include <fmt/format.h>
+
+#include <QColor>
+#include <cmath>
+#include <numeric>
+
+#include "core/analysis/gpu/gpu_text.h"
+#include "core/base/text.h"
+#include "core/model/operator_table.h"
+#include "ui/plots/brief_text.h"
+#include "ui/theme/text.h"
+#include "ui/theme/theme.h"
+
+namespace litelens::ui {
+namespace {
+
+std::vector<ItemTableModel::Column> operator_columns() {
+  using Kind = ItemTableModel::Column::Kind;
+  const auto tr = [](const char* text) { return OperatorTableModel::tr(text); };
+  return {
+      {tr("Index"), Kind::Number, "000000"},
+      {tr("Operator"), Kind::Text, "DepthwiseConv2D  "},
+      {tr("Output name"), Kind::Text, "model/conv2d_1/BiasAdd"},
+      {tr("Output shape"), Kind::Text, "1×112×112×160"},
+      {tr("MACs"), Kind::Amount, "00.00 M", tr("Multiply-accumulates in one run")},
+      {tr("Weights"), Kind::Amount, "1000.0 MiB", tr("The bytes of its constant inputs")},
+      {tr("Time (ms)"), Kind::Amount, "000.000",
+       tr("The mean for one sample, measured on this computer while profiling")},
+      {tr("Share"), Kind::Amount, "<0.01%", tr("Of the time of all operators")},
+      {tr("Runs on"), Kind::Text, "CPU: stranded", qtext(kGpuCaveat)},
+      {tr("Version"), Kind::Amount, "00"},
+      {tr("Inputs"), Kind::Text, "0000, 0000, 0000", tr("Tensor indices")},
+      {tr("Outputs"), Kind::Text, "00000", tr("Tensor indices")},
+  };
+}
+
+std::string index_list(const std::vector<int>& tensors) {
+  std::string text;
+  for (const int tensor : tensors) {
+    if (!text.empty()) text += ", ";
+    text += tensor == kNone ? "none" : std::to_string(tensor);
+  }
+  return text;
+}
+
+}  // namespace
+
+OperatorTableModel::OperatorTableModel(QObject* parent)
+    : ItemTableModel(operator_columns(), parent) {}
+
+void OperatorTableModel::set_graph(const Model& model, int subgraph) {
+  beginResetModel();
+  if (costs_.empty()) costs_ = operator_costs(model);
+  graph_ = &model.subgraphs[subgraph];
+  subgraph_ = subgraph;
+  seconds_.clear();
+  end_reset(static_cast<int>(graph_->operators.size()));
+}
+
+void OperatorTableModel::set_seconds(std::vector<double> seconds, bool settled) {
+  if (seconds.empty() && seconds_.empty()) return;
+  seconds_ = std::move(seconds);
+  total_seconds_ = std::accumulate(seconds_.begin(), seconds_.end(), 0.0);
+  columns_changed({kTime, kTimeShare}, settled);
+}
+
+void OperatorTableModel::set_gpu_verdict(const std::shared_ptr<const GpuVerdict>& verdict) {
+  if (std::exchange(verdict_, verdict) != verdict) columns_changed({kPlacement}, true);
+}
+
+bool OperatorTableModel::has_column(int column) const {
+  if (column == kTime || column == kTimeShare) return !seconds_.empty();
+  return column != kPlacement || verdict_ != nullptr;
+}
+
+const GpuNode* OperatorTableModel::gpu_node(int item) const {
+  if (!verdict_) return nullptr;
+  const std::vector<GpuNode>& nodes = verdict_->subgraphs[subgraph_].nodes;
+  return item < std::ssize(nodes) ? &nodes[item] : nullptr;
+}
+
+double OperatorTableModel::number(int item, int column) const {
+  const OperatorCost& cost = costs_[subgraph_][item];
+  const double seconds = item < std::ssize(seconds_) ? seconds_[item] : NAN;
+  switch (column) {
+    case kMacs:
+      return static_cast<double>(cost.macs);
+    case kWeights:
+      return static_cast<double>(cost.weight_bytes);
+    case kTime:
+      return seconds * 1000;
+    case kTimeShare:
+      return seconds / total_seconds_;
+    case kVersion:
+      return graph_->operators[item].version;
+    default:
+      return item;
+  }
+}
+
+std::string OperatorTableModel::sort_text(int item, int column) const {
+  const Operator& op = graph_->operators[item];
+  if (column == kOperator) return display_name(op);
+  if (column == kInputs) return index_list(op.inputs);
+  if (column == kOutputs) return index_list(op.outputs);
+  if (column == kPlacement) {
+    const GpuNode* node = gpu_node(item);
+    return std::string(node != nullptr ? placement_text(node->placement) : "");
+  }
+  if (op.outputs.empty()) return {};
+  const Tensor& output = graph_->tensors[op.outputs.front()];
+  return column == kName ? output.name : shape_text(output.display_shape());
+}
+
+QString OperatorTableModel::text(int item, int column) const {
+  if (columns()[column].kind == Column::Kind::Text) return qtext(sort_text(item, column));
+  const double value = number(item, column);
+  if (std::isnan(value)) return {};
+  const OperatorCost& cost = costs_[subgraph_][item];
+  switch (column) {
+    case kMacs:
+      return value == 0 ? QString() : qtext(human_count(cost.macs));
+    case kWeights:
+      return value == 0 ? QString() : qtext(human_bytes(cost.weight_bytes));
+    case kTime:
+      return QString::number(value, 'f', 3);
+    case kTimeShare:
+      return share_text(value);
+    default:
+      return brief_number(value);
+  }
+}
+
+std::string OperatorTableModel::search_text(int item) const {
+  return fmt::format("{} {} {} {} {}", item, graph_->operators[item].name,
+                     sort_text(item, kOperator), sort_text(item, kName), sort_text(item, kShape));
+}
+
+QString OperatorTableModel::tooltip(int item, int column) const {
+  if (column == kOperator) {
+    const Operator& op = graph_->operators[item];
+    QString text = qtext(op.name);
+    for (const Fault& fault : op.faults) text += '\n' + qtext(fault.message);
+    return text;
+  }
+  if (column == kMacs) return qtext(counted(costs_[subgraph_][item].macs, "MAC"));
+  if (column == kWeights) return qtext(counted(costs_[subgraph_][item].weight_bytes, "byte"));
+  if (column == kPlacement && gpu_node(item) != nullptr) {
+    return qtext(gpu_node_text(verdict_->subgraphs[subgraph_], item));
+  }
+  return ItemTableModel::tooltip(item, column);
+}
+
+QColor OperatorTableModel::color(int item, int column) const {
+  if (column == kOperator && !graph_->operators[item].faults.empty()) return colors().error;
+  if (column == kInputs || column == kOutputs) return colors().muted;
+  const GpuNode* node = column == kPlacement ? gpu_node(item) : nullptr;
+  return node != nullptr && node->warning ? colors().warning : QColor();
+}
+
+}  // namespace litelens::ui

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/analysis/gpu/gpu_verdict.h"
+#include "core/analysis/inspect/costs.h"
+#include "ui/tables/item_table_model.h"
+
+namespace litelens::ui {
+
+// A subgraph's operators, with their costs, measured times and GPU placement.
+class OperatorTableModel : public ItemTableModel {
+  Q_OBJECT
+
+ public:
+  enum ColumnId {
+    kIndex,
+    kOperator,
+    kName,
+    kShape,
+    kMacs,
+    kWeights,
+    kTime,
+    kTimeShare,
+    kPlacement,
+    kVersion,
+    kInputs,
+    kOutputs,
+  };
+
+  explicit OperatorTableModel(QObject* parent = nullptr);
+
+  // Always the same model, which must outlive its use here. Drops the times.
+  void set_graph(const Model& model, int subgraph);
+
+  // By operator; empty for none. `settled` once they no longer change.
+  void set_seconds(std::vector<double> seconds, bool settled);
+  void set_gpu_verdict(const std::shared_ptr<const GpuVerdict>& verdict);
+
+  bool has_column(int column) const override;
+
+ protected:
+  QString text(int item, int column) const override;
+  double number(int item, int column) const override;
+  std::string sort_text(int item, int column) const override;
+  std::string search_text(int item) const override;
+  QString tooltip(int item, int column) const override;
+  QColor color(int item, int column) const override;
+
+ private:
+  const GpuNode* gpu_node(int item) const;
+
+  const Subgraph* graph_ = nullptr;
+  int subgraph_ = 0;
+  std::vector<std::vector<OperatorCost>> costs_;
+  std::vector<double> seconds_;
+  double total_seconds_ = 0;
+  std::shared_ptr<const GpuVerdict> verdict_;
+};
+
+}  // namespace litelens::ui

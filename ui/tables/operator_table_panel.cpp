@@ -1,0 +1,39 @@
+#include "ui/tables/operator_table_panel.h"
+
+#include <QLineEdit>
+
+#include "core/profile/profile.h"
+#include "ui/tables/item_table_view.h"
+#include "ui/tables/operator_table_model.h"
+
+namespace litelens::ui {
+
+OperatorTablePanel::OperatorTablePanel(Document& document, QWidget* parent)
+    : TablePanel(document, new OperatorTableModel, OperatorTableModel::kName, "operator", parent) {
+  filter().setPlaceholderText(tr("Filter by operator, name, shape or #index"));
+  connect(&view(), &ItemTableView::item_chosen, &document, &Document::select_operator);
+  connect(&document, &Document::gpu_verdict_changed, this, &OperatorTablePanel::request_refresh);
+}
+
+void OperatorTablePanel::refresh(Changes changes) {
+  auto& operators = static_cast<OperatorTableModel&>(model());
+  if (changes.subgraph) operators.set_graph(document().model(), document().subgraph());
+  if (changes.profile) {
+    const Profile* profile = document().profile();
+    operators.set_seconds(profile != nullptr ? profile->operator_seconds : std::vector<double>(),
+                          !is_profiling());
+  }
+  operators.set_gpu_verdict(document().gpu_verdict());
+  view().update_columns();
+  if (!changes.selection) return;
+  const Selection& selection = document().selection();
+  std::vector<int> related;
+  if (selection.tensor != kNone) {
+    const Tensor& tensor = document().graph().tensors[selection.tensor];
+    related = tensor.consumers;
+    if (tensor.producer != kNone) related.insert(related.begin(), tensor.producer);
+  }
+  view().show_item(selection.op, std::move(related));
+}
+
+}  // namespace litelens::ui
