@@ -1,0 +1,1 @@
+litelens_ui_library(values litelens_ui_tables litelens_profile)

@@ -1,0 +1,152 @@
+#include "ui/values/values_panel.h"
+
+#include <QAction>
+#include <QLayout>
+#include <QSpinBox>
+#include <limits>
+
+#include "core/profile/profile.h"
+#include "core/profile/sample_run.h"
+#include "ui/theme/text.h"
+#include "ui/values/controls.h"
+#include "ui/values/tensor_chooser.h"
+#include "ui/values/value_viewer.h"
+
+namespace litelens::ui {
+
+ValuesPanel::ValuesPanel(Document& document, QWidget* parent)
+    : InspectorPanel(document, std::chrono::seconds(1), parent),
+      chooser_(new TensorChooser),
+      sample_(new QSpinBox),
+      sample_name_(new ElidedLabel(60, "muted")),
+      lowest_action_(new QAction(tr("Sample with the &Lowest Value"), this)),
+      highest_action_(new QAction(tr("Sample with the High&est Value"), this)),
+      sample_controls_(control_group({plain_label(tr("Sample"), nullptr, "muted"), sample_,
+                                      sample_name_})) {
+  setAccessibleName(tr("Values"));
+  sample_->setAccessibleName(tr("Sample"));
+  sample_->setLocale(QLocale::c());
+  sample_->setKeyboardTracking(false);
+  sample_->setMinimum(1);
+  strip().addWidget(chooser_);
+  viewer_ = new ValueViewer(document, strip(), sample_controls_);
+  set_content(viewer_);
+  setFocusProxy(viewer_);
+
+  connect(chooser_, &TensorChooser::chosen, this, &ValuesPanel::request_refresh);
+  connect(sample_, &QSpinBox::valueChanged, this, &ValuesPanel::request_refresh);
+  connect(lowest_action_, &QAction::triggered, this, [this] { go_to_extreme_sample(false); });
+  connect(highest_action_, &QAction::triggered, this, [this] { go_to_extreme_sample(true); });
+}
+
+QList<QAction*> ValuesPanel::menu_actions() const {
+  return viewer_->menu_actions() + QList{lowest_action_, highest_action_};
+}
+
+QVariantMap ValuesPanel::save_view() const { return viewer_->save_view(); }
+
+void ValuesPanel::restore_view(const QVariantMap& saved) { viewer_->restore_view(saved); }
+
+void ValuesPanel::refresh(Changes changes) {
+  const Subgraph& graph = document().graph();
+  const auto dataset = document().profile() != nullptr ? document().profiling().dataset : nullptr;
+  if (changes.selection) {
+    chooser_->follow(graph, document().selection(), [](const Tensor& tensor, int, bool is_output) {
+      // Weights first, then the output, then a shape or an axis.
+      const bool parameter = tensor.type == Type::Int32 && !tensor.is_quantized();
+      if (tensor.is_constant()) return parameter ? 0.25 : static_cast<double>(tensor.bytes());
+      return is_output ? 0.5 : 0;
+    });
+  }
+  const int index = chooser_->tensor();
+  const Tensor* tensor = index != kNone ? &graph.tensors[index] : nullptr;
+  const bool computed = tensor != nullptr && !tensor->is_constant();
+  show_strip(tensor != nullptr);
+  update_sample_controls(index, computed ? dataset.get() : nullptr);
+  const Subject subject = computed ? Subject{tensor, dataset, sample_->value() - 1} : Subject{tensor};
+
+  if (tensor == nullptr) {
+    forget();
+    show_message(tr("Nothing selected"), tr("Select a layer or a tensor to see its values."));
+  } else if (computed && !dataset) {
+    forget();
+    ask_for_profile(tr("No sample to run"),
+                    tr("This tensor gets its values when the model runs. Profile a dataset, then "
+                       "choose one of its samples here."));
+  } else if (subject == shown_) {
+    drop_job();
+    if (!is_empty_) show_content();
+  } else if (computed) {
+    capture(index, subject);
+  } else if (const auto values = open_constant(index)) {
+    drop_job();
+    present(subject, index, {.values = *values, .model = document().model_ptr()});
+  } else {
+    forget();
+  }
+}
+
+void ValuesPanel::forget() {
+  drop_job();
+  if (std::exchange(shown_, {}).tensor != nullptr) viewer_->clear();
+}
+
+void ValuesPanel::present(const Subject& subject, int tensor, ShownValues values) {
+  shown_ = subject;
+  values.lacks_scales = subject.tensor->is_quantized() && !values.values.is_quantized();
+  is_empty_ = values.values.size() == 0;
+  if (is_empty_) {
+    viewer_->clear();
+    show_message(tr("This tensor is empty"),
+                 tr("Its shape is %1.").arg(qtext(shape_text(values.values.shape()))));
+    return;
+  }
+  show_content();
+  viewer_->show_values(std::move(values), tensor, !subject.tensor->is_constant());
+}
+
+void ValuesPanel::capture(int tensor, const Subject& subject) {
+  // Another sample of the same tensor replaces it in place, so that stepping does not flash.
+  if (subject.tensor != shown_.tensor && shown_.tensor != nullptr) forget();
+  const int subgraph = document().subgraph();
+  ensure_job(
+      QString("%1 %2 %3 %4")
+          .arg(subgraph)
+          .arg(tensor)
+          .arg(subject.sample)
+          .arg(reinterpret_cast<quintptr>(subject.dataset.get())),
+      tr("Running sample %1").arg(subject.sample + 1), shown_.tensor == nullptr,
+      [model = document().model_ptr(), subgraph, tensor, subject,
+       keep_state = document().profiling().keep_state](const JobContext& context) {
+        auto captured = std::make_shared<const CapturedTensor>(capture_tensor(
+            model, subgraph, tensor, *subject.dataset, subject.sample, keep_state, context.stop));
+        model->require_unchanged();
+        return ShownValues{.values = captured->values(), .model = model, .capture = captured};
+      },
+      [this, subject, tensor](ShownValues values) { present(subject, tensor, std::move(values)); });
+}
+
+void ValuesPanel::update_sample_controls(int tensor, const Dataset* dataset) {
+  const TensorProfile* row = dataset != nullptr ? document().profile()->find(tensor) : nullptr;
+  lowest_action_->setEnabled(row != nullptr && row->statistics);
+  highest_action_->setEnabled(lowest_action_->isEnabled());
+  sample_controls_->setVisible(dataset != nullptr);
+  if (dataset == nullptr) return;
+  const QSignalBlocker quiet(sample_);
+  const auto count = static_cast<int>(
+      std::clamp<std::size_t>(dataset->size(), 1, std::numeric_limits<int>::max()));
+  if (sample_->maximum() != count) sample_->setMaximum(count);
+  sample_->setToolTip(tr("From 1 to %1").arg(count));
+  const bool named = !dataset->inputs().empty() && dataset->size() > 0;
+  sample_name_->setText(named ? qtext(dataset->sample_name(sample_->value() - 1)) : QString());
+}
+
+void ValuesPanel::go_to_extreme_sample(bool highest) {
+  const Profile* profile = document().profile();
+  const TensorProfile* row = profile != nullptr ? profile->find(chooser_->tensor()) : nullptr;
+  if (row == nullptr || !row->statistics) return;
+  const std::size_t sample = highest ? row->statistics->max_sample : row->statistics->min_sample;
+  sample_->setValue(static_cast<int>(sample) + 1);
+}
+
+}  // namespace litelens::ui

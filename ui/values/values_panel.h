@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ui/values/inspector_panel.h"
+
+class QSpinBox;
+
+namespace litelens::ui {
+
+class ElidedLabel;
+class TensorChooser;
+class ValueViewer;
+struct ShownValues;
+
+// The values of the selected constant, or of any other tensor for one sample of the last profile's
+// dataset.
+class ValuesPanel : public InspectorPanel {
+  Q_OBJECT
+
+ public:
+  explicit ValuesPanel(Document& document, QWidget* parent = nullptr);
+
+  QList<QAction*> menu_actions() const;
+
+  // The view, the slice and the place in it, to carry over a reload.
+  QVariantMap save_view() const;
+  void restore_view(const QVariantMap& saved);
+
+ protected:
+  void refresh(Changes changes) override;
+
+ private:
+  // Whose values: the dataset and the sample are those of an activation.
+  struct Subject {
+    const Tensor* tensor = nullptr;
+    std::shared_ptr<const Dataset> dataset;
+    int sample = 0;
+
+    bool operator==(const Subject&) const = default;
+  };
+
+  void update_sample_controls(int tensor, const Dataset* dataset);
+  void go_to_extreme_sample(bool highest);
+  void capture(int tensor, const Subject& subject);
+  void present(const Subject& subject, int tensor, ShownValues values);
+  void forget();
+
+  TensorChooser* chooser_;
+  QSpinBox* sample_;
+  ElidedLabel* sample_name_;
+  QAction* lowest_action_;
+  QAction* highest_action_;
+  QWidget* sample_controls_;
+  ValueViewer* viewer_ = nullptr;
+  Subject shown_;
+  bool is_empty_ = false;
+};
+
+}  // namespace litelens::ui
