@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-add_library(litelens_command_line STATIC command_line.cpp)
+add_library(litelens_command_line STATIC command_line.cpp reference_pages.cpp)
 target_link_libraries(litelens_command_line PUBLIC litelens_base PRIVATE CLI11::CLI11)
 target_compile_definitions(litelens_command_line PRIVATE LITELENS_VERSION="${PROJECT_VERSION}")
 target_compile_options(litelens_command_line PRIVATE -O1)

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include "app/reference_pages.h"
 #include "core/base/error.h"
 #include "core/base/system.h"
 #include "core/base/text.h"
@@ -85,9 +86,7 @@ void describe(CLI::App& app, const Command& command) {
     CLI::Option* option = std::visit(ArgumentAdder{app, argument}, argument.target);
     option->required(argument.required);
     if (!argument.choices.empty()) option->check(CLI::IsMember(argument.choices).description(""));
-    std::string value = argument.value_name;
-    if (value.empty()) value = CLI::detail::join(argument.choices, "|");
-    option->type_name(value);
+    option->type_name(value_label(argument));
   }
   for (const Command& subcommand : command.subcommands) {
     describe(*app.add_subcommand(subcommand.name, subcommand.summary)->group("Commands"),
@@ -108,6 +107,13 @@ Parsed parse(const Command& program, int argc, char** argv) {
   app.get_formatter()->label("Positionals", "Arguments");
   app.get_formatter()->label("REQUIRED", "(required)");
   app.set_version_flag("--version", program.name + " " LITELENS_VERSION);
+  // For packaging, and left out of --help. Like --version, they print a text and end the program.
+  const auto add_page = [&](const char* flag, const std::function<std::string()>& page) {
+    app.add_flag_callback(flag, [page] { throw CLI::CallForVersion(page(), kExitSuccess); })
+        ->group("");
+  };
+  add_page("--man-page", [&] { return man_page(program, LITELENS_VERSION); });
+  add_page("--bash-completion", [&] { return bash_completion(program); });
   describe(app, program);
   try {
     app.parse(argc, argv);

@@ -1,0 +1,14 @@
+# Run by CPack on the staged files, just before it packs them.
+
+set(packaging ${CMAKE_CURRENT_LIST_DIR}/..)
+if(CPACK_GENERATOR STREQUAL "DEB")
+  # Debian requires a changelog in its own format; the history itself is in git.
+  set(changelog ${CPACK_TEMPORARY_DIRECTORY}/usr/share/doc/litelens/changelog)
+  execute_process(COMMAND date --rfc-email OUTPUT_VARIABLE date COMMAND_ERROR_IS_FATAL ANY)
+  file(WRITE ${changelog} "litelens (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium\n\n"
+       "  * Release ${CPACK_PACKAGE_VERSION}.\n\n -- ${CPACK_PACKAGE_CONTACT}  ${date}")
+  execute_process(COMMAND gzip -9nf ${changelog} COMMAND_ERROR_IS_FATAL ANY)
+else()
+  execute_process(COMMAND ${packaging}/linux/bundle.sh ${CPACK_TEMPORARY_DIRECTORY}
+                  COMMAND_ERROR_IS_FATAL ANY)
+endif()
