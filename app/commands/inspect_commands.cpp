@@ -4,6 +4,7 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/inspect_model_arguments.h"
+#include "core/analysis/gpu/gpu_report.h"
 #include "core/analysis/inspect/report.h"
 
 namespace litelens {
@@ -16,15 +17,15 @@ Command analyze_command() {
   const auto options = std::make_shared<Options>();
   return {.name = "analyze",
           .summary = "Print the report of TensorFlow's Model Analyzer",
-          .arguments =
-              {
-                  options->model.path_argument(),
-                  options->model.entry_argument(),
-              },
+          .arguments = {options->model.path_argument(),
+                        options->model.entry_argument(),
+                        {"--gpu", &options->gpu, "Add the GPU delegate's warnings and partitions"}},
           .run = [options](const std::stop_token& stop) {
             const ModelPtr model = options->model.open(stop);
             const Progress progress{stop};
-            print_result(analyzer_report(*model, {}, progress));
+            const ReportNotes notes =
+                options->gpu ? gpu_report_notes(*model, progress) : ReportNotes();
+            print_result(analyzer_report(*model, notes, progress));
             return kExitSuccess;
           }};
 }
