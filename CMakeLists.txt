@@ -5,6 +5,7 @@ project(LiteLens VERSION 0.1.0 LANGUAGES C CXX
 option(LITELENS_WINDOW "Build the Qt window" ON)
 option(LITELENS_TESTS "Build the tests" ON)
 option(LITELENS_WERROR "Treat compiler warnings as errors" OFF)
+option(LITELENS_FUZZ "Build the libFuzzer programs; needs Clang" OFF)
 set(LITELENS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(GNUInstallDirs)
