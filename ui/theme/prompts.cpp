@@ -50,7 +50,11 @@ void show_error(QWidget* parent, const QString& title, const QString& message) {
 std::optional<std::filesystem::path> ask_save_path(QWidget* parent, const QString& title,
                                                    const std::filesystem::path& suggestion,
                                                    const QString& filters) {
-  QFileDialog dialog(window_of(parent), title, from_path(suggestion.parent_path()), filters);
+  // The installed sample, for one, lies in a folder that the user cannot write to.
+  const QString beside = from_path(suggestion.parent_path());
+  QFileDialog dialog(window_of(parent), title,
+                     beside.isEmpty() || QFileInfo(beside).isWritable() ? beside : QDir::homePath(),
+                     filters);
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   for (const QString& filter : dialog.nameFilters()) {
     if ("." + suffix_of_filter(filter) == from_path(suggestion.extension())) {

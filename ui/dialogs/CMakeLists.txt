@@ -1,0 +1,1 @@
+litelens_ui_library(dialogs litelens_ui_document litelens_profile litelens_dataset)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "core/dataset/dataset.h"
+#include "core/model/tensor_values.h"
+#include "ui/document/document.h"
+
+// Each asks where to write, then writes in the background with progress and Cancel.
+namespace litelens::ui {
+
+// `saved` is called once the file is complete.
+void export_profile_csv(Document& document, QWidget* parent, std::function<void()> saved);
+void export_profile_statistics(Document& document, QWidget* parent);
+void export_instrumented_model(Document& document, QWidget* parent);
+void export_raw_samples(Document& document, QWidget* parent, const DatasetPtr& dataset);
+
+// The selected constant, or the largest one that the selected operator reads; else kNone.
+int exportable_tensor(const Document& document);
+
+void export_selected_tensor(Document& document, QWidget* parent, Reading reading);
+void export_all_tensors(Document& document, QWidget* parent, Reading reading);
+void export_tensor_table(Document& document, QWidget* parent);
+
+}  // namespace litelens::ui

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <QVariantMap>
+#include <QWidget>
+
+#include "core/dataset/request.h"
+
+class QCheckBox;
+class QComboBox;
+class QFormLayout;
+class QLineEdit;
+class QSpinBox;
+
+namespace litelens::ui {
+
+// One input's part of the dataset form. It shows only the options that its files need.
+class InputForm : public QWidget {
+  Q_OBJECT
+ public:
+  // `folder` is where browsing starts.
+  InputForm(const InputSpec& input, std::filesystem::path folder, QWidget* parent);
+
+  // Fails on a shape or a number that cannot be read.
+  InputSource source() const;
+
+  void show_options_for(bool images, bool sounds);
+
+  // Random data needs no files.
+  void use_files(bool use);
+
+  QVariantMap save() const;
+  void restore(const QVariantMap& choice);
+
+ signals:
+  void edited();
+
+ private:
+  QWidget* make_path_row();
+  QWidget* make_pixel_row(const InputSpec& input);
+  QWidget* make_custom_row();
+  QWidget* make_geometry_row();
+  QLineEdit* make_field(const char* id, const QString& name, const QString& placeholder);
+  QComboBox* make_choice(const char* id, const QString& name,
+                         const QList<std::pair<QString, QString>>& items);
+  void update_rows();
+
+  std::filesystem::path folder_;
+  bool files_ = true;
+  bool images_ = false;
+  bool sounds_ = false;
+  QFormLayout* form_;
+  QLineEdit* path_ = nullptr;
+  QLineEdit* shape_ = nullptr;
+  QComboBox* range_ = nullptr;
+  QLineEdit* mean_ = nullptr;
+  QLineEdit* deviation_ = nullptr;
+  QComboBox* fit_ = nullptr;
+  QComboBox* channels_ = nullptr;
+  QCheckBox* bgr_ = nullptr;
+  QSpinBox* sample_rate_ = nullptr;
+};
+
+}  // namespace litelens::ui

@@ -1,0 +1,174 @@
+#include "ui/dialogs/profile_dialog.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSettings>
+#include <QSpinBox>
+
+#include "core/base/limits.h"
+#include "core/runtime/program.h"
+#include "ui/dialogs/dataset_form.h"
+#include "ui/dialogs/form_rows.h"
+#include "ui/theme/text.h"
+#include "ui/theme/theme.h"
+
+namespace litelens::ui {
+namespace {
+
+QString graph_choice_text(const Model& model, int subgraph) {
+  std::string text = fmt::format("Subgraph {}  {}", subgraph, model.subgraphs[subgraph].name);
+  for (const Signature& signature : model.signatures) {
+    if (signature.subgraph == subgraph) text += fmt::format("  (signature {})", signature.key);
+  }
+  return qtext(text).left(80);
+}
+
+// The body of a loop is seldom what someone means to profile, even while looking at it.
+int entry_subgraph(const Document& document) {
+  for (const Signature& signature : document.model().signatures) {
+    if (signature.subgraph == document.subgraph()) return signature.subgraph;
+  }
+  return 0;
+}
+
+}  // namespace
+
+ProfileDialog::ProfileDialog(Document& document, QWidget* parent)
+    : QDialog(parent),
+      model_(document.model_ptr()),
+      operators_job_(document.jobs()),
+      graph_(new QComboBox(this)),
+      refusals_(new QPlainTextEdit(this)),
+      form_(new DatasetForm(model_, entry_subgraph(document), this)) {
+  setWindowTitle(tr("Profile"));
+  graph_->setAccessibleName(tr("Subgraph to profile"));
+  for (int i = 0; i < std::ssize(model_->subgraphs); ++i) {
+    graph_->addItem(graph_choice_text(*model_, i));
+  }
+  graph_->setCurrentIndex(entry_subgraph(document));
+  graph_->setHidden(graph_->count() == 1);
+  refusals_->setObjectName("refusals");
+  refusals_->setAccessibleName(tr("Operators that cannot run"));
+  refusals_->setReadOnly(true);
+  refusals_->setTabChangesFocus(true);
+  refusals_->setFixedHeight(fontMetrics().lineSpacing() * 5 + 12);
+  refusals_->hide();
+  QLabel* title = plain_label(tr("Profile %1").arg(document.name()), this, "title");
+  title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(18, 16, 18, 16);
+  layout->setSpacing(12);
+  layout->addWidget(form_row(this, {title, graph_}, title));
+  layout->addWidget(refusals_);
+  layout->addWidget(form_, 1);
+  layout->addWidget(make_options_row());
+
+  auto* buttons = new QDialogButtonBox(this);
+  save_raw_ = buttons->addButton(tr("Save as Raw Files…"), QDialogButtonBox::ResetRole);
+  save_raw_->setToolTip(tr("Writes the prepared samples as the raw files that other tools read"));
+  run_ = buttons->addButton(tr("Run"), QDialogButtonBox::AcceptRole);
+  run_->setObjectName("run");
+  run_->setDefault(true);
+  set_role(run_, "primary");
+  buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
+  save_raw_->setAutoDefault(false);
+  layout->addWidget(buttons);
+  resize(780, 560);
+
+  connect(buttons, &QDialogButtonBox::accepted, this, &ProfileDialog::accept);
+  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  connect(save_raw_, &QPushButton::clicked, this, [this] {
+    form_->remember();
+    emit raw_files_requested(form_->dataset());
+  });
+  connect(form_, &DatasetForm::dataset_changed, this, &ProfileDialog::update_buttons);
+  connect(graph_, &QComboBox::currentIndexChanged, this, [this](int subgraph) {
+    form_->set_subgraph(subgraph);
+    check_operators();
+  });
+  check_operators();
+}
+
+QWidget* ProfileDialog::make_options_row() {
+  const QSettings settings;
+  bins_ = new QSpinBox(this);
+  bins_->setObjectName("bins");
+  bins_->setAccessibleName(tr("Histogram bins"));
+  bins_->setRange(1, limits::kHistogramBins);
+  bins_->setValue(settings.value("profile/bins", kDefaultBins).toInt());
+  threads_ = new QSpinBox(this);
+  threads_->setAccessibleName(tr("Threads"));
+  threads_->setRange(0, 256);
+  threads_->setSpecialValueText(tr("Automatic"));
+  threads_->setValue(settings.value("profile/threads", 0).toInt());
+  single_pass_ = new QCheckBox(tr("Single pass"), this);
+  single_pass_->setToolTip(
+      tr("Faster. Ranges stay exact; the counts in the bins are approximate."));
+  single_pass_->setChecked(settings.value("profile/single_pass", false).toBool());
+  keep_state_ = new QCheckBox(tr("Keep state between samples"), this);
+  keep_state_->setToolTip(tr("For streaming models. Samples then run in order, on one thread."));
+  keep_state_->setChecked(settings.value("profile/keep_state", false).toBool());
+  threads_->setDisabled(keep_state_->isChecked());
+  connect(keep_state_, &QCheckBox::toggled, threads_, &QWidget::setDisabled);
+  QWidget* row = form_row(this,
+                          {plain_label(tr("Bins"), this), bins_, plain_label(tr("Threads"), this),
+                           threads_, single_pass_, keep_state_},
+                          keep_state_);
+  row->layout()->setSpacing(12);
+  return row;
+}
+
+void ProfileDialog::check_operators() {
+  runnable_ = false;
+  update_buttons();
+  operators_job_.start(
+      {},
+      [model = model_, subgraph = graph_->currentIndex()](const JobContext&) {
+        require_runnable(*model, subgraph);
+        return true;
+      },
+      [this](bool runnable) {
+        runnable_ = runnable;
+        refusals_->hide();
+        update_buttons();
+      },
+      [this](const QString& why) {
+        refusals_->setStyleSheet(QString("QPlainTextEdit { color: %1; border: 1px solid %1; "
+                                         "border-radius: 6px; }")
+                                     .arg(colors().error.name()));
+        refusals_->setPlainText(why);
+        refusals_->show();
+      });
+}
+
+void ProfileDialog::update_buttons() {
+  save_raw_->setEnabled(form_->dataset() != nullptr);
+  run_->setEnabled(runnable_ && form_->dataset() != nullptr);
+}
+
+ProfilePlan ProfileDialog::plan() const {
+  return {form_->dataset(),
+          {.subgraph = graph_->currentIndex(),
+           .bins = bins_->value(),
+           .threads = keep_state_->isChecked() ? 0 : threads_->value(),
+           .single_pass = single_pass_->isChecked(),
+           .keep_state = keep_state_->isChecked()}};
+}
+
+void ProfileDialog::accept() {
+  if (!run_->isEnabled()) return;
+  form_->remember();
+  QSettings settings;
+  settings.setValue("profile/bins", bins_->value());
+  settings.setValue("profile/threads", threads_->value());
+  settings.setValue("profile/single_pass", single_pass_->isChecked());
+  settings.setValue("profile/keep_state", keep_state_->isChecked());
+  QDialog::accept();
+}
+
+}  // namespace litelens::ui

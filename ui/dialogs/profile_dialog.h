@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QDialog>
+
+#include "core/profile/profiler.h"
+#include "ui/document/document.h"
+
+class QCheckBox;
+class QComboBox;
+class QPlainTextEdit;
+class QPushButton;
+class QSpinBox;
+
+namespace litelens::ui {
+
+class DatasetForm;
+
+struct ProfilePlan {
+  DatasetPtr dataset;
+  ProfileOptions options;
+};
+
+// Profile > Run. It can be accepted only with a dataset that fits and a graph that can run.
+class ProfileDialog : public QDialog {
+  Q_OBJECT
+ public:
+  ProfileDialog(Document& document, QWidget* parent = nullptr);
+
+  ProfilePlan plan() const;
+  void accept() override;
+
+ signals:
+  void raw_files_requested(const litelens::DatasetPtr& dataset);
+
+ private:
+  QWidget* make_options_row();
+  void check_operators();
+  void update_buttons();
+
+  ModelPtr model_;
+  Job operators_job_;
+  bool runnable_ = false;
+  QComboBox* graph_;
+  QPlainTextEdit* refusals_;
+  DatasetForm* form_;
+  QSpinBox* bins_ = nullptr;
+  QSpinBox* threads_ = nullptr;
+  QCheckBox* single_pass_ = nullptr;
+  QCheckBox* keep_state_ = nullptr;
+  QPushButton* save_raw_ = nullptr;
+  QPushButton* run_ = nullptr;
+};
+
+}  // namespace litelens::ui

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/model/model.h"
+
+// The bundled sample, in share/litelens/sample beside the program's folder: so it is laid out in
+// an installation and in the build tree alike.
+namespace litelens::ui {
+
+std::filesystem::path sample_model();
+std::filesystem::path sample_quantized_model();
+std::filesystem::path sample_data();
+
+// Either of the two models.
+bool is_sample(const Model& model);
+
+}  // namespace litelens::ui

@@ -1,0 +1,1 @@
+litelens_ui_library(panels litelens_ui_document litelens_runtime)

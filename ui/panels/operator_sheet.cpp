@@ -1,0 +1,150 @@
+#include <cmath>
+
+#include "core/analysis/gpu/gpu_text.h"
+#include "core/analysis/health/requantization.h"
+#include "core/base/text.h"
+#include "core/model/operator_table.h"
+#include "core/profile/profile.h"
+#include "core/runtime/program.h"
+#include "ui/panels/sheets.h"
+#include "ui/theme/text.h"
+
+namespace litelens::ui {
+namespace {
+
+void add_option_rows(const Value& options, int depth, std::vector<SheetRow>& rows) {
+  for (const Field& field : options.fields()) {
+    const bool nested = !field.value.fields().empty();
+    rows.push_back({.label = qtext(field.name),
+                    .text = nested ? QString() : qtext(value_text(field.value)),
+                    .depth = depth});
+    if (nested) add_option_rows(field.value, depth + 1, rows);
+  }
+}
+
+SheetSection options_section(const Operator& op) {
+  SheetSection section{"Options"};
+  add_option_rows(op.options, 0, section.rows);
+  return section;
+}
+
+SheetSection ports_section(const QString& title, const Subgraph& graph,
+                           const std::vector<int>& tensors,
+                           const std::function<std::string(std::size_t)>& name_of) {
+  SheetSection section{title};
+  for (std::size_t position = 0; position < tensors.size(); ++position) {
+    section.rows.push_back(tensor_link_row(qtext(name_of(position)), graph, tensors[position]));
+  }
+  return section;
+}
+
+SheetSection called_subgraphs_section(const Model& model, const Operator& op) {
+  SheetSection section{"Subgraphs"};
+  for (std::size_t position = 0; position < op.subgraphs.size(); ++position) {
+    const int index = op.subgraphs[position];
+    if (index == kNone) continue;
+    const Subgraph& called = model.subgraphs[index];
+    const char* role = op.code == Op::WHILE ? (position == 0 ? "condition" : "body")
+                       : op.code == Op::IF  ? (position == 0 ? "then" : "else")
+                                            : "calls";
+    section.rows.push_back({.label = role,
+                            .text = QString("#%1  %2").arg(index).arg(qtext(called.name)),
+                            .detail = qtext(counted(called.operators.size(), "operator")),
+                            .link = {SheetLink::Kind::Subgraph, index}});
+  }
+  return section;
+}
+
+SheetSection gpu_node_section(const Document& document, int op) {
+  SheetSection section{QString("GPU delegate %1").arg(qtext(kGpuDelegateVersion))};
+  if (!document.gpu_verdict()) return section;
+  const GpuSubgraph& verdict = document.gpu_verdict()->subgraphs[document.subgraph()];
+  const GpuNode& node = verdict.nodes[op];
+  const bool on_gpu = node.placement == GpuPlacement::Gpu;
+  section.rows.push_back({"Placement",
+                          qtext(placement_text(node.placement)),
+                          {},
+                          node.warning ? Tone::Warning
+                          : on_gpu     ? Tone::Success
+                                       : Tone::Plain});
+  if (!on_gpu || node.warning)
+    section.rows.push_back({"Reason", qtext(gpu_node_text(verdict, op))});
+  if (node.warning) section.rows.push_back({"Fix", qtext(node.warning->fix)});
+  for (const auto& [at, warning] : verdict.opengl_warnings) {
+    if (at == op) section.rows.push_back({"On OpenGL", qtext(warning.reason), qtext(warning.fix)});
+  }
+  section.rows.push_back({.text = qtext(kGpuCaveat), .tone = Tone::Muted});
+  return section;
+}
+
+SheetSection measured_section(const Document& document, int op) {
+  SheetSection section{"Measured"};
+  const Profile* profile = document.profile();
+  if (profile != nullptr && op < std::ssize(profile->operator_seconds)) {
+    section.rows.push_back(
+        {"Time a sample", number_text(profile->operator_seconds[op] * 1000, 3) + " ms"});
+  }
+  const auto& errors = document.operator_errors();
+  if (errors && errors->subgraph == document.subgraph()) {
+    for (const auto& [label, values] :
+         {std::pair("Own SQNR", &errors->own_db), {"Accumulated SQNR", &errors->accumulated_db}}) {
+      if (op >= std::ssize(*values) || std::isnan((*values)[op])) continue;
+      const double db = (*values)[op];
+      section.rows.push_back(
+          {label, std::isinf(db) && db > 0 ? "no error" : QString::number(db, 'f', 1) + " dB"});
+    }
+  }
+  return section;
+}
+
+SheetSection requantization_section(const Subgraph& graph, const Operator& op) {
+  const std::vector<Requantization> channels = requantization_of(graph, op);
+  SheetSection section{"Requantization", {}, channels.size() > 8};
+  if (channels.empty()) return section;
+  section.rows.push_back({.text = "input scale × weight scale / output scale ≈ "
+                                  "multiplier × 2^(shift − 31)",
+                          .tone = Tone::Muted});
+  for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+    const Requantization& step = channels[channel];
+    section.rows.push_back(
+        {channels.size() == 1 ? QString("all channels") : QString("channel %1").arg(channel),
+         QString("multiplier %1, shift %2").arg(step.multiplier).arg(step.shift),
+         "scale " + number_text(step.scale, 9)});
+  }
+  return section;
+}
+
+}  // namespace
+
+Sheet operator_sheet(const Document& document, int index) {
+  const Subgraph& graph = document.graph();
+  const Operator& op = graph.operators[index];
+  Sheet sheet{qtext(display_name(op)),
+              QString("Operator #%1  ·  %2  ·  version %3")
+                  .arg(QString::number(index), op.code == Op::CUSTOM ? "custom" : qtext(op.name),
+                       QString::number(op.version))};
+  SheetSection problems = problems_section(document, {.op = index}, op.faults);
+  if (const std::string refusal = refusal_of(graph, op); !refusal.empty()) {
+    problems.rows.push_back({"Not profiled", qtext(refusal)});
+  }
+  sheet.add(std::move(problems));
+
+  // A refusal is what the badge was clicked for, so it goes first.
+  const auto& verdict = document.gpu_verdict();
+  const bool refused = verdict && verdict->subgraphs[document.subgraph()].nodes[index].warning;
+  if (refused) sheet.add(gpu_node_section(document, index));
+
+  sheet.add(ports_section("Inputs", graph, op.inputs, [&](auto i) { return input_name(op, i); }));
+  sheet.add(
+      ports_section("Outputs", graph, op.outputs, [&](auto i) { return output_name(op, i); }));
+  sheet.add(options_section(op));
+  sheet.add(ports_section("Intermediates", graph, op.intermediates,
+                          [](auto i) { return std::to_string(i); }));
+  sheet.add(called_subgraphs_section(document.model(), op));
+  sheet.add(measured_section(document, index));
+  sheet.add(requantization_section(graph, op));
+  if (!refused) sheet.add(gpu_node_section(document, index));
+  return sheet;
+}
+
+}  // namespace litelens::ui

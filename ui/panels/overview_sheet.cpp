@@ -1,0 +1,87 @@
+#include "core/analysis/gpu/gpu_text.h"
+#include "core/analysis/inspect/buffer_size.h"
+#include "core/analysis/inspect/overview.h"
+#include "core/base/text.h"
+#include "ui/panels/sheets.h"
+#include "ui/theme/text.h"
+
+namespace litelens::ui {
+
+Sheet overview_sheet(const Model& model, int subgraph) {
+  using Kind = OverviewSection::Kind;
+  constexpr std::size_t kLongMetadata = 12;
+  constexpr int kOpenPorts = 12;
+  const Overview overview = make_overview(model, subgraph);
+  Sheet sheet;
+  std::vector<SheetSection> about_the_file;
+  int ports = 0;
+  for (const OverviewSection& source : overview_sections(overview)) {
+    SheetSection section{qtext(source.title)};
+    for (const OverviewSection::Row& row : source.rows) {
+      section.rows.push_back({.label = qtext(row.label),
+                              .text = qlines(row.text),
+                              .tone = source.kind == Kind::Faults ? Tone::Error : Tone::Plain,
+                              .depth = row.depth});
+      if (source.kind == Kind::Files) {
+        section.rows.back().link = {SheetLink::Kind::PackedFile,
+                                    static_cast<int>(section.rows.size()) - 1};
+      }
+    }
+    if (source.tensor != kNone && !section.rows.empty()) {
+      section.rows.front().link = {SheetLink::Kind::Tensor, source.tensor};
+      section.folded = ++ports > kOpenPorts;
+    }
+    if (source.kind == Kind::Metadata) section.folded = section.rows.size() > kLongMetadata;
+
+    // What to feed the model comes first; where the file lies is seldom the question.
+    if (source.kind == Kind::Model && !model.source.container) {
+      about_the_file.push_back(std::move(section));
+    } else {
+      sheet.add(std::move(section));
+    }
+    if (source.kind == Kind::Costs) {
+      for (SheetSection& held : std::exchange(about_the_file, {})) sheet.add(std::move(held));
+    }
+  }
+  for (SheetSection& held : about_the_file) sheet.add(std::move(held));
+  return sheet;
+}
+
+Sheet buffer_size_sheet(const Subgraph& graph, std::uint64_t bytes) {
+  Sheet sheet{qtext("A buffer of " + counted(bytes, "byte")), "Against each input and output"};
+  for (const auto& [role, tensors] :
+       {std::pair("Input", &graph.inputs), {"Output", &graph.outputs}}) {
+    for (std::size_t position = 0; position < tensors->size(); ++position) {
+      const int index = (*tensors)[position];
+      if (index == kNone) continue;
+      const Tensor& tensor = graph.tensors[index];
+      if (!byte_size(tensor.type, tensor.shape)) continue;
+      SheetSection section{QString("%1 %2").arg(role).arg(position)};
+      section.rows.push_back(tensor_link_row({}, graph, index));
+      section.rows.push_back({.text = qtext(buffer_size_text(tensor.type, tensor.shape))});
+      const auto reasons = explain_buffer_size(tensor.type, tensor.display_shape(), bytes);
+      if (reasons.empty()) section.rows.push_back({.text = "It fits.", .tone = Tone::Success});
+      for (const std::string& reason : reasons) {
+        section.rows.push_back({.text = qtext(reason), .tone = Tone::Warning});
+      }
+      sheet.add(std::move(section));
+    }
+  }
+  return sheet;
+}
+
+SheetSection gpu_summary_section(const Document& document) {
+  SheetSection section{"GPU"};
+  if (!document.gpu_verdict()) return section;
+  const GpuSubgraph& verdict = document.gpu_verdict()->subgraphs[document.subgraph()];
+  section.rows.push_back(
+      {.text = qtext(gpu_headline(verdict)),
+       .tone = verdict.outcome == GpuOutcome::AllOnGpu ? Tone::Success : Tone::Warning});
+  for (const std::string& sentence : gpu_explanation(document.graph(), verdict)) {
+    section.rows.push_back({.text = qtext(sentence)});
+  }
+  section.rows.push_back({.text = qtext(kGpuCaveat), .tone = Tone::Muted});
+  return section;
+}
+
+}  // namespace litelens::ui
