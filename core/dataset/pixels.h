@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/dataset/request.h"
+#include "core/dataset/sample.h"
+
+// From pixels of 0..255 to an input's values.
+namespace litelens {
+
+// Which axes of a shape are an image's. Those in front of them are a batch.
+struct ImageAxes {
+  std::size_t height = 0;  // The width's axis is the next.
+  int channels = 1;
+  bool planar = false;
+
+  // Where a pixel's channel lies within one image of `pixels` pixels.
+  std::size_t offset(std::size_t pixel, int channel, std::size_t pixels) const {
+    return planar ? channel * pixels + pixel : pixel * channels + channel;
+  }
+};
+
+// Nothing if the shape is not an image's.
+std::optional<ImageAxes> image_axes(const Shape& shape, ChannelLayout layout);
+
+class PixelScaler {
+ public:
+  // Throws NormalizationNeeded if neither the options nor the model say how to scale.
+  PixelScaler(const InputSpec& input, const ImageOptions& options, const ImageAxes& axes);
+
+  // "scaled to -1..1 by the model's metadata, BGR"
+  const std::string& description() const { return description_; }
+
+  // `pixels` are one or more RGB images, planar or not, that are repeated to fill `shape`.
+  void store(std::span<const std::uint8_t> pixels, bool planar, const Shape& shape,
+             Sample& out) const;
+
+ private:
+  ImageAxes axes_;
+  bool bgr_;
+  std::string description_;
+  Sample table_;  // The stored value for each channel and each of the 256 levels.
+};
+
+}  // namespace litelens

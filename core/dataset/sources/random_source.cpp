@@ -1,0 +1,72 @@
+#include <cmath>
+#include <random>
+
+#include "core/base/text.h"
+#include "core/dataset/sources/source.h"
+
+namespace litelens {
+namespace {
+
+class RandomSource : public SampleSource {
+ public:
+  RandomSource(InputSpec input, const RandomData& random, std::size_t position)
+      : input_(std::move(input)),
+        shape_(placeholder_shape(input_)),
+        values_(checked_sample_values(shape_)),
+        random_(random),
+        position_(position),
+        whole_((is_integer(input_.type) && !input_.is_quantized()) || input_.type == Type::Bool) {
+    require(input_.type != Type::String, "{} takes text, which random data cannot supply",
+            input_label(input_));
+    require(std::isfinite(random_.max - random_.min) && random_.min <= random_.max,
+            "random data needs a finite minimum that is not above its maximum, not {} and {}",
+            random_.min, random_.max);
+    if (whole_) {
+      random_.min = std::ceil(random.min);
+      random_.max = std::floor(random.max);
+      require(random_.min <= random_.max, "{} takes whole numbers, and none lies from {} to {}",
+              input_label(input_), random.min, random.max);
+    }
+  }
+
+  std::size_t size() const override { return static_cast<std::size_t>(random_.samples); }
+
+  void read(std::size_t sample, Sample& out) const override {
+    // The standard fixes this engine's output, but not that of its distributions.
+    std::mt19937_64 engine((std::uint64_t{position_} << 48) + sample);
+    const double width = random_.max - random_.min + (whole_ ? 1 : 0);
+    std::vector<double> values(values_);
+    for (double& value : values) {
+      const double offset = static_cast<double>(engine() >> 11) * 0x1p-53 * width;
+      value = random_.min + (whole_ ? std::floor(offset) : offset);
+    }
+    store_real_values(values, shape_, input_, out);
+  }
+
+  std::string name(std::size_t sample) const override {
+    return fmt::format("random sample {}", sample);
+  }
+
+  std::string description() const override {
+    return fmt::format("{} of {}, uniform from {} to {}", counted(size(), "random sample"),
+                       shape_text(shape_), random_.min, random_.max);
+  }
+
+ private:
+  InputSpec input_;
+  Shape shape_;
+  std::size_t values_;
+  RandomData random_;
+  std::size_t position_;
+  bool whole_;
+};
+
+}  // namespace
+
+std::shared_ptr<const SampleSource> open_random_source(const InputSpec& input,
+                                                       const RandomData& random,
+                                                       std::size_t position) {
+  return std::make_shared<RandomSource>(input, random, position);
+}
+
+}  // namespace litelens
