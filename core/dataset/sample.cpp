@@ -48,11 +48,15 @@ std::uint16_t nearest_bfloat16(float value) {
 
 std::size_t sample_value_bytes(Type type) { return (type_bits(type) + 7) / 8; }
 
+Type widened_type(Type type) {
+  if (type == Type::Int2 || type == Type::Int4) return Type::Int8;
+  return type == Type::UInt4 ? Type::UInt8 : type;
+}
+
 std::vector<double> real_values(const Sample& sample, const InputSpec& input) {
   const std::size_t each = sample_value_bytes(sample.type);
   require(each > 0, "{} values are not numbers", type_name(sample.type));
-  Type type = sample.type;
-  if (type_bits(type) < 8) type = type == Type::UInt4 ? Type::UInt8 : Type::Int8;
+  const Type type = widened_type(sample.type);
   std::vector<double> values(sample.bytes.size() / each);
   TensorValues(type, {std::ssize(values)}, sample.bytes).read(0, values, Reading::Stored);
   if (input.is_quantized() && is_integer(type)) {

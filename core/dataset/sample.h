@@ -20,6 +20,9 @@ struct Sample {
 // Bytes per value in Sample::bytes; 0 for a type without a fixed size.
 std::size_t sample_value_bytes(Type type);
 
+// int8 or uint8 for a 2- or 4-bit type; otherwise the type itself.
+Type widened_type(Type type);
+
 // Dequantized where the input is quantized.
 std::vector<double> real_values(const Sample& sample, const InputSpec& input);
 

@@ -11,6 +11,9 @@ namespace litelens {
 // Copies a sample into one of the executor's inputs. The types must agree; see convert_sample().
 void set_input(Executor& executor, std::size_t position, const Sample& sample);
 
+// Fails unless the dataset was opened for inputs like those of this graph.
+void require_dataset_for(const Subgraph& graph, const Dataset& dataset);
+
 // Reads one sample into every input and runs it. An error names the sample.
 void run_sample(Executor& executor, const Dataset& dataset, std::size_t sample, Observer* observer,
                 const std::stop_token& stop);

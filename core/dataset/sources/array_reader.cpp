@@ -7,7 +7,7 @@
 #include "core/dataset/sources/array_fit.h"
 #include "core/dataset/sources/file_reader.h"
 #include "core/dataset/sources/source.h"
-#include "core/formats/containers/zip.h"
+#include "core/formats/containers/archives.h"
 
 namespace litelens {
 namespace {
@@ -116,10 +116,10 @@ SampleRun array_samples(const std::filesystem::path& path, const NamedArray& arr
 
 std::vector<NamedArray> arrays_in_npz(const std::filesystem::path& path) {
   const SharedBytes file = SharedBytes::map(path);
-  const auto entries = read_zip(file);
-  require(entries.has_value(), "this is not an .npz archive, or it is cut short");
+  const auto archive = read_zip(file);
+  require(archive.has_value(), "this is not an .npz archive, or it is cut short");
   std::vector<NamedArray> arrays;
-  for (const PackedFile& entry : *entries) {
+  for (const PackedFile& entry : archive->files) {
     if (!entry.name.ends_with(".npy")) continue;
     const bool deflated = entry.packing == PackedFile::Packing::Deflate;
     require(deflated || entry.packing == PackedFile::Packing::Stored,

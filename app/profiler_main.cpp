@@ -1,0 +1,7 @@
+#include "app/commands/profile_command.h"
+
+int main(int argc, char** argv) {
+  litelens::Command program = litelens::profile_command();
+  program.name = "tflite-profiler";
+  return litelens::run_command_line(program, argc, argv);
+}

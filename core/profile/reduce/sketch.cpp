@@ -1,0 +1,116 @@
+#include "core/profile/reduce/sketch.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace litelens {
+namespace {
+
+template <typename Count>
+void add_coarsened(std::span<const Count> fine, std::int64_t fine_first, int doublings,
+                   std::vector<std::uint64_t>& coarse, std::int64_t coarse_first) {
+  const int shift = std::min(doublings, 63);
+  for (std::int64_t bin = 0; bin < std::ssize(fine); ++bin) {
+    coarse[((fine_first + bin) >> shift) - coarse_first] += fine[bin];
+  }
+}
+
+void spread_between(double from, double to, double count, const EqualBins& bins,
+                    std::vector<double>& shares) {
+  const std::size_t last = bins.bin_at(to);
+  for (std::size_t bin = bins.bin_at(from); bin < last; ++bin) {
+    const auto edge = static_cast<double>(bin + 1);
+    const double part = count * (edge - from) / (to - from);
+    shares[bin] += part;
+    count -= part;
+    from = edge;
+  }
+  shares[last] += count;
+}
+
+// Rounds the running sum, so that no count is lost.
+std::vector<std::uint64_t> whole_counts(const std::vector<double>& shares, std::uint64_t total) {
+  std::vector<std::uint64_t> counts(shares.size());
+  const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
+  if (sum <= 0) return counts;
+  const double gain = static_cast<double>(total) / sum;
+  double running = 0;
+  std::uint64_t given = 0;
+  for (std::size_t bin = 0; bin < shares.size(); ++bin) {
+    running += shares[bin];
+    const auto due = std::clamp(static_cast<std::uint64_t>(std::llround(running * gain)), given, total);
+    counts[bin] = due - given;
+    given = due;
+  }
+  counts.back() += total - given;
+  return counts;
+}
+
+}  // namespace
+
+// At this width every float of the range lies on an edge, so narrower bins would tell no more.
+int Sketch::finest_exponent() const {
+  const float largest = std::max(std::abs(min_), std::abs(max_));
+  constexpr int kSmallestFloat = -149;
+  return largest > 0 ? std::max(std::ilogb(largest) - 24, kSmallestFloat) : kSmallestFloat;
+}
+
+void Sketch::widen(float low, float high) {
+  if (low >= min_ && high <= max_) return;
+  min_ = std::min(min_, low);
+  max_ = std::max(max_, high);
+  int exponent = finest_exponent();
+  if (min_ < max_) {
+    const double width = (static_cast<double>(max_) - min_) / static_cast<double>(resolution_);
+    exponent = std::max(exponent, std::ilogb(width) + 1);
+  }
+  const double scale = std::ldexp(1.0, -exponent);
+  const std::int64_t first = aligned_bin(min_, scale);
+  std::vector<std::uint64_t> counts(aligned_bin(max_, scale) - first + 1);
+  add_coarsened<std::uint64_t>(counts_, first_, exponent - exponent_, counts, first);
+  exponent_ = exponent;
+  first_ = first;
+  counts_ = std::move(counts);
+}
+
+void Sketch::add(std::span<const float> values, const Summary& summary, Tally& tally) {
+  if (values.empty()) return;
+  std::unique_lock lock(mutex_);
+  widen(summary.min, summary.max);
+  const int exponent = exponent_;
+  const double scale = std::ldexp(1.0, -exponent);
+  const std::int64_t first = aligned_bin(summary.min, scale);
+  const auto bins = static_cast<std::size_t>(aligned_bin(summary.max, scale) - first + 1);
+  if (values.size() < 2 * bins) {
+    for (const float value : values) ++counts_[aligned_bin(value, scale) - first_];
+  } else {
+    for (std::size_t at = 0; at < values.size(); at += Tally::kMostValues) {
+      lock.unlock();
+      const auto part = values.subspan(at, std::min(Tally::kMostValues, values.size() - at));
+      const auto counts = tally.count_aligned(part, exponent, first, bins);
+      lock.lock();
+      add_coarsened(counts, first, exponent_ - exponent, counts_, first_);
+    }
+  }
+  zeros_ += summary.zeros;
+}
+
+std::vector<std::uint64_t> Sketch::estimate(const EqualBins& bins, std::uint64_t total) const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<double> shares(bins.count());
+  shares[bins.bin_of(0)] = static_cast<double>(zeros_);
+  const double width = std::ldexp(1.0, exponent_);
+  const bool on_edges = !counts_.empty() && exponent_ == finest_exponent();
+  for (std::int64_t bin = first_; bin < first_ + std::ssize(counts_); ++bin) {
+    const std::uint64_t count = counts_[bin - first_] - (bin == 0 ? zeros_ : 0);
+    if (count == 0) continue;
+    double from = static_cast<double>(bin) * width;
+    double to = from + width;
+    if (on_edges) from = to = bin < 0 ? to : from;
+    spread_between(bins.position(from), bins.position(to), static_cast<double>(count), bins, shares);
+  }
+  return whole_counts(shares, total);
+}
+
+}  // namespace litelens

@@ -1,0 +1,159 @@
+#include "core/profile/worker_pool.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+#include "core/base/error.h"
+#include "core/base/system.h"
+
+namespace litelens {
+namespace {
+
+class WorkerPool {
+ public:
+  explicit WorkerPool(const PoolJob& job)
+      : job_(job), lead_(4 * static_cast<std::size_t>(std::max(job.threads, 1))), end_(job.samples) {}
+
+  ~WorkerPool() { halt(); }
+  WorkerPool(const WorkerPool&) = delete;
+  WorkerPool& operator=(const WorkerPool&) = delete;
+
+  void run() {
+    const std::stop_callback on_stop(job_.stop, [this] { halt(); });
+    start_threads();
+    Lock lock(mutex_);
+    auto deadline = std::chrono::steady_clock::now() + job_.interval;
+    std::size_t reported = 0;
+    while (true) {
+      news_.wait_until(lock, deadline, [&] { return finished() || (reported == 0 && committed_ > 0); });
+      if (finished()) break;
+      deadline = std::chrono::steady_clock::now() + job_.interval;
+      reported = tick(lock);
+    }
+    if (job_.stop.stop_requested()) throw Cancelled();
+    if (error_) std::rethrow_exception(error_);
+    tick(lock);
+  }
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  bool finished() const { return exited_ == threads_.size(); }
+
+  void start_threads() {
+    for (int thread = 0; thread < std::max(job_.threads, 1); ++thread) {
+      try {
+        threads_.emplace_back([this, thread] { work(thread); });
+      } catch (const std::system_error& error) {
+        // Fewer threads give the same result.
+        require(thread > 0, "cannot start a thread: {}", error.code().message());
+        return;
+      }
+    }
+  }
+
+  void halt() {
+    stop_.request_stop();
+    const Lock lock(mutex_);
+    end_ = 0;
+    room_.notify_all();
+  }
+
+  void work(int thread) {
+    Lock lock(mutex_);
+    while (true) {
+      room_.wait(lock, [&] { return next_ >= end_ || next_ < committed_ + lead_; });
+      if (next_ >= end_) break;
+      const std::size_t sample = next_++;
+      unlocked(lock, sample, [&] {
+        auto commit = job_.work(thread, sample, stop_.get_token());
+        const Lock inner(mutex_);
+        waiting_.emplace(sample, std::move(commit));
+      });
+      commit_waiting(lock);
+    }
+    ++exited_;
+    news_.notify_all();
+  }
+
+  // Earlier samples still finish, so that the error reported does not depend on timing.
+  template <typename Action>
+  void unlocked(Lock& lock, std::size_t sample, const Action& action) {
+    lock.unlock();
+    try {
+      action();
+      lock.lock();
+    } catch (...) {
+      lock.lock();
+      if (sample < end_) error_ = std::current_exception();
+      end_ = std::min(end_, sample);
+      room_.notify_all();
+    }
+  }
+
+  // Whoever finds the turn free commits for all, so that no worker waits for it.
+  void commit_waiting(Lock& lock) {
+    if (turn_taken_) return;
+    turn_taken_ = true;
+    while (!tick_wanted_ && committed_ < end_ && waiting_.contains(committed_)) {
+      const PoolJob::Commit commit = std::move(waiting_.extract(committed_).mapped());
+      if (commit) unlocked(lock, committed_, commit);
+      if (++committed_ == 1) news_.notify_all();
+      room_.notify_one();
+    }
+    turn_taken_ = false;
+    if (tick_wanted_) news_.notify_all();
+  }
+
+  std::size_t tick(Lock& lock) {
+    tick_wanted_ = true;
+    news_.wait(lock, [&] { return !turn_taken_; });
+    const std::size_t done = committed_;
+    if (job_.tick && done <= end_) {
+      lock.unlock();
+      job_.tick(done);
+      lock.lock();
+    }
+    tick_wanted_ = false;
+    commit_waiting(lock);
+    return done;
+  }
+
+  const PoolJob& job_;
+  const std::size_t lead_;  // How far the work may run ahead of the commits.
+  std::stop_source stop_;
+
+  std::mutex mutex_;
+  std::condition_variable room_;  // Wakes workers.
+  std::condition_variable news_;  // Wakes the caller.
+  std::size_t next_ = 0;
+  std::size_t end_;  // Falls to the first sample that failed, or to 0 on a stop.
+  std::size_t committed_ = 0;
+  std::size_t exited_ = 0;
+  std::map<std::size_t, PoolJob::Commit> waiting_;
+  bool turn_taken_ = false;
+  bool tick_wanted_ = false;
+  std::exception_ptr error_;
+
+  std::vector<std::jthread> threads_;  // Last, so that they are joined first.
+};
+
+}  // namespace
+
+void run_pool(const PoolJob& job) { WorkerPool(job).run(); }
+
+int choose_threads(int requested, std::size_t samples, std::uint64_t bytes_per_thread) {
+  std::uint64_t threads = std::max(requested, 0);
+  if (threads == 0) {
+    const std::uint64_t affordable = available_memory() / 5 * 4 / std::max<std::uint64_t>(bytes_per_thread, 1);
+    threads = std::min<std::uint64_t>(usable_cores(), affordable);
+  }
+  return static_cast<int>(std::max<std::uint64_t>(std::min<std::uint64_t>(threads, samples), 1));
+}
+
+}  // namespace litelens
