@@ -77,18 +77,12 @@ void print_operator_lines(const std::vector<RunnableOperator>& operators) {
 
 void print_operator_json(const std::vector<RunnableOperator>& operators) {
   JsonWriter json;
-  json.begin_object();
-  json.key("operators").begin_array();
+  json.object().key("operators").array();
   for (const RunnableOperator& op : operators) {
-    json.begin_object();
-    json.field("name", op.name);
-    json.field("custom", op.custom);
-    json.field("plain", op.plain);
-    json.field("quantized", op.quantized);
-    json.end_object();
+    json.object().field("name", op.name).field("custom", op.custom);
+    json.field("plain", op.plain).field("quantized", op.quantized).end();
   }
-  json.end_array();
-  json.end_object();
+  json.end().end();
 }
 
 Command operators_command() {
