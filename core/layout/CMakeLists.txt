@@ -1,0 +1,1 @@
+litelens_library(layout litelens_base)

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <vector>
+
+#include "core/layout/buckets.h"
+#include "core/layout/layout.h"
+
+// The phases of layout.h. Their diagrams have no frames, and sizes are as if the flow ran down.
+namespace litelens::layout {
+
+inline constexpr int kNoNet = -1;
+inline constexpr double kLabelOffset = 5;  // From its wire.
+inline constexpr double kLabelLead = 3;    // From the box before it.
+
+// A box, a net passing through a layer, or the unseen apex of a turn.
+struct Vertex {
+  int layer = 0;
+  int box = kNoBox;
+  int net = kNoNet;  // The net that passes through, or a box's only net.
+  bool labelled = false;
+  bool loose_from = false;
+  bool loose_to = false;
+
+  // The room it needs on each side of its axis, and along the flow.
+  float left = 0;
+  float right = 0;
+  float length = 0;
+
+  bool is_box() const { return box != kNoBox; }
+};
+
+// Joins vertices of neighbouring layers. Without a net it only pulls them together.
+struct Segment {
+  int upper = 0;
+  int lower = 0;
+  int net = kNoNet;
+};
+
+// Where a net that closes a cycle reverses: between two vertices of one layer.
+struct Turn {
+  int from = 0;
+  int to = 0;
+  int net = 0;
+};
+
+struct Layers {
+  std::vector<Vertex> vertices;  // The boxes come first, in their own order.
+  std::vector<Segment> segments;
+  std::vector<Turn> turns_below;  // Out of a source and up.
+  std::vector<Turn> turns_above;  // Down again, into a box.
+  Buckets above;                  // By vertex: its neighbours in the layer before.
+  Buckets below;
+  Buckets rows;               // By layer: its vertices from left to right.
+  std::vector<int> position;  // By vertex: its place in its row.
+};
+
+// A target's rank is greater than its source's, unless it closes a cycle.
+std::vector<int> rank_boxes(const Diagram& diagram);
+
+Layers build_layers(const Diagram& diagram, const std::vector<int>& ranks);
+
+void order_rows(Layers& layers, const Progress& progress);
+
+// By vertex: its column, numbered from 0. Columns never cross.
+std::vector<int> align_columns(const Layers& layers);
+
+// By vertex: its axis, a whole number.
+std::vector<double> space_columns(const Layers& layers, const std::vector<int>& columns,
+                                  const Progress& progress);
+
+Layout route_wires(const Diagram& diagram, const Layers& layers, const std::vector<double>& axes);
+
+}  // namespace litelens::layout

@@ -1,0 +1,206 @@
+#include "ui/graph/coloring.h"
+
+#include <QObject>
+#include <cmath>
+
+#include "core/analysis/gpu/gpu_verdict.h"
+#include "core/analysis/inspect/costs.h"
+#include "core/base/text.h"
+#include "core/profile/profile.h"
+#include "ui/document/document.h"
+#include "ui/theme/text.h"
+
+namespace litelens::ui {
+namespace {
+
+constexpr double kNoValue = std::numeric_limits<double>::quiet_NaN();
+constexpr double kFlawlessDb = 60;  // Past this, differences do not matter.
+
+bool is_cost(ColorBy by) {
+  return by == ColorBy::Macs || by == ColorBy::WeightBytes || by == ColorBy::Time;
+}
+
+bool is_error(ColorBy by) { return by == ColorBy::OwnError || by == ColorBy::AccumulatedError; }
+
+std::vector<QRgb> plain_fills(const Scene& scene, const GraphStyle& style, bool by_category) {
+  std::vector<QRgb> fills;
+  fills.reserve(scene.visible.nodes.size());
+  for (const VisibleGraph::Node& node : scene.visible.nodes) {
+    QColor fill = node.is_tensor() ? style.terminal : by_category ? style.scope : style.neutral;
+    if (by_category && node.kind == NodeKind::Operator) {
+      fill = style.category_color(category_of(scene.graph().operators[node.index]));
+    }
+    fills.push_back(fill.rgb());
+  }
+  return fills;
+}
+
+double profiled_range(const Profile& profile, int tensor) {
+  const TensorProfile* row = profile.find(tensor);
+  return row == nullptr ? kNoValue : row->max - row->min;
+}
+
+// By operator; empty where the numbers are not there yet.
+std::vector<double> operator_values(const Scene& scene, const Document& document, ColorBy by,
+                                    const std::vector<OperatorCost>* costs) {
+  const int subgraph = scene.request.subgraph;
+  std::vector<double> values;
+  if (is_error(by)) {
+    const auto& errors = document.operator_errors();
+    if (!errors || errors->subgraph != subgraph) return {};
+    return by == ColorBy::OwnError ? errors->own_db : errors->accumulated_db;
+  }
+  if (by == ColorBy::Macs || by == ColorBy::WeightBytes) {
+    if (costs == nullptr) return {};
+    for (const OperatorCost& cost : *costs) {
+      values.push_back(static_cast<double>(by == ColorBy::Macs ? cost.macs : cost.weight_bytes));
+    }
+    return values;
+  }
+  const ProfilePtr& profile = document.profiling().profile;
+  if (!profile || profile->subgraph != subgraph) return {};
+  if (by == ColorBy::Time) return profile->operator_seconds;
+  for (const Operator& op : scene.graph().operators) {
+    double& widest = values.emplace_back(kNoValue);
+    for (const int tensor : op.outputs) widest = std::fmax(widest, profiled_range(*profile, tensor));
+  }
+  return values;
+}
+
+QString missing_values_note(const Document& document, ColorBy by) {
+  if (is_error(by)) return QObject::tr("Compare with another model on a dataset first.");
+  if (by == ColorBy::Macs || by == ColorBy::WeightBytes) return QObject::tr("Counting…");
+  if (by == ColorBy::Time && document.profiling().state == ProfileState::Imported) {
+    return QObject::tr("An imported profile has no times. Choose Profile > Run.");
+  }
+  return QObject::tr("Choose Profile > Run to measure this.");
+}
+
+std::vector<double> node_values(const Scene& scene, ColorBy by, const std::vector<double>& of_ops) {
+  std::vector<double> values(scene.node_count(), kNoValue);
+  for (std::size_t op = 0; op < std::min(of_ops.size(), scene.graph().operators.size()); ++op) {
+    double& value = values[scene.visible.node_of_operator[op]];
+    if (is_cost(by)) {
+      if (of_ops[op] > 0) value = std::isnan(value) ? of_ops[op] : value + of_ops[op];
+    } else if (!only_unpacks_weights(scene.graph(), static_cast<int>(op))) {
+      value = is_error(by) ? std::fmin(value, of_ops[op]) : std::fmax(value, of_ops[op]);
+    }
+  }
+  return values;
+}
+
+// Costs by square root, so that the dearest stand out and the rest still differ; ranges by
+// logarithm; errors by decibel, the lowest being the hottest.
+class RampScale {
+ public:
+  RampScale(ColorBy by, const std::vector<double>& values) : by_(by) {
+    for (const double value : values) {
+      if (!std::isfinite(warp(value))) continue;
+      low_ = std::fmin(low_, warp(value));
+      high_ = std::fmax(high_, warp(value));
+    }
+    if (std::isnan(high_)) low_ = high_ = is_error(by) ? -kFlawlessDb : 0;
+    if (is_cost(by)) low_ = 0;
+    // A model without a bad layer shows none.
+    if (is_error(by)) {
+      high_ = std::max(high_, -kFlawlessDb / 2);
+      low_ = std::min(std::max(low_, -kFlawlessDb), high_ - 10);
+    }
+  }
+
+  double share(double value) const { return high_ > low_ ? (warp(value) - low_) / (high_ - low_) : 0; }
+
+  double value_at(double share) const {
+    const double warped = low_ + (high_ - low_) * share;
+    return is_cost(by_) ? warped * warped : is_error(by_) ? -warped : std::exp(warped);
+  }
+
+ private:
+  double warp(double value) const {
+    return is_cost(by_) ? std::sqrt(value) : is_error(by_) ? -value : std::log(value);
+  }
+
+  ColorBy by_;
+  double low_ = kNoValue;
+  double high_ = kNoValue;
+};
+
+void color_by_placement(const Scene& scene, const Document& document, Coloring& coloring) {
+  if (!document.gpu_verdict()) {
+    coloring.legend.notes = {QObject::tr("Checking…")};
+    return;
+  }
+  const GpuSubgraph& verdict = document.gpu_verdict()->subgraphs[scene.request.subgraph];
+  const std::array<GpuPlacement, 3> best_first = {GpuPlacement::Gpu, GpuPlacement::Stranded,
+                                                  GpuPlacement::Refused};
+  const std::array<QColor, 3> fills = {QColor(0x23856d), QColor(0xf0b84a), QColor(0xc2333f)};
+  for (std::size_t i = 0; i < best_first.size(); ++i) {
+    std::uint64_t count = 0;
+    for (std::size_t op = 0; op < verdict.nodes.size(); ++op) {
+      if (verdict.nodes[op].placement != best_first[i]) continue;
+      ++count;
+      if (only_unpacks_weights(scene.graph(), static_cast<int>(op))) continue;
+      coloring.fills[scene.visible.node_of_operator[op]] = fills[i].rgb();
+    }
+    coloring.legend.swatches.emplace_back(
+        fills[i], qtext(fmt::format("{} ({})", placement_text(best_first[i]), with_commas(count))));
+  }
+  coloring.legend.notes = {
+      QObject::tr("Predicted for the delegate of LiteRT %1;").arg(qtext(kGpuDelegateVersion)),
+      QObject::tr("only a run can vouch for a device.")};
+}
+
+}  // namespace
+
+QString color_by_title(ColorBy by) {
+  const std::array<const char*, kColorByCount> titles = {
+      "Operator kind",     "MACs",          "Weight bytes",      "Activation range",
+      "Time per operator", "GPU placement", "Layer's own error", "Accumulated error"};
+  return QObject::tr(titles[static_cast<int>(by)]);
+}
+
+QString coloring_value_text(ColorBy by, double value) {
+  if (is_error(by)) {
+    return value > 1e6 ? QObject::tr("exact") : QString::number(value, 'f', 1) + " dB";
+  }
+  if (by == ColorBy::ActivationRange) return number_text(value, 4);
+  if (by == ColorBy::Time) {
+    if (value >= 0.9995) return number_text(value, 3) + " s";
+    return value >= 0.9995e-3 ? number_text(value * 1e3, 3) + " ms"
+                              : number_text(value * 1e6, 3) + " µs";
+  }
+  const auto whole = static_cast<std::uint64_t>(std::min(value + 0.5, 1.8e19));
+  return qtext(by == ColorBy::Macs ? human_count(whole) : human_bytes(whole));
+}
+
+Coloring color_nodes(const Scene& scene, const Document& document, ColorBy by,
+                     const std::vector<OperatorCost>* costs, const GraphStyle& style) {
+  Coloring coloring{.fills = plain_fills(scene, style, by == ColorBy::Category)};
+  if (by == ColorBy::Category) return coloring;
+  Legend& legend = coloring.legend;
+  legend.title = color_by_title(by);
+  if (by == ColorBy::GpuPlacement) {
+    color_by_placement(scene, document, coloring);
+    return coloring;
+  }
+  const std::vector<double> of_operators = operator_values(scene, document, by, costs);
+  if (of_operators.empty()) {
+    legend.notes = {missing_values_note(document, by)};
+    return coloring;
+  }
+  coloring.values = node_values(scene, by, of_operators);
+  const RampScale scale(by, coloring.values);
+  for (int node = 0; node < scene.node_count(); ++node) {
+    const double value = coloring.values[node];
+    if (!std::isnan(value)) coloring.fills[node] = ramp_color(scale.share(value));
+  }
+  if (is_error(by)) legend.title += " (SQNR)";
+  if (by == ColorBy::ActivationRange) legend.title += QObject::tr(" (max − min)");
+  for (const double share : {0.0, 0.5, 1.0}) {
+    legend.ticks << coloring_value_text(by, scale.value_at(share));
+  }
+  legend.swatches = {{style.neutral, is_cost(by) ? QObject::tr("None") : QObject::tr("Not measured")}};
+  return coloring;
+}
+
+}  // namespace litelens::ui

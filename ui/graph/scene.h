@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/analysis/navigation/visible_graph.h"
+#include "core/layout/rect_index.h"
+#include "ui/graph/graph_options.h"
+#include "ui/graph/graph_style.h"
+
+namespace litelens::ui {
+
+using NodeKind = VisibleGraph::Node::Kind;
+
+struct SceneRequest {
+  ModelPtr model;
+  int subgraph = 0;
+  DrawingOptions options;
+  std::optional<OpenScopes> open_scopes;  // Without them, nodes are not grouped.
+  TextRuler title_ruler;
+  TextRuler row_ruler;
+};
+
+// One subgraph, laid out. Immutable and free of colours and text, which are made for what is on
+// the screen. Nodes are numbered as the layout's boxes, links as its nets.
+struct Scene {
+  Scene(SceneRequest request, const Progress& progress);
+
+  const Subgraph& graph() const { return request.model->subgraphs[request.subgraph]; }
+  const VisibleGraph::Node& node(int index) const { return visible.nodes[index]; }
+  int node_count() const { return static_cast<int>(visible.nodes.size()); }
+  bool horizontal() const { return request.options.horizontal; }
+
+  // Where it starts: its input's or producer's node, or for a constant its first user's. kNone for
+  // a tensor that nothing uses.
+  int node_of_tensor(int tensor) const;
+
+  // The input that a reader starts from; kNone if there are no nodes.
+  int first_node() const;
+
+  // The point of a node that stays in place when the layout changes round it.
+  layout::Point handle(int node) const;
+
+  SceneRequest request;
+  ScopeTree scopes;
+  VisibleGraph visible;
+  layout::Layout layout;
+  layout::RectIndex boxes;
+  layout::RectIndex wires;
+  layout::RectIndex labels;
+};
+
+using ScenePtr = std::shared_ptr<const Scene>;
+
+}  // namespace litelens::ui
