@@ -1,0 +1,1 @@
+litelens_ui_test(tensors litelens_ui_values)
