@@ -40,8 +40,9 @@ std::string hex_dump(std::string_view content) {
 
 bool is_binary_content(std::string_view content) {
   const std::string_view head = content.substr(0, 4096);
-  const auto controls = std::ranges::count_if(
-      head, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\r' && c != '\t'; });
+  const auto controls = std::ranges::count_if(head, [](unsigned char c) {
+    return c < ' ' && c != '\n' && c != '\r' && c != '\t' && c != '\x1b';
+  });
   return head.find('\0') != std::string_view::npos || controls * 20 > std::ssize(head);
 }
 

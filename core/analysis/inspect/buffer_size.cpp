@@ -64,13 +64,12 @@ class BufferMismatch {
     element_type();
     channels(width_);
     batch();
+    // Two mistakes at once fit many sizes by chance, so they come up only where these do not.
+    const bool explained = !reasons_.empty();
+    const std::uint64_t other_width = width_ == 1 ? 4 : 1;
+    if (!explained) channels(other_width);
     image_size(width_);
-    // Two mistakes at once fit many sizes by chance, so they come up only if one does not do.
-    for (const std::uint64_t other : {1, 4}) {
-      if (!reasons_.empty() || other == width_) continue;
-      channels(other);
-      image_size(other);
-    }
+    if (!explained) image_size(other_width);
     return std::move(reasons_);
   }
 

@@ -142,11 +142,8 @@ void ModelSearch::visit_file(FoundModel place, int depth) {
 std::optional<Container> read_any_container(const SharedBytes& bytes, std::string_view name,
                                             UnpackBudget& budget, const Progress& progress) {
   // Whatever is read counts against the budget, since many entries can name the same bytes.
-  if (is_litertlm(bytes.view)) {
-    budget.spend(std::min<std::size_t>(bytes.view.size(), 1 << 24));
-    return read_litertlm(bytes);
-  }
-  budget.spend(std::min<std::size_t>(bytes.view.size(), 1 << 20));
+  budget.spend(std::min<std::size_t>(bytes.view.size(), 1 << 24));
+  if (is_litertlm(bytes.view)) return read_litertlm(bytes);
   if (is_tar(bytes.view)) return read_tar(bytes);
   if (auto zip = read_zip(bytes)) {
     zip->kind = zip_kind(zip->files, name);

@@ -1,71 +1,119 @@
-#include <unzip.h>
-
 #include <algorithm>
 
 #include "core/base/text.h"
 #include "core/formats/containers/archives.h"
 
+// Mapping an entry in place takes the offset of its data. libzip does not give that out, and
+// Debian 12's minizip misreads zip64 entries, so the directory is read here.
 namespace litelens {
 namespace {
 
-constexpr std::size_t kZipEndRecordBytes = 22;
-constexpr std::size_t kZipLongestField = 65'535;
+constexpr std::size_t kZipEndBytes = 22;
+constexpr std::size_t kZip64LocatorBytes = 20;
+constexpr std::size_t kZip64EndBytes = 56;
+constexpr std::size_t kZipEntryBytes = 46;
+constexpr std::size_t kZipLocalHeaderBytes = 30;
+constexpr std::size_t kZipLongestComment = 65'535;
+constexpr std::uint64_t kZipSeeZip64 = 0xFFFFFFFF;
+constexpr int kZipDeflate = 8;
 
-// Lets minizip read from memory.
-struct ZipCursor {
-  Bytes bytes;
-  std::uint64_t position = 0;
-
-  static ZipCursor& of(voidpf stream) { return *static_cast<ZipCursor*>(stream); }
-
-  zlib_filefunc64_def functions() {
-    return {
-        .zopen64_file = [](voidpf self, const void*, int) { return self; },
-        .zread_file = [](voidpf, voidpf stream, void* out, uLong size) -> uLong {
-          ZipCursor& cursor = of(stream);
-          size = std::min<std::uint64_t>(size, cursor.bytes.size() - cursor.position);
-          std::memcpy(out, cursor.bytes.data() + cursor.position, size);
-          cursor.position += size;
-          return size;
-        },
-        .zwrite_file = [](voidpf, voidpf, const void*, uLong) -> uLong { return 0; },
-        .ztell64_file = [](voidpf, voidpf stream) -> ZPOS64_T { return of(stream).position; },
-        .zseek64_file = [](voidpf, voidpf stream, ZPOS64_T offset, int origin) -> long {
-          ZipCursor& cursor = of(stream);
-          if (origin == ZLIB_FILEFUNC_SEEK_CUR) offset += cursor.position;
-          if (origin == ZLIB_FILEFUNC_SEEK_END) offset += cursor.bytes.size();
-          if (offset > cursor.bytes.size()) return -1;
-          cursor.position = offset;
-          return 0;
-        },
-        .zclose_file = [](voidpf, voidpf) { return 0; },
-        .zerror_file = [](voidpf, voidpf) { return 1; },
-        .opaque = this,
-    };
-  }
-};
-
-// minizip takes any end record near the end, which in a cut-off bundle is that of a model inside.
-bool ends_as_zip(Bytes bytes) {
-  const std::string_view tail =
-      as_text(bytes.last(std::min(bytes.size(), kZipEndRecordBytes + kZipLongestField)));
-  const std::size_t record = tail.rfind("PK\5\6");
-  if (record == std::string_view::npos || tail.size() - record < kZipEndRecordBytes) return false;
-  const std::size_t end =
-      record + kZipEndRecordBytes + load<std::uint16_t>(bytes_of(tail), record + 20);
-  return tail.find_first_not_of(std::string_view("\0\r\n", 3), end) == std::string_view::npos;
+std::optional<Bytes> zip_record(Bytes bytes, std::uint64_t offset, std::size_t size,
+                                std::string_view signature) {
+  const auto record = slice(bytes, offset, size);
+  return record && as_text(*record).starts_with(signature) ? record : std::nullopt;
 }
 
-// Only the local header says where an entry's data begins.
-std::optional<Bytes> current_zip_data(unzFile zip, const unz_file_info64& info, Bytes bytes) {
-  const bool encrypted = (info.flag & 1) != 0;
-  if (encrypted || (info.compression_method != 0 && info.compression_method != Z_DEFLATED)) {
+// Only a record that ends the file counts: in a cut-off bundle, the last one is a model's own.
+std::optional<std::size_t> find_zip_end(Bytes bytes) {
+  const Bytes tail = bytes.last(std::min(bytes.size(), kZipEndBytes + kZipLongestComment));
+  const std::size_t record = as_text(tail).rfind("PK\5\6");
+  if (!slice(tail, record, kZipEndBytes)) return std::nullopt;
+  const std::size_t end = record + kZipEndBytes + load<std::uint16_t>(tail, record + 20);
+  if (as_text(tail).find_first_not_of(std::string_view("\0\r\n", 3), end) != std::string::npos) {
     return std::nullopt;
   }
-  if (unzOpenCurrentFile2(zip, nullptr, nullptr, /*raw=*/1) != UNZ_OK) return std::nullopt;
-  const std::uint64_t offset = unzGetCurrentFileZStreamPos64(zip);
-  unzCloseCurrentFile(zip);
-  return slice(bytes, offset, info.compressed_size);
+  return bytes.size() - tail.size() + record;
+}
+
+struct ZipDirectory {
+  Bytes entries;
+  std::uint64_t shift = 0;  // What to add to its offsets, if the zip was appended to other data.
+};
+
+std::optional<ZipDirectory> find_zip_directory(Bytes bytes) {
+  const auto found = find_zip_end(bytes);
+  if (!found) return std::nullopt;
+  std::uint64_t end = *found;
+  std::uint64_t size = load<std::uint32_t>(bytes, end + 12);
+  std::uint64_t offset = load<std::uint32_t>(bytes, end + 16);
+  if (const auto locator =
+          zip_record(bytes, end - kZip64LocatorBytes, kZip64LocatorBytes, "PK\6\7")) {
+    end -= kZip64LocatorBytes + kZip64EndBytes;
+    if (!zip_record(bytes, end, kZip64EndBytes, "PK\6\6")) end = load<std::uint64_t>(*locator, 8);
+    const auto wide = zip_record(bytes, end, kZip64EndBytes, "PK\6\6");
+    if (!wide) return std::nullopt;
+    size = load<std::uint64_t>(*wide, 40);
+    offset = load<std::uint64_t>(*wide, 48);
+  }
+  if (size > end || offset > end - size) return std::nullopt;
+  return ZipDirectory{bytes.subspan(end - size, size), end - size - offset};
+}
+
+// The zip64 field holds, in this order, just those of the numbers that did not fit 32 bits.
+void widen_zip_numbers(Bytes extra, std::initializer_list<std::uint64_t*> numbers) {
+  while (extra.size() >= 4) {
+    const auto field = slice(extra, 4, load<std::uint16_t>(extra, 2));
+    if (!field) return;
+    if (load<std::uint16_t>(extra, 0) == 1) {
+      std::size_t used = 0;
+      for (std::uint64_t* number : numbers) {
+        if (*number != kZipSeeZip64 || used + 8 > field->size()) continue;
+        *number = load<std::uint64_t>(*field, std::exchange(used, used + 8));
+      }
+      return;
+    }
+    extra = extra.subspan(4 + field->size());
+  }
+}
+
+// Only the local header says where the data begins: zipalign pads it.
+std::optional<Bytes> zip_entry_data(Bytes bytes, std::uint64_t offset, std::uint64_t size) {
+  const auto header = zip_record(bytes, offset, kZipLocalHeaderBytes, "PK\3\4");
+  if (!header) return std::nullopt;
+  return slice(bytes,
+               offset + kZipLocalHeaderBytes + load<std::uint16_t>(*header, 26) +
+                   load<std::uint16_t>(*header, 28),
+               size);
+}
+
+PackedFile take_zip_entry(const SharedBytes& bytes, ZipDirectory& directory) {
+  const auto entry = zip_record(directory.entries, 0, kZipEntryBytes, "PK\1\2");
+  const auto length_at = [&](std::size_t field) -> std::size_t {
+    return entry ? load<std::uint16_t>(*entry, field) : 0;
+  };
+  const std::size_t name_bytes = length_at(28);
+  const std::size_t extra_bytes = length_at(30);
+  const auto rest =
+      slice(directory.entries, kZipEntryBytes, name_bytes + extra_bytes + length_at(32));
+  require(entry && rest, "its zip directory is damaged. Download or pack it again.");
+  directory.entries = directory.entries.subspan(kZipEntryBytes + rest->size());
+
+  PackedFile file{.name = std::string(as_text(rest->first(name_bytes))),
+                  .size = load<std::uint32_t>(*entry, 24),
+                  .packing = PackedFile::Packing::Unreadable,
+                  .crc = load<std::uint32_t>(*entry, 16)};
+  std::uint64_t packed_size = load<std::uint32_t>(*entry, 20);
+  std::uint64_t offset = load<std::uint32_t>(*entry, 42);
+  widen_zip_numbers(rest->subspan(name_bytes, extra_bytes), {&file.size, &packed_size, &offset});
+  const bool encrypted = (load<std::uint16_t>(*entry, 8) & 1) != 0;
+  const int method = load<std::uint16_t>(*entry, 10);
+  const auto data = zip_entry_data(bytes.view, offset + directory.shift, packed_size);
+  if (data && !encrypted && (method == 0 || method == kZipDeflate)) {
+    file.packing = method == 0 ? PackedFile::Packing::Stored : PackedFile::Packing::Deflate;
+    file.packed = bytes.part(*data);
+    if (method == 0) file.size = data->size();
+  }
+  return file;
 }
 
 }  // namespace
@@ -85,35 +133,13 @@ bool starts_as_zip(Bytes head) {
 }
 
 std::optional<Container> read_zip(const SharedBytes& bytes) {
-  if (!ends_as_zip(bytes.view)) return std::nullopt;
-  ZipCursor cursor{bytes.view};
-  zlib_filefunc64_def functions = cursor.functions();
-  const std::unique_ptr<void, int (*)(unzFile)> zip(unzOpen2_64("", &functions), unzClose);
-  if (!zip) return std::nullopt;
-
-  unz_global_info64 directory{};
-  unzGetGlobalInfo64(zip.get(), &directory);
-  require_entry_count(directory.number_entry);
+  auto directory = find_zip_directory(bytes.view);
+  if (!directory) return std::nullopt;
   Container container{.kind = "zip"};
-  std::string name(kZipLongestField, '\0');
-  for (std::uint64_t i = 0; i < directory.number_entry; ++i) {
-    unz_file_info64 info{};
-    require((i == 0 ? unzGoToFirstFile(zip.get()) : unzGoToNextFile(zip.get())) == UNZ_OK &&
-                unzGetCurrentFileInfo64(zip.get(), &info, name.data(), name.size(), nullptr, 0,
-                                        nullptr, 0) == UNZ_OK,
-            "its zip directory is damaged at entry {}. Download or pack it again.", i);
-    PackedFile file{.name = name.substr(0, info.size_filename),
-                    .size = info.uncompressed_size,
-                    .packing = PackedFile::Packing::Unreadable,
-                    .crc = static_cast<std::uint32_t>(info.crc)};
-    if (file.name.ends_with('/') && file.size == 0) continue;
-    if (const auto data = current_zip_data(zip.get(), info, bytes.view)) {
-      const bool stored = info.compression_method == 0;
-      file.packing = stored ? PackedFile::Packing::Stored : PackedFile::Packing::Deflate;
-      file.packed = bytes.part(*data);
-      if (stored) file.size = data->size();
-    }
-    container.files.push_back(std::move(file));
+  for (std::size_t count = 1; !directory->entries.empty(); ++count) {
+    require_entry_count(count);
+    PackedFile file = take_zip_entry(bytes, *directory);
+    if (!file.name.ends_with('/') || file.size > 0) container.files.push_back(std::move(file));
   }
   return container;
 }

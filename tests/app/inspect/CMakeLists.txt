@@ -1,0 +1,2 @@
+litelens_test(inspect_commands nlohmann_json::nlohmann_json)
+add_dependencies(test_inspect_commands litelens-cli)

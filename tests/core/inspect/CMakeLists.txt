@@ -1,0 +1,1 @@
+litelens_test(inspect litelens_analysis)
