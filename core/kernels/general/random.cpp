@@ -45,8 +45,9 @@ class Philox : public Array::Object {
 Philox& generator_of(const Node& node) {
   require(!node.op->outputs.empty(), "it has no outputs");
   const auto tensor = static_cast<std::uint64_t>(node.op->outputs[0]);
-  const auto key = static_cast<std::uint64_t>(node.option("seed").integer());
-  auto stream = static_cast<std::uint64_t>(node.option("seed2").integer());
+  // The runtime keeps only 32 bits of each seed.
+  const std::uint64_t key = static_cast<std::int32_t>(node.option("seed").integer());
+  std::uint64_t stream = static_cast<std::int32_t>(node.option("seed2").integer());
   // Without seeds, two operators must still not draw the same numbers.
   if (key == 0 && stream == 0) stream = tensor + 1;
   Resources& resources = node.host->resources();

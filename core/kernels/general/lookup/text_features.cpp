@@ -51,6 +51,10 @@ void run_lsh_projection(Node& node) {
 std::vector<std::string_view> words_of_sentence(std::string_view text) {
   constexpr std::string_view kSpaces = " \t\n\v\f\r";
   std::vector<std::string_view> words;
+  // The runtime drops a word that follows a single leading space.
+  if (text.find_first_of(kSpaces) == 0) {
+    text.remove_prefix(std::min(text.find_first_of(kSpaces, 1), text.size()));
+  }
   for (std::size_t start = text.find_first_not_of(kSpaces); start != std::string_view::npos;) {
     const std::size_t end = text.find_first_of(kSpaces, start);
     words.push_back(text.substr(start, end - start));

@@ -19,7 +19,9 @@ class RnnKernel : public Kernel {
       const Array result = run_direction(node, input, std::nullopt, false);
       return input.emit({&result, 1}, node.output());
     }
-    const TwoWayInputs inputs(node, 9, 10);
+    TwoWayInputs inputs(node, 9, 10);
+    // In batch-major order, the runtime never gives the backward direction an input of its own.
+    if (!node.option("time_major").flag()) inputs.backward = inputs.forward;
     inputs.emit(node, {run_direction(node, inputs.forward, inputs.auxiliary, false),
                        run_direction(node, inputs.backward, inputs.auxiliary, true)});
   }
