@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace litelens::ui {
+
+struct WindowRequest {
+  std::vector<std::filesystem::path> models;
+  std::string entry;
+  std::string theme;  // "system", "light", "dark", or empty for the stored choice.
+  std::optional<std::pair<int, int>> size;
+
+  // With either, the window saves it and ends, and neither reads nor changes the settings.
+  std::filesystem::path screenshot;
+  std::filesystem::path graph_picture;
+
+  // Says why Qt cannot start, and must end the process, which Qt would otherwise abort.
+  void (*give_up)(const std::string& why) = nullptr;
+};
+
+// Until the window is closed. Throws Error, or Cancelled on a stop.
+void run_window(const WindowRequest& request, const std::stop_token& stop);
+
+}  // namespace litelens::ui

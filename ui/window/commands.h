@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QObject>
+#include <functional>
+
+#include "ui/window/workspace.h"
+
+namespace litelens::ui {
+
+// What menu items and buttons do where that takes a question to the user.
+class Commands : public QObject {
+  Q_OBJECT
+ public:
+  Commands(Workspace& workspace, QWidget* window);
+
+  void choose_files();
+  void open_sample(bool and_profile);
+  void choose_entries(const std::filesystem::path& container, const SeveralModels& models);
+
+  // A .csv is taken for a profile of the current model.
+  void open_dropped(const std::filesystem::path& path);
+
+  void reload(ModelTab& tab);
+  void close(ModelTab& tab);
+
+  // False if the user wants to stay, or to export first; the window is then closed afterwards.
+  bool may_quit();
+
+  void ask_and_profile(ModelTab& tab);
+  void import_profile(ModelTab& tab, std::optional<std::filesystem::path> path = {});
+  void export_profile(ModelTab& tab, std::function<void()> then = {});
+  void accept_notice(ModelTab& tab);
+  void show_about();
+
+ private:
+  // Asks if the tab has a profile that is in no file. `retry` runs after an export.
+  bool may_discard_profile(ModelTab& tab, const QString& verb, std::function<void()> retry);
+
+  Workspace& workspace_;
+  QWidget* window_;
+};
+
+}  // namespace litelens::ui

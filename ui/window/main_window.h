@@ -1,0 +1,65 @@
+#pragma once
+
+#include <QMainWindow>
+#include <memory>
+
+#include "ui/window/workspace.h"
+
+class QStackedWidget;
+
+namespace litelens::ui {
+
+class Commands;
+class EmptyState;
+class GraphActions;
+class JobStatus;
+class Menus;
+class WelcomePage;
+class Workbench;
+
+// Unattended, the window opens no dialog of its own and starts no work that a picture does not
+// need.
+enum class Audience { Person, Unattended };
+
+class MainWindow : public QMainWindow {
+  Q_OBJECT
+ public:
+  // `workspace` outlives the window, and may already be opening files.
+  explicit MainWindow(Workspace& workspace, Audience audience = Audience::Person);
+  ~MainWindow() override;
+
+  Workbench& workbench() const { return *workbench_; }
+
+  // Every file has been opened or refused, and what the current tab shows at first is there.
+  bool is_settled() const;
+
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+ private:
+  void talk_to_person();
+  void adopt(ModelTab& tab);
+  void on_panel_built(ModelTab& tab, PanelId id);
+  void follow_workspace();
+  void show_tab(ModelTab* tab);
+  QWidget* welcome_page();
+  void restore_size();
+  void reset();
+
+  Workspace& workspace_;
+  Audience audience_;
+  QPointer<ModelTab> shown_;
+  QStackedWidget* pages_;
+  EmptyState* opening_;
+  Workbench* workbench_;
+  WelcomePage* welcome_ = nullptr;
+  QToolBar* toolbar_;
+  JobStatus* job_status_;
+  GraphActions* graph_actions_;
+  std::unique_ptr<Commands> commands_;
+  std::unique_ptr<Menus> menus_;
+};
+
+}  // namespace litelens::ui

@@ -1,0 +1,201 @@
+#include "ui/window/menus.h"
+
+#include <QActionGroup>
+#include <QMainWindow>
+#include <QMenu>
+#include <QMenuBar>
+#include <QPushButton>
+#include <QToolBar>
+#include <algorithm>
+
+#include "ui/graph/graph_actions.h"
+#include "ui/panels/properties_panel.h"
+#include "ui/theme/icons.h"
+#include "ui/window/commands.h"
+#include "ui/window/panel_dock.h"
+#include "ui/window/workbench.h"
+
+namespace litelens::ui {
+
+Menus::Menus(QMainWindow& window, Workspace& workspace, Workbench& workbench, Commands& commands,
+             GraphActions& graph)
+    : window_(window),
+      workspace_(workspace),
+      workbench_(workbench),
+      commands_(commands),
+      graph_(graph) {
+  QMenuBar* bar = window.menuBar();
+  make_file_menu(bar->addMenu(tr("&File")));
+  make_view_menu(bar->addMenu(tr("&View")));
+
+  QMenu* go = bar->addMenu(tr("&Go"));
+  graph.fill_go_menu(go);
+  go->addSeparator();
+  for (const int step : {1, -1}) {
+    add(go, step > 0 ? tr("Next Tab") : tr("Previous Tab"),
+        QKeySequence(step > 0 ? "Ctrl+Tab" : "Ctrl+Shift+Tab"), [this, step](ModelTab& tab) {
+          const int count = workspace_.count();
+          workspace_.set_current(
+              &workspace_.tab((workspace_.index_of(&tab) + step + count) % count));
+        });
+  }
+
+  make_model_menu(bar->addMenu(tr("&Model")));
+  make_profile_menu(bar->addMenu(tr("&Profile")));
+  make_panels_menu(bar->addMenu(tr("P&anels")));
+  bar->addMenu(tr("&Help"))->addAction(tr("&About LiteLens"), &commands, &Commands::show_about);
+}
+
+QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys,
+                    std::function<void(ModelTab&)> act, Condition when) {
+  QAction* action = menu->addAction(text, keys, this, [this, act = std::move(act)] {
+    if (workspace_.current() != nullptr) act(*workspace_.current());
+  });
+  conditions_.emplace_back(action, std::move(when));
+  return action;
+}
+
+void Menus::refresh() {
+  ModelTab* tab = workspace_.current();
+  for (const auto& [action, when] : conditions_) {
+    action->setEnabled(tab != nullptr && (!when || when(*tab)));
+  }
+  themes_->actions()[static_cast<int>(Theme::instance().mode())]->setChecked(true);
+}
+
+void Menus::make_view_menu(QMenu* menu) {
+  graph_.fill_view_menu(menu);
+  menu->addSeparator();
+  side_ = add_dock_toggle(menu, tr("Side Panel"), QKeySequence("Ctrl+B"), {PanelPlace::Inspector});
+  bottom_ = add_dock_toggle(menu, tr("Bottom Panels"), QKeySequence("Ctrl+J"),
+                            {PanelPlace::Tables, PanelPlace::Plots});
+  QMenu* theme = menu->addMenu(tr("Theme"));
+  themes_ = new QActionGroup(this);
+  for (const auto& [text, mode] : {std::pair(tr("As the &System"), ThemeMode::System),
+                                   {tr("&Light"), ThemeMode::Light},
+                                   {tr("&Dark"), ThemeMode::Dark}}) {
+    QAction* action = theme->addAction(text, this, [chosen = mode] {
+      store_theme(chosen);
+      Theme::instance().apply(chosen);
+    });
+    action->setCheckable(true);
+    themes_->addAction(action);
+  }
+  menu->addAction(tr("Reset Layout and Settings"), this, &Menus::reset_requested);
+}
+
+QAction* Menus::add_dock_toggle(QMenu* menu, const QString& text, const QKeySequence& keys,
+                                const QList<PanelPlace>& places) {
+  const auto any_shown = [this, places] {
+    return std::ranges::any_of(
+        places, [this](PanelPlace place) { return !workbench_.dock(place).isHidden(); });
+  };
+  QAction* action = add(menu, text, keys, [this, places, any_shown](ModelTab&) {
+    const bool show = !any_shown();
+    for (const PanelPlace place : places) workbench_.dock(place).setVisible(show);
+  });
+  action->setCheckable(true);
+  action->setChecked(any_shown());
+  action->setIconVisibleInMenu(false);
+  for (const PanelPlace place : places) {
+    connect(&workbench_.dock(place), &QDockWidget::visibilityChanged, this,
+            [action, any_shown] { action->setChecked(any_shown()); });
+  }
+  return action;
+}
+
+void Menus::make_model_menu(QMenu* menu) {
+  add(menu, tr("&Overview"), {}, [this](ModelTab& tab) {
+    tab.document().clear_selection();
+    workbench_.focus_panel(PanelId::Properties);
+  });
+  add(menu, tr("Explain a &Buffer Size"), {}, [this](ModelTab&) {
+    static_cast<PropertiesPanel*>(workbench_.show_panel(PanelId::Properties))
+        ->ask_for_buffer_size();
+  });
+  for (const auto& [text, id] : {std::pair(tr("&Analyzer Report"), PanelId::Report),
+                                 {tr("&Problems and GPU Verdict"), PanelId::Problems},
+                                 {tr("Packed &Files"), PanelId::Files}}) {
+    add(menu, text, {}, [this, panel = id](ModelTab&) { workbench_.focus_panel(panel); });
+  }
+  menu->addSeparator();
+  compare_ = add(menu, tr("&Compare…"), QKeySequence("Ctrl+Shift+C"),
+                 [this](ModelTab&) { workbench_.show_panel(PanelId::Compare); });
+}
+
+void Menus::make_profile_menu(QMenu* menu) {
+  const auto idle = [](ModelTab& tab) { return !tab.profiler().is_running(); };
+  run_ = add(
+      menu, tr("&Run…"), QKeySequence("Ctrl+R"),
+      [this](ModelTab& tab) { commands_.ask_and_profile(tab); }, idle);
+  add(
+      menu, tr("Run &Again"), QKeySequence("Ctrl+Shift+R"),
+      [](ModelTab& tab) { tab.profiler().run(ProfilePlan(*tab.profiler().last_plan())); },
+      [idle](ModelTab& tab) { return idle(tab) && tab.profiler().last_plan(); });
+  stop_ = add(
+      menu, tr("&Cancel"), QKeySequence("Ctrl+."), [](ModelTab& tab) { tab.profiler().cancel(); },
+      std::not_fn(idle));
+}
+
+void Menus::make_panels_menu(QMenu* menu) {
+  for (const PanelKind& kind : panel_kinds()) {
+    add(menu, tr(kind.title), QKeySequence(kind.shortcut),
+        [this, id = kind.id](ModelTab&) { workbench_.focus_panel(id); });
+  }
+  add(menu, tr("Next Panel"), QKeySequence("F6"),
+      [this](ModelTab&) { workbench_.focus_next_area(); });
+  menu->addSeparator();
+  for (const PanelKind& kind : panel_kinds()) {
+    if (kind.has_actions) add_panel_actions(menu->addMenu(tr("In %1").arg(tr(kind.title))), kind);
+  }
+}
+
+// The actions belong to the current tab's panel, which may not exist before the menu opens.
+void Menus::add_panel_actions(QMenu* menu, const PanelKind& kind) {
+  conditions_.emplace_back(menu->menuAction(), Condition());
+  connect(menu, &QMenu::aboutToShow, this, [this, menu, id = kind.id] {
+    menu->clear();
+    if (workspace_.current() == nullptr) return;
+    workbench_.show_panel(id);
+    menu->addActions(workbench_.panel(id).menu_actions());
+  });
+  connect(&workspace_, &Workspace::changed, menu, &QMenu::clear);
+}
+
+void Menus::fill_toolbar(QToolBar& toolbar, QWidget* tabs) {
+  const auto add_button = [&](QAction* action, const char* name, const QString& tip) {
+    action->setIcon(icon(name));
+    action->setIconVisibleInMenu(false);
+    action->setToolTip(
+        QString("%1 (%2)").arg(tip, action->shortcut().toString(QKeySequence::NativeText)));
+    toolbar.addAction(action);
+    toolbar.widgetForAction(action)->setAccessibleName(tip);
+  };
+  add_button(open_, "open", tr("Open a model"));
+  toolbar.addWidget(tabs);
+  add_button(compare_, "compare", tr("Compare with another model"));
+  add_button(export_profile_, "export", tr("Export the profile CSV"));
+  toolbar.addSeparator();
+  add_button(bottom_, "dock-bottom", tr("Bottom panels"));
+  add_button(side_, "dock-right", tr("Side panel"));
+  toolbar.addSeparator();
+
+  auto* profile = new QPushButton(&toolbar);
+  profile->setObjectName("profile_button");
+  profile->setMinimumWidth(96);
+  profile->setIconSize({14, 14});
+  set_role(profile, "primary");
+  toolbar.addWidget(profile);
+  const auto relabel = [this, profile] {
+    const bool running = stop_->isEnabled();
+    profile->setText(running ? tr("Cancel") : tr("Profile…"));
+    profile->setIcon(icon(running ? "stop" : "play", colors().on_accent));
+  };
+  relabel();
+  connect(stop_, &QAction::enabledChanged, profile, relabel);
+  connect(&Theme::instance(), &Theme::changed, profile, relabel);
+  connect(profile, &QPushButton::clicked, this,
+          [this] { (stop_->isEnabled() ? stop_ : run_)->trigger(); });
+}
+
+}  // namespace litelens::ui

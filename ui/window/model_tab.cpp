@@ -1,0 +1,152 @@
+#include "ui/window/model_tab.h"
+
+#include <QApplication>
+#include <algorithm>
+
+#include "core/formats/open_model.h"
+#include "ui/document/background_checks.h"
+#include "ui/document/sample.h"
+
+namespace litelens::ui {
+namespace {
+
+template <typename Item>
+int same_by_name(const std::vector<Item>& before, int index, const std::vector<Item>& after) {
+  const std::string& name = before[index].name;
+  if (index < std::ssize(after) && after[index].name == name) return index;
+  const auto found = std::ranges::find(after, name, &Item::name);
+  return name.empty() || found == after.end() ? kNone : static_cast<int>(found - after.begin());
+}
+
+Selection same_selection(const Subgraph& before, const Selection& selection,
+                         const Subgraph& after) {
+  if (selection.tensor != kNone) {
+    const int named = same_by_name(before.tensors, selection.tensor, after.tensors);
+    const bool same_place =
+        selection.tensor < std::ssize(after.tensors) &&
+        after.tensors[selection.tensor].shape == before.tensors[selection.tensor].shape;
+    return {.tensor = named != kNone ? named : same_place ? selection.tensor : kNone};
+  }
+  if (selection.op == kNone) return {};
+  const Operator& op = before.operators[selection.op];
+  const int output =
+      op.outputs.empty() ? kNone : same_by_name(before.tensors, op.outputs[0], after.tensors);
+  if (output != kNone) return {.op = after.tensors[output].producer};
+  const bool same_place =
+      selection.op < std::ssize(after.operators) && after.operators[selection.op].name == op.name;
+  return {.op = same_place ? selection.op : kNone};
+}
+
+}  // namespace
+
+LoadedModel load_model(const ModelAddress& address, const Progress& progress) {
+  const FileStamp stamp = FileStamp::of(address.path);
+  return {open_model(address.path, address.entry, progress), stamp};
+}
+
+ModelTab::ModelTab(const LoadedModel& loaded)
+    : document_(loaded.model),
+      profiler_(document_),
+      checks_(new BackgroundChecks(document_)),
+      watch_(loaded.model->source.path, loaded.stamp),
+      reload_job_(document_.jobs()) {
+  if (is_sample(*loaded.model)) {
+    notice_ = {tr("The sample is a small CNN that tells shapes apart, with a dataset to run on."),
+               Notice::Offer::ProfileSample};
+  }
+  connect(&watch_, &FileWatch::changed, this, &ModelTab::on_file_changed);
+  connect(&watch_, &FileWatch::removed, this, [this] {
+    set_notice({tr("The file was removed. This is the model as it was last read.")});
+  });
+  connect(&profiler_, &ProfileRunner::started, this, [this] {
+    if (notice_.offer != Notice::Offer::Reload) set_notice({});
+  });
+  connect(&profiler_, &ProfileRunner::warned, this, [this](const QStringList& warnings) {
+    set_notice({warnings[0], Notice::Offer::Details, warnings.join('\n')});
+  });
+}
+
+ModelTab::~ModelTab() { discard_panels(); }
+
+ModelAddress ModelTab::address() const {
+  return {document_.model().source.path, document_.model().source.entry};
+}
+
+const Panel& ModelTab::panel(PanelId id, QWidget* parent) {
+  Panel& panel = panels_[id];
+  if (panel.widget) return panel;
+  const PanelKind& kind = panel_kind(id);
+  panel = kind.build(document_, parent);
+  if (panel.widget->accessibleName().isEmpty()) panel.widget->setAccessibleName(tr(kind.title));
+  if (const auto view = inherited_views_.extract(id)) panel.restore_view(view.mapped());
+  emit panel_built(id);
+  return panel;
+}
+
+void ModelTab::discard_panels() {
+  for (const auto& [id, panel] : std::exchange(panels_, {})) delete panel.widget.data();
+}
+
+void ModelTab::take_view_from(const ModelTab& earlier) {
+  inherited_views_ = earlier.inherited_views_;
+  for (const auto& [id, panel] : earlier.panels_) {
+    if (panel.widget && panel.save_view) inherited_views_[id] = panel.save_view();
+  }
+  const Document& before = earlier.document_;
+  const std::vector<Subgraph>& graphs = document_.model().subgraphs;
+  const int subgraph =
+      std::max(0, same_by_name(before.model().subgraphs, before.subgraph(), graphs));
+  document_.select(subgraph, same_selection(before.graph(), before.selection(), graphs[subgraph]));
+  notice_ = {};
+}
+
+void ModelTab::set_notice(Notice notice) {
+  notice_ = std::move(notice);
+  emit notice_changed();
+}
+
+void ModelTab::on_file_changed() {
+  reload();
+  reload_asked_for_ = false;
+}
+
+void ModelTab::reload() {
+  reload_asked_for_ = true;
+  reloaded_ = {};
+  reload_job_.start(
+      tr("Reloading"),
+      [address = address()](const JobContext& context) { return load_model(address, context); },
+      [this](LoadedModel loaded) {
+        reloaded_ = std::move(loaded);
+        deliver_reload();
+      },
+      [this](const QString& why) {
+        const auto& file = document_.model().source.bytes.file;
+        set_notice({file && file->was_modified()
+                        ? tr("The file changed and cannot be read. The graph is the earlier "
+                             "model's; do not trust its values.")
+                        : tr("The file changed and cannot be read. This is the earlier model."),
+                    Notice::Offer::Details, why});
+      });
+}
+
+void ModelTab::deliver_reload() {
+  if (!reloaded_.model) return;
+  // An open dialog or menu may be in the middle of using this tab's panels.
+  if (QApplication::activeModalWidget() != nullptr ||
+      QApplication::activePopupWidget() != nullptr) {
+    QTimer::singleShot(200, this, &ModelTab::deliver_reload);
+    return;
+  }
+  const LoadedModel loaded = std::exchange(reloaded_, {});
+  const bool holds_results =
+      profiler_.unexported() || profiler_.is_running() || document_.operator_errors();
+  if (holds_results && !reload_asked_for_) {
+    set_notice({tr("The file changed. Reloading will discard this tab's profile or comparison."),
+                Notice::Offer::Reload});
+    return;
+  }
+  emit reloaded(loaded);
+}
+
+}  // namespace litelens::ui

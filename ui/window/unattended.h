@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/window/application.h"
+
+namespace litelens::ui {
+
+class MainWindow;
+class Workspace;
+
+// Waits until the window has drawn its models, then saves the pictures that were asked for.
+void save_pictures(MainWindow& window, Workspace& workspace, const WindowRequest& request,
+                   const std::stop_token& stop);
+
+}  // namespace litelens::ui

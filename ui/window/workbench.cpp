@@ -1,0 +1,165 @@
+#include "ui/window/workbench.h"
+
+#include <QApplication>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+#include <algorithm>
+
+#include "core/analysis/health/finding.h"
+#include "ui/window/model_tab.h"
+#include "ui/window/notice_bar.h"
+#include "ui/window/panel_dock.h"
+
+namespace litelens::ui {
+namespace {
+
+constexpr const char* kDocksKey = "window/docks";
+
+QString panel_setting_key(const PanelDock& dock) { return "window/panel_in_" + dock.objectName(); }
+
+// A panel's content, in preference to the controls above it.
+void focus_inside(QWidget* panel) {
+  QWidget* target = panel;
+  if (panel->focusProxy() == nullptr || !panel->focusProxy()->isVisible()) {
+    int largest = 0;
+    for (QWidget* child : panel->findChildren<QWidget*>()) {
+      const int area = child->width() * child->height();
+      if (!child->isVisible() || (child->focusPolicy() & Qt::TabFocus) == 0 || area <= largest) {
+        continue;
+      }
+      largest = area;
+      target = child;
+    }
+  }
+  target->window()->activateWindow();
+  target->setFocus(Qt::ShortcutFocusReason);
+}
+
+}  // namespace
+
+Workbench::Workbench(QWidget* parent)
+    : QMainWindow(parent),
+      notice_bar_(new NoticeBar(this)),
+      graphs_(new QStackedWidget(this)),
+      docks_{new PanelDock(PanelPlace::Inspector, "inspector", tr("Properties"), this),
+             new PanelDock(PanelPlace::Tables, "tables", tr("Tables"), this),
+             new PanelDock(PanelPlace::Plots, "plots", tr("Plots and Values"), this)} {
+  setWindowFlags(Qt::Widget);
+  setDockOptions(AllowNestedDocks);
+  graphs_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  graphs_->setMinimumSize(300, 120);
+  graphs_->addWidget(new QWidget(graphs_));
+  auto* center = new QWidget(this);
+  auto* layout = new QVBoxLayout(center);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(notice_bar_);
+  layout->addWidget(graphs_, 1);
+  setCentralWidget(center);
+  reset_layout();
+}
+
+PanelDock& Workbench::dock(PanelPlace place) const {
+  return *docks_[static_cast<std::size_t>(place) - 1];
+}
+
+void Workbench::show_tab(ModelTab* tab) {
+  if (tab_) {
+    tab_->disconnect(this);
+    tab_->document().disconnect(this);
+  }
+  const bool typing_in_a_dock = std::ranges::any_of(
+      docks_, [](PanelDock* dock) { return dock->isAncestorOf(QApplication::focusWidget()); });
+  tab_ = tab;
+  for (PanelDock* dock : docks_) dock->show_tab(tab);
+  notice_bar_->set_notice(tab != nullptr ? tab->notice() : Notice{});
+  count_problems();
+  if (tab == nullptr) {
+    graphs_->setCurrentIndex(0);
+    return;
+  }
+  QWidget* graph = raise_panel(*graphs_, *tab, PanelId::Graph);
+  if (!typing_in_a_dock) graph->setFocus();
+  connect(tab, &ModelTab::notice_changed, this,
+          [this] { notice_bar_->set_notice(tab_->notice()); });
+  connect(&tab->document(), &Document::findings_changed, this, &Workbench::count_problems);
+}
+
+void Workbench::count_problems() {
+  const auto serious = [](const Finding& finding) { return finding.severity != Severity::Note; };
+  const auto count = tab_ ? std::ranges::count_if(*tab_->document().findings(), serious) : 0;
+  dock(panel_kind(PanelId::Problems).place).set_count(PanelId::Problems, static_cast<int>(count));
+}
+
+const Panel& Workbench::panel(PanelId id) {
+  const PanelPlace place = panel_kind(id).place;
+  return place == PanelPlace::Center ? tab_->panel(id, graphs_) : dock(place).panel(id);
+}
+
+QWidget* Workbench::show_panel(PanelId id) {
+  if (const PanelPlace place = panel_kind(id).place; place != PanelPlace::Center) {
+    dock(place).set_current_panel(id);
+    dock(place).show();
+    dock(place).raise();
+  }
+  return panel(id).widget;
+}
+
+void Workbench::focus_panel(PanelId id) { focus_inside(show_panel(id)); }
+
+void Workbench::focus_next_area() {
+  const auto here = std::ranges::find_if(
+      docks_, [](PanelDock* dock) { return dock->isAncestorOf(QApplication::focusWidget()); });
+  const auto next = std::find_if(here == docks_.end() ? docks_.begin() : here + 1, docks_.end(),
+                                 [](PanelDock* dock) { return dock->isVisible(); });
+  focus_panel(next == docks_.end() ? PanelId::Graph : (*next)->current_panel());
+}
+
+void Workbench::save_layout() const {
+  if (!sized_) return;
+  QSettings settings;
+  settings.setValue(kDocksKey, saveState(kSettingsFormat));
+  for (const PanelDock* dock : docks_) {
+    settings.setValue(panel_setting_key(*dock), panel_kind(dock->current_panel()).key);
+  }
+}
+
+void Workbench::restore_layout() {
+  const QSettings settings;
+  sized_ = restoreState(settings.value(kDocksKey).toByteArray(), kSettingsFormat);
+  for (const PanelKind& kind : panel_kinds()) {
+    if (kind.place == PanelPlace::Center) continue;
+    if (settings.value(panel_setting_key(dock(kind.place))).toString() == kind.key) {
+      dock(kind.place).set_current_panel(kind.id);
+    }
+  }
+}
+
+void Workbench::reset_layout() {
+  for (PanelDock* dock : docks_) dock->setFloating(false);
+  addDockWidget(Qt::RightDockWidgetArea, &dock(PanelPlace::Inspector));
+  addDockWidget(Qt::BottomDockWidgetArea, &dock(PanelPlace::Tables));
+  addDockWidget(Qt::BottomDockWidgetArea, &dock(PanelPlace::Plots));
+  dock(PanelPlace::Tables).set_current_panel(PanelId::Tensors);
+  dock(PanelPlace::Plots).set_current_panel(PanelId::Histogram);
+  for (PanelDock* dock : docks_) dock->show();
+  sized_ = false;
+  if (isVisible()) size_docks();
+}
+
+// The plots line up under the properties.
+void Workbench::size_docks() {
+  sized_ = true;
+  const int side = std::clamp(width() * 34 / 100, 320, 620);
+  resizeDocks({docks_[0], docks_[1], docks_[2]}, {side, width() - side - 1, side}, Qt::Horizontal);
+  const int bottom = std::clamp(height() * 38 / 100, 200, 440);
+  resizeDocks({docks_[1], docks_[2]}, {bottom, bottom}, Qt::Vertical);
+}
+
+void Workbench::resizeEvent(QResizeEvent* event) {
+  QMainWindow::resizeEvent(event);
+  if (!sized_) size_docks();
+}
+
+}  // namespace litelens::ui
