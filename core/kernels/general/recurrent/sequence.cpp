@@ -67,13 +67,25 @@ void RecurrentWeights::multiply_add(const Node& node, std::size_t position, cons
     fail("input {} must have the shape {}×{}, not {}", position, units, depth,
          shape_text(weights.shape()));
   }
+  if (is_integer(weights.type())) {
+    if (!node.is_constant(position)) matrices_.erase(position);
+    HybridMatrix& matrix = matrices_.try_emplace(position, node, position).first->second;
+    return matrix.multiply_add(in, rows, out.data());
+  }
   products_.resize(std::max(products_.size(), out.size()));
   simd::matmul(in, weights.values<float>().data(), true, rows, depth, units, products_.data());
   simd::accumulate(std::span(products_).first(out.size()), out.data());
 }
 
 const float* RecurrentWeights::values(const Node& node, std::size_t position, std::int64_t count) {
-  return optional_floats(node, position, count, "a weight tensor");
+  if (!node.has_input(position) || !is_integer(node.input(position).type())) {
+    return optional_floats(node, position, count, "a weight tensor");
+  }
+  std::vector<float>& real = real_values_[position];
+  if (real.empty() || !node.is_constant(position)) real = hybrid_values(node, position);
+  require(std::ssize(real) == count, "input {} has {} values, not {}", position, real.size(),
+          count);
+  return real.data();
 }
 
 std::span<float> biased_rows(Array& array, std::int64_t rows, std::int64_t units,

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/kernels/general/support/operands.h"
+#include "core/kernels/quantized/hybrid_matrix.h"
 
 // What the recurrent operators have in common.
 namespace litelens::general {
@@ -57,6 +58,10 @@ class RecurrentWeights {
 
  private:
   std::vector<float> products_;
+
+  // The integer weights of a dynamic-range model.
+  std::map<std::size_t, HybridMatrix> matrices_;
+  std::map<std::size_t, std::vector<float>> real_values_;
 };
 
 // Allocates [rows, units] and sets each row to the bias, or to zeros for null.
