@@ -1,0 +1,2 @@
+litelens_test(app_profiler litelens_dataset)
+add_dependencies(test_app_profiler tflite-profiler litelens-cli)

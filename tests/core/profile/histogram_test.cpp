@@ -1,0 +1,145 @@
+#include <hwy/targets.h>
+
+#include <cfloat>
+#include <cmath>
+#include <numeric>
+
+#include "core/profile/profile_csv.h"
+#include "tests/core/profile/profile_fixture.h"
+
+namespace litelens::test {
+namespace {
+
+using namespace testing;
+
+// Each value's place from 0 to `bins`, by the documented float64 formula, in ascending order.
+std::vector<double> positions_by_definition(const FloatSamples& samples, int bins) {
+  std::vector<double> values;
+  for (const auto& sample : samples) values.insert(values.end(), sample.begin(), sample.end());
+  std::ranges::sort(values);
+  const double low = values.front();
+  const double high = values.back();
+  for (double& value : values) value = low == high ? 0 : (value - low) * (bins / (high - low));
+  return values;
+}
+
+std::vector<std::uint64_t> counts_by_definition(const FloatSamples& samples, int bins) {
+  std::vector<std::uint64_t> counts(bins);
+  for (const double position : positions_by_definition(samples, bins)) {
+    ++counts[std::min(static_cast<int>(position), bins - 1)];
+  }
+  return counts;
+}
+
+// The floats on and beside every edge of 1,000 bins and of 256.
+FloatSamples samples_on_edges(float low, float high) {
+  std::vector<float> values;
+  for (const int bins : {1000, 256}) {
+    for (int edge = 0; edge <= bins; ++edge) {
+      const auto on = static_cast<float>(low + (static_cast<double>(high) - low) * edge / bins);
+      values.insert(values.end(), {std::nextafter(on, low), on, std::nextafter(on, high)});
+    }
+  }
+  return {values};
+}
+
+std::vector<FloatSamples> awkward_datasets() {
+  std::vector<float> spikes(5000, 6.F);
+  std::fill_n(spikes.begin(), 2000, -0.F);
+  std::fill_n(spikes.begin(), 500, 1.7F);
+  FloatSamples masked = bell_samples(2, 3000);
+  masked[1][5] = -FLT_MAX;
+  return {bell_samples(3, 4999),
+          bell_samples(2, 5000, 1000, 1e-4F),
+          bell_samples(2, 5000, -3, 1e-2F),
+          bell_samples(2, 5000, 0, 1e-41F),
+          bell_samples(2, 5000, 0, 1e30F),
+          bell_samples(3, 5),
+          samples_on_edges(-1, 1),
+          samples_on_edges(0.1F, 255.3F),
+          samples_on_edges(-FLT_MAX, FLT_MAX),
+          masked,
+          {spikes},
+          {std::vector<float>(300, 2.5F)},
+          {std::vector<float>(300, 0.F), std::vector<float>(300, -1e-3F)}};
+}
+
+TEST(Histogram, ExactCountsFollowTheFloat64DefinitionOnEveryInstructionSet) {
+  for (const FloatSamples& samples : awkward_datasets()) {
+    const ProfileCase data(relu_model(), samples);
+    for (const int bins : {1, 256, 1000}) {
+      const auto expected = counts_by_definition(samples, bins);
+      for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        for (const bool statistics : {false, true}) {
+          EXPECT_EQ(data.run({.bins = bins, .statistics = statistics}).tensors[0].counts, expected)
+              << samples[0][0] << ", " << bins << " bins, " << hwy::TargetName(target);
+        }
+      }
+      hwy::SetSupportedTargetsForTest(0);
+    }
+  }
+}
+
+// The documented bound: no value is counted more than a quarter of a bin from where it lies.
+TEST(Histogram, SinglePassKeepsRangesAndTotalsAndMovesNoValueFar) {
+  for (const FloatSamples& samples : awkward_datasets()) {
+    const ProfileCase data(relu_model(), samples);
+    for (const int bins : {7, 256, 1000}) {
+      const TensorProfile exact = data.run({.bins = bins}).tensors[0];
+      const TensorProfile quick = data.run({.bins = bins, .single_pass = true}).tensors[0];
+      EXPECT_EQ(quick.min, exact.min);
+      EXPECT_EQ(quick.max, exact.max);
+      EXPECT_EQ(std::reduce(quick.counts.begin(), quick.counts.end()), exact.total);
+      const auto positions = positions_by_definition(samples, bins);
+      const auto truly_below = [&](double edge) { return std::ranges::lower_bound(positions, edge) - positions.begin(); };
+      std::ptrdiff_t below = 0;
+      for (int edge = 1; edge < bins; ++edge) {
+        below += static_cast<std::ptrdiff_t>(quick.counts[edge - 1]);
+        ASSERT_GE(below, truly_below(edge - 0.25)) << samples[0][0] << ", edge " << edge << " of " << bins;
+        ASSERT_LE(below, truly_below(edge + 0.25)) << samples[0][0] << ", edge " << edge << " of " << bins;
+      }
+    }
+  }
+}
+
+TEST(Histogram, SinglePassDoesNotDependOnTheOrderOfSamples) {
+  FloatSamples samples = bell_samples(6, 6000);
+  samples.push_back(std::vector<float>(6000, -1e-30F));
+  samples.push_back({1e9F});
+  const std::string forwards = profile_csv(ProfileCase(relu_model(), samples).run({.single_pass = true}));
+  std::ranges::reverse(samples);
+  EXPECT_EQ(profile_csv(ProfileCase(relu_model(), samples).run({.single_pass = true})), forwards);
+}
+
+TEST(Histogram, StatisticsAgreeWithPlainArithmetic) {
+  for (const auto& [centre, width] : {std::pair{0.F, 1.F}, {1000.F, 0.01F}, {0.F, 1e-25F}, {0.F, 1e30F}}) {
+    const FloatSamples samples = bell_samples(3, 7001, centre, width);
+    std::vector<double> values;
+    for (const auto& sample : samples) values.insert(values.end(), sample.begin(), sample.end());
+    std::ranges::sort(values);
+    const auto count = static_cast<double>(values.size());
+    const double mean = std::reduce(values.begin(), values.end()) / count;
+    double variance = 0;
+    for (const double value : values) variance += (value - mean) * (value - mean) / count;
+
+    const TensorStatistics found = *ProfileCase(relu_model(), samples).run().tensors[0].statistics;
+    EXPECT_NEAR(found.mean, mean, 1e-5 * width);
+    EXPECT_NEAR(found.deviation, std::sqrt(variance), 1e-5 * width);
+    for (std::size_t index = 0; index < kPercentiles.size(); ++index) {
+      EXPECT_NEAR(found.percentiles[index], values[static_cast<std::size_t>(count * kPercentiles[index] / 100)],
+                  (values.back() - values.front()) / 2048);
+    }
+  }
+}
+
+TEST(Histogram, ZerosAreCountedAndHoldTheirPercentiles) {
+  const FloatSamples samples = bell_samples(1, 9001, -1);
+  const Profile profile = ProfileCase(relu_model(), samples).run();
+  const TensorStatistics& relu = *profile.tensors[1].statistics;
+  EXPECT_EQ(relu.zeros, std::ranges::count_if(samples[0], [](float value) { return value <= 0; }));
+  EXPECT_THAT(relu.percentiles, ElementsAre(0, 0, 0, 0, 0, 0, DoubleNear(1.33, 0.1), Gt(1.5), Gt(2)));
+}
+
+}  // namespace
+}  // namespace litelens::test
