@@ -60,7 +60,7 @@ void set_input(Executor& executor, std::size_t position, const Sample& sample) {
   }
   const auto memory = input.allocate_bytes(sample.shape);
   require(memory.size() == sample.bytes.size(), "the sample does not fill its shape");
-  std::ranges::copy(sample.bytes, memory.begin());
+  std::copy_n(sample.bytes.data(), memory.size(), memory.data());
 }
 
 void require_dataset_for(const Subgraph& graph, const Dataset& dataset) {

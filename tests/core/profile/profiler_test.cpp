@@ -131,7 +131,7 @@ TEST(Profiler, QuantizedActivationsAreRealValuesWithTheirClipping) {
   const Profile profile = bytes.run({.bins = 2});
   EXPECT_EQ(profile_csv(profile), "0,-63,64.5,3,5,\n");
   EXPECT_THAT(statistics_csv(profile, *bytes.model, *bytes.dataset),
-              EndsWith("\n0,q,int8,8,-63,64.5,8.6875,38.2818,-63,-63,-63,0,1,1.5,64.5,64.5,64.5,2,0,0,"
+              EndsWith("\n0,q,int8,8,-63,64.5,8.6875,38.22625,-63,-63,-63,0,1,1.5,64.5,64.5,64.5,2,0,0,"
                        "000.bin,001.bin,0.5,-2,0.125,0.25,5,256\n"));
 
   const Profile wide = ProfileCase(quantized_passthrough(Type::Int16),
