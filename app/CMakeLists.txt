@@ -13,12 +13,10 @@ target_link_libraries(litelens_commands PUBLIC litelens_command_line litelens_co
 add_executable(litelens-cli cli_main.cpp)
 target_link_libraries(litelens-cli PRIVATE litelens_commands)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/profiler_main.cpp)
-  add_executable(tflite-profiler profiler_main.cpp)
-  target_link_libraries(tflite-profiler PRIVATE litelens_commands)
-endif()
+add_executable(tflite-profiler profiler_main.cpp)
+target_link_libraries(tflite-profiler PRIVATE litelens_commands)
 
-if(LITELENS_WINDOW AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window_main.cpp)
+if(LITELENS_WINDOW)
   add_executable(litelens window_main.cpp)
   target_link_libraries(litelens PRIVATE litelens_command_line litelens_ui_window)
 endif()

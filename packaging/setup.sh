@@ -2,6 +2,8 @@
 # Sourced by run.sh, test.sh and CI: installs missing Debian packages and configures a build.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# Lets clones in other folders share compiled objects.
+export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 
 build_packages=(
   g++ cmake ninja-build ccache pkg-config
