@@ -77,6 +77,25 @@ Outline visible_outline(const HistogramSeries& series, const BinLayout& bins, In
   return outline;
 }
 
+// ReLU sends half of all values to one bin, which would flatten the others. Returns a height that
+// shows those well, and is below the tallest only if there is such a spike.
+double height_without_spike(const Outline& outline) {
+  constexpr std::size_t kFewestBars = 12;
+  std::vector<double> bars = outline.heights;
+  std::erase(bars, 0.0);
+  if (bars.empty()) return 0;
+  if (bars.size() < kFewestBars) return std::ranges::max(bars);
+  std::ranges::partial_sort(bars, bars.begin() + 2, std::greater());
+  return bars[0] > bars[1] * 3 ? bars[1] * 1.3 : bars[0];
+}
+
+void mark_spike(PlotCanvas& canvas, const Outline& outline, double top, const QString& label) {
+  const auto spike = std::ranges::max_element(outline.heights);
+  if (spike == outline.heights.end() || *spike <= top) return;
+  const auto bar = spike - outline.heights.begin();
+  canvas.add_cut((outline.edges[bar] + outline.edges[bar + 1]) / 2, true, label);
+}
+
 QPen marker_pen(HistogramMarker::Kind kind) {
   if (kind == HistogramMarker::Kind::Quantization) return {colors().error, 1, Qt::DashLine};
   return {colors().muted, 1,
@@ -114,7 +133,9 @@ Interval HistogramPlot::full_x() const {
       x = {std::min(x.low, marker.value), std::max(x.high, marker.value)};
     }
   }
-  const double margin = (x.high - x.low) * 0.02;
+  const bool lone_bar = series_.size() == 1 && series_.front().counts.size() == 1 &&
+                        series_.front().min < series_.front().max;
+  const double margin = std::max((x.high - x.low) * 0.02, lone_bar ? 3 * (data.high - data.low) : 0);
   return {x.low - margin, x.high + margin};
 }
 
@@ -145,7 +166,13 @@ void HistogramPlot::draw(PlotCanvas& canvas, Interval x) {
   using Scale = PlotCanvas::Scale;
   canvas.set_x(x, false);
   if (!log_action()->isChecked()) {
-    canvas.set_y({0, heights.high}, overlaid ? Scale::Linear : Scale::Counts);
+    double top = 0;
+    for (const Outline& outline : outlines) top = std::max(top, height_without_spike(outline));
+    canvas.set_y({0, top > 0 ? top : 1}, overlaid ? Scale::Linear : Scale::Counts);
+    const QString share = share_text(heights.high / total_count(series_.front()));
+    for (const Outline& outline : outlines) {
+      mark_spike(canvas, outline, top, overlaid ? QString() : tr("%1 in this bin").arg(share));
+    }
   } else if (overlaid) {
     canvas.set_y({std::min(heights.low / 2, heights.high / 10), heights.high}, Scale::Log);
   } else {
@@ -188,7 +215,8 @@ std::optional<Plot::ReadOut> HistogramPlot::read_out_at(double x, double units_p
   }
   for (const HistogramMarker& marker : markers_) {
     if (std::abs(marker.value - x) > units_per_pixel * 4) continue;
-    lines << marker.label + " = " + brief_number(marker.value, 7);
+    const bool estimated = marker.kind == HistogramMarker::Kind::Percentile;
+    lines << marker.label + (estimated ? " ≈ " : " = ") + brief_number(marker.value, estimated ? 3 : 7);
     if (!described) described = Interval{marker.value, marker.value};
   }
   if (!described) return std::nullopt;

@@ -37,12 +37,19 @@ class PlotCanvas::Shapes : public QCPLayerable {
     QPen pen;
   };
 
+  struct Cut {
+    double x;
+    bool upwards;
+    QString label;
+  };
+
   explicit Shapes(QCustomPlot* plot) : QCPLayerable(plot, "axes") {}
 
   int line_height() const { return QFontMetrics(font).height(); }
 
   std::vector<Layer> layers;
   std::vector<Marker> markers;
+  std::vector<Cut> cuts;
   std::vector<std::pair<QString, QColor>> legend;
   QFont font;
 
@@ -57,6 +64,7 @@ class PlotCanvas::Shapes : public QCPLayerable {
     draw_boxes(*painter, area);
     draw_markers(*painter, area);
     draw_legend(*painter, area);
+    draw_cuts(*painter, area);
   }
 
  private:
@@ -76,9 +84,12 @@ class PlotCanvas::Shapes : public QCPLayerable {
 
   void draw_markers(QPainter& painter, const QRectF& area) const {
     std::vector<QRectF> taken;
+    std::vector<double> lines;
     for (const Marker& marker : markers) {
       if (!parentPlot()->xAxis->range().contains(marker.x)) continue;
       const double x = std::round(parentPlot()->xAxis->coordToPixel(marker.x));
+      if (std::ranges::find(lines, x) != lines.end()) continue;
+      lines.push_back(x);
       painter.setPen(marker.pen);
       painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
 
@@ -94,17 +105,42 @@ class PlotCanvas::Shapes : public QCPLayerable {
     }
   }
 
+  void draw_cuts(QPainter& painter, const QRectF& area) const {
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setBrush(colors().warning);
+    for (const Cut& cut : cuts) {
+      if (!parentPlot()->xAxis->range().contains(cut.x)) continue;
+      const double x = parentPlot()->xAxis->coordToPixel(cut.x);
+      const double tip = cut.upwards ? area.top() : area.bottom();
+      const double base = tip + (cut.upwards ? 8 : -8);
+      painter.setPen(Qt::NoPen);
+      painter.drawPolygon(QPolygonF({{x, tip}, {x - 4.5, base}, {x + 4.5, base}}));
+      if (cut.label.isEmpty()) continue;
+      const double width = QFontMetricsF(font).horizontalAdvance(cut.label) + 4;
+      const QRectF box(x + 6 + width < area.right() ? x + 6 : x - 6 - width, area.top(), width,
+                       line_height());
+      painter.fillRect(box, colors().surface);
+      painter.setPen(colors().warning);
+      painter.drawText(box, Qt::AlignCenter, cut.label);
+    }
+  }
+
   void draw_legend(QPainter& painter, const QRectF& area) const {
+    constexpr int kKeyWidth = 24;
     const QFontMetrics metrics(font);
-    double left = area.left();
+    int needed = 0;
+    for (const auto& entry : legend) needed += metrics.horizontalAdvance(entry.first) + kKeyWidth;
+    const double right = area.right() + kKeyWidth;
+    double left = std::max(6.0, std::min(area.left(), right - needed));
+    const bool crowded = left + needed > right + 1;
     auto remaining = static_cast<int>(legend.size());
     for (const auto& [name, color] : legend) {
-      const int room = static_cast<int>(area.right() - left) / remaining-- - 24;
-      const QString text = metrics.elidedText(name, Qt::ElideMiddle, room);
+      const int room = static_cast<int>(right - left) / remaining-- - kKeyWidth;
+      const QString text = crowded ? metrics.elidedText(name, Qt::ElideRight, room) : name;
       painter.fillRect(QRectF(left, 5 + (line_height() - 8) / 2.0, 8, 8), color);
       painter.setPen(colors().text);
       painter.drawText(QPointF(left + 12, 5 + metrics.ascent()), text);
-      left += metrics.horizontalAdvance(text) + 24;
+      left += metrics.horizontalAdvance(text) + kKeyWidth;
     }
   }
 };
@@ -136,6 +172,7 @@ void PlotCanvas::begin(QSize size, const QFont& font) {
   plot_->setBackground(colors().surface);
   shapes_->layers.clear();
   shapes_->markers.clear();
+  shapes_->cuts.clear();
   shapes_->legend.clear();
 
   // Sized in pixels, so that a saved picture is laid out like the screen.
@@ -161,7 +198,7 @@ void PlotCanvas::set_titles(const QString& x, const QString& y) {
 
 void PlotCanvas::set_x(Interval range, bool whole_numbers) {
   plot_->xAxis->setRange(range.low, range.high);
-  const int wanted = std::clamp(size_.width() / 90, 2, 14);
+  const int wanted = std::clamp(size_.width() / 70, 3, 14);
   set_axis_ticks(*plot_->xAxis, whole_numbers ? whole_ticks(range, wanted)
                                               : axis_ticks(range, wanted, Scale::Linear, 1));
 }
@@ -232,6 +269,10 @@ void PlotCanvas::add_highlight(Interval x, QColor color) {
 
 void PlotCanvas::add_marker(double x, const QString& label, const QPen& pen) {
   shapes_->markers.push_back({x, label, pen});
+}
+
+void PlotCanvas::add_cut(double x, bool upwards, const QString& label) {
+  shapes_->cuts.push_back({x, upwards, label});
 }
 
 void PlotCanvas::add_legend_entry(const QString& name, QColor color) {

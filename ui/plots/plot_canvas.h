@@ -49,6 +49,9 @@ class PlotCanvas {
 
   // Labels go above the chart. One that would cover an earlier one is left out.
   void add_marker(double x, const QString& label, const QPen& pen);
+
+  // An arrow at the top or the bottom edge, for a bar that goes on beyond it.
+  void add_cut(double x, bool upwards, const QString& label = {});
   void add_legend_entry(const QString& name, QColor color);
 
   // Returns the area inside the axes.

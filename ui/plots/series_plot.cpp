@@ -59,8 +59,8 @@ void draw_series_line(PlotCanvas& canvas, const std::vector<PlotCanvas::Box>& bo
   canvas.add_line(x, y, color, dots);
 }
 
-// A decade below the typical magnitude, so that one huge range does not flatten the others.
-double linear_threshold(const std::vector<std::vector<PlotCanvas::Box>>& all) {
+// Ascending, without zeros.
+std::vector<double> box_magnitudes(const std::vector<std::vector<PlotCanvas::Box>>& all) {
   std::vector<double> sizes;
   for (const auto& boxes : all) {
     for (const PlotCanvas::Box& box : boxes) {
@@ -68,10 +68,22 @@ double linear_threshold(const std::vector<std::vector<PlotCanvas::Box>>& all) {
       if (size > 1e-60) sizes.push_back(size);
     }
   }
-  if (sizes.empty()) return 1;
-  const auto small = sizes.begin() + std::ssize(sizes) / 10;
-  std::ranges::nth_element(sizes, small);
-  return std::pow(10.0, std::floor(std::log10(*small)) - 1);
+  std::ranges::sort(sizes);
+  return sizes;
+}
+
+// A decade below the smaller magnitudes, where a signed log scale turns linear.
+double linear_threshold(const std::vector<double>& sizes) {
+  return sizes.empty() ? 1 : std::pow(10.0, std::floor(std::log10(sizes[sizes.size() / 10])) - 1);
+}
+
+// An attention mask reaches FLT_MAX and would flatten every other range. Returns the magnitude
+// before a jump by `factor` that only a minority makes, or else infinity.
+double ordinary_limit(const std::vector<double>& sizes, double factor) {
+  for (std::size_t i = sizes.size() * 2 / 3; i + 1 < sizes.size(); ++i) {
+    if (sizes[i + 1] > std::max(sizes[i], 1.0) * factor) return sizes[i];
+  }
+  return INFINITY;
 }
 
 }  // namespace
@@ -111,22 +123,28 @@ void SeriesPlot::draw(PlotCanvas& canvas, Interval x) {
   const double gap = per_pixel < 0.25 ? 0.16 : 0;
 
   std::vector<std::vector<PlotCanvas::Box>> boxes;
-  Interval y{0, 0};
   for (const Series& series : series_) {
     boxes.push_back(merged_boxes(series, first, end, merged, gap));
-    for (const PlotCanvas::Box& box : boxes.back()) y = joined(y, box.y);
+  }
+  const bool log = log_action()->isChecked();
+  const std::vector<double> sizes = box_magnitudes(boxes);
+  const double limit = ordinary_limit(sizes, log ? 1e12 : 1e3);
+  Interval y{0, 0};
+  for (const auto& of_series : boxes) {
+    for (const PlotCanvas::Box& box : of_series) {
+      y = joined(y, {std::max(box.y.low, -limit), std::min(box.y.high, limit)});
+      if (box.y.low < -limit) canvas.add_cut((box.x.low + box.x.high) / 2, false);
+      if (box.y.high > limit) canvas.add_cut((box.x.low + box.x.high) / 2, true);
+    }
   }
   if (y.high - y.low < 1e-240) y.high = 1;
 
   canvas.set_x(x, true);
-  if (log_action()->isChecked()) {
-    canvas.set_y(y, PlotCanvas::Scale::SignedLog, linear_threshold(boxes));
-  } else {
-    canvas.set_y(y, PlotCanvas::Scale::Linear);
-  }
+  canvas.set_y(y, log ? PlotCanvas::Scale::SignedLog : PlotCanvas::Scale::Linear,
+               linear_threshold(sizes));
   if (current_ >= 0 && current_ < count_) {
     const double half = std::max(0.5, per_pixel * 2);
-    canvas.add_highlight({current_ - half, current_ + half}, colors().muted);
+    canvas.add_highlight({current_ - half, current_ + half}, series_color(1));
   }
   for (int i = 0; i < std::ssize(series_); ++i) {
     const Series& series = series_[i];

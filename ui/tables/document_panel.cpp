@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/profile/profile.h"
+
 namespace litelens::ui {
 
 DocumentPanel::DocumentPanel(Document& document, std::chrono::milliseconds live_interval,
@@ -18,6 +20,15 @@ DocumentPanel::DocumentPanel(Document& document, std::chrono::milliseconds live_
     pending_.selection = true;
     request_refresh();
   });
+}
+
+int DocumentPanel::first_activation() const {
+  const Profile* profile = document_.profile();
+  if (profile == nullptr || profile->tensors.empty()) return kNone;
+  for (const Operator& op : document_.graph().operators) {
+    if (!op.outputs.empty() && profile->find(op.outputs.front()) != nullptr) return op.outputs.front();
+  }
+  return profile->tensors.front().tensor;
 }
 
 void DocumentPanel::follow_profile() {

@@ -26,6 +26,10 @@ class DocumentPanel : public QWidget {
   Document& document() const { return document_; }
   bool is_profiling() const { return document_.profiling().state == ProfileState::Running; }
 
+  // The first profiled tensor that an operator computes, which is more telling than an input, for a
+  // panel to show while nothing is selected. kNone without a profile.
+  int first_activation() const;
+
   virtual void refresh(Changes changes) = 0;
 
   // For a change of the panel's own: refreshes now, or when it is next shown.

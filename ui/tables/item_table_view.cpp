@@ -66,13 +66,22 @@ void ItemTableView::set_empty_text(const QString& text) {
 }
 
 void ItemTableView::show_item(int item, std::vector<int> related) {
-  const int first_related = related.empty() ? -1 : model_.row_of(related.front());
+  const int first_related = related.empty() ? -1 : related.front();
   related_ = std::move(related);
   std::ranges::sort(related_);
   viewport()->update();
   // An echo of the user's own click must not undo a selection of several rows.
   if (std::exchange(item_, item) != item) restore_selection();
-  if (item < 0 && first_related >= 0) scrollTo(model_.index(first_related, 0), EnsureVisible);
+  if (item < 0) reveal(first_related);
+}
+
+void ItemTableView::reveal(int item) {
+  const int row = model_.row_of(item);
+  if (row < 0) return;
+  const QRect place = visualRect(model_.index(row, 0));
+  if (place.top() < 0 || place.bottom() >= viewport()->height()) {
+    scrollTo(model_.index(row, 0), PositionAtCenter);
+  }
 }
 
 bool ItemTableView::is_related(int item) const { return std::ranges::binary_search(related_, item); }
@@ -84,11 +93,8 @@ void ItemTableView::restore_selection() {
     selectionModel()->clear();
     return;
   }
-  const QModelIndex index = model_.index(row, 0);
-  const bool in_view = viewport()->rect().contains(QPoint(0, visualRect(index).center().y()));
-  selectionModel()->setCurrentIndex(index,
-                                    QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
-  if (!in_view) scrollTo(index, PositionAtCenter);
+  reveal(item_);
+  selectionModel()->setCurrentIndex(model_.index(row, 0), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
 }
 
 // Whole rows are selected, so there is no reason to move sideways.

@@ -21,6 +21,9 @@ class ItemTableView : public QTableView {
   void show_item(int item, std::vector<int> related = {});
   bool is_related(int item) const;
 
+  // Scrolls an item to the middle unless it is in view.
+  void reveal(int item);
+
   // Hides and shows columns as the model's has_column() now says.
   void update_columns();
 

@@ -55,6 +55,7 @@ void TensorTableModel::set_graph(const Subgraph& graph) {
   roles_ = tensor_roles(graph);
   profile_ = nullptr;
   has_steps_ = false;
+  has_quantization_ = std::ranges::any_of(graph.tensors, &Tensor::is_quantized);
   end_reset(static_cast<int>(graph.tensors.size()));
 }
 
@@ -69,7 +70,8 @@ void TensorTableModel::set_profile(ProfilePtr profile, bool settled) {
 
 bool TensorTableModel::has_column(int column) const {
   if (column >= kMin && column <= kHistogram) return profile_ != nullptr;
-  return has_steps_ || column < kClippedLow || column > kSteps;
+  if (column >= kClippedLow && column <= kSteps) return has_steps_;
+  return has_quantization_ || column < kScale || column > kAxis;
 }
 
 const TensorProfile* TensorTableModel::profile_of(int item) const {

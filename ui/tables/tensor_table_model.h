@@ -60,6 +60,7 @@ class TensorTableModel : public ItemTableModel {
   std::vector<std::string_view> roles_;
   ProfilePtr profile_;
   bool has_steps_ = false;
+  bool has_quantization_ = false;
 };
 
 }  // namespace litelens::ui

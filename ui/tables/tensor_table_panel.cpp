@@ -18,8 +18,11 @@ void TensorTablePanel::refresh(Changes changes) {
   if (changes.subgraph) tensors.set_graph(document().graph());
   if (changes.profile) {
     const bool profiled = document().profile() != nullptr;
+    const bool is_new = profiled && !tensors.has_column(TensorTableModel::kMin);
     tensors.set_profile(profiled ? document().profiling().profile : nullptr, !is_profiling());
     view().update_columns();
+    // Converters list the weights first, which would leave the live rows out of sight.
+    if (is_new && document().selection().empty()) view().reveal(first_activation());
   }
   if (!changes.selection) return;
   const Selection& selection = document().selection();

@@ -9,7 +9,7 @@ namespace litelens::ui {
 ChannelTableModel::ChannelTableModel(QObject* parent)
     : ItemTableModel(
           {{tr("Channel"), Column::Kind::Number, "000000"},
-           {tr("Scale"), Column::Kind::Number, "0.000392157"},
+           {tr("Scale"), Column::Kind::Number, "0.00039216"},
            {tr("Zero point"), Column::Kind::Number, "-32768"},
            {tr("Min"), Column::Kind::Number, "-0.0001234", tr("The channel's lowest real value")},
            {tr("Max"), Column::Kind::Amount, "-0.0001234", tr("The channel's highest real value")},
@@ -49,7 +49,7 @@ double ChannelTableModel::number(int item, int column) const {
 QString ChannelTableModel::text(int item, int column) const {
   const double value = number(item, column);
   if (!has_column(column) || (std::isnan(value) && column != kScale)) return {};
-  return brief_number(value, column == kScale ? 6 : 4);
+  return brief_number(value, column == kScale ? 5 : 4);
 }
 
 }  // namespace litelens::ui

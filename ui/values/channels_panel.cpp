@@ -4,6 +4,7 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QHeaderView>
 #include <QSplitter>
 
 #include "core/base/text.h"
@@ -86,7 +87,16 @@ QList<QAction*> ChannelsPanel::menu_actions() const {
 }
 
 void ChannelsPanel::resizeEvent(QResizeEvent* /*event*/) {
-  splitter_->setOrientation(width() > height() * 1.3 ? Qt::Horizontal : Qt::Vertical);
+  share_room();
+}
+
+// The table gets the width of its columns, or else most of the room.
+void ChannelsPanel::share_room() {
+  const bool wide = width() > height() * 1.3;
+  splitter_->setOrientation(wide ? Qt::Horizontal : Qt::Vertical);
+  const int room = wide ? width() : height();
+  const int table = wide ? std::min(table_->horizontalHeader()->length() + 14, room * 3 / 5) : room / 2;
+  splitter_->setSizes({table, room - table});
 }
 
 void ChannelsPanel::refresh(Changes changes) {
@@ -160,7 +170,9 @@ void ChannelsPanel::show_channels(int tensor, int axis) {
   plot_->set_current(-1);
   plot_->set_series(narrow ? std::vector{room, used} : std::vector{used});
   plot_->set_picture_path(document().suggested_path(fmt::format("_channels_{}.png", tensor)));
+  const int columns_width = table_->horizontalHeader()->length();
   table_->update_columns();
+  if (table_->horizontalHeader()->length() != columns_width) share_room();
   summary_->setText(tr("%1 along axis %2")
                         .arg(qtext(counted(used.values.size(), "channel")), QString::number(axis)) +
                     scales_phrase(shown_->quantization));

@@ -27,6 +27,7 @@ class ChannelsPanel : public InspectorPanel {
   void resizeEvent(QResizeEvent* event) override;
 
  private:
+  void share_room();
   void read_channels(int tensor, int axis);
   void show_channels(int tensor, int axis);
 

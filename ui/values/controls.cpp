@@ -28,7 +28,7 @@ bool ElidedLabel::event(QEvent* event) {
 
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
   QPainter(this).drawText(rect(), Qt::AlignVCenter | Qt::TextSingleLine,
-                          fontMetrics().elidedText(text(), Qt::ElideMiddle, width()));
+                          fontMetrics().elidedText(text(), Qt::ElideRight, width()));
 }
 
 QWidget* control_group(const QList<QWidget*>& widgets, int spacing) {

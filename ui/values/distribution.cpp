@@ -42,9 +42,9 @@ std::vector<HistogramMarker> distribution_markers(const Tensor& tensor, Reading 
     markers.push_back({MarkerKind::Quantization, type + " min", limits->low});
     markers.push_back({MarkerKind::Quantization, type + " max", limits->high});
   }
-  markers.push_back({MarkerKind::Extreme, "min", range.low});
-  markers.push_back({MarkerKind::Extreme, "max", range.high});
+  markers.push_back({MarkerKind::Extreme, range.low == range.high ? "all" : "min", range.low});
   if (range.low == range.high) return markers;
+  markers.push_back({MarkerKind::Extreme, "max", range.high});
   for (const double percent : {99.0, 1.0, 50.0}) {
     const auto known = std::ranges::find(kPercentiles, percent) - kPercentiles.begin();
     const double value = exact != nullptr

@@ -11,6 +11,17 @@
 
 namespace litelens::ui {
 
+namespace {
+
+// Every digit counts as the widest, so that live numbers do not push each other about.
+int figure_width(const QFontMetrics& metrics, const Figure& figure) {
+  QString widest = figure.value;
+  std::ranges::replace_if(widest, [](QChar c) { return c.isDigit(); }, QChar('0'));
+  return metrics.horizontalAdvance(figure.label + ' ' + widest) + 4;
+}
+
+}  // namespace
+
 FigureFrame::FigureFrame(QWidget* chart, QWidget* parent) : QWidget(parent), chart_(chart) {
   chart->setParent(this);
   setAccessibleName(tr("Statistics"));
@@ -37,8 +48,10 @@ void FigureFrame::arrange() {
   const QFontMetrics metrics = fontMetrics();
   const int needed =
       static_cast<int>(std::ranges::count_if(figures_, [](const Figure& f) { return !f.minor; }));
-  const int column = metrics.horizontalAdvance("Clipped high 00,000 of 00") + 20;
-  beside_ = width() >= column * 2.6 && width() > height() && height() >= needed * metrics.height() + 8;
+  int column = metrics.horizontalAdvance("Deviation -0.0000000");
+  for (int i = 0; i < needed; ++i) column = std::max(column, figure_width(metrics, figures_[i]));
+  column += 20;
+  beside_ = width() >= column * 2.6 && width() > height() && height() >= needed * (metrics.height() - 1) + 8;
   places_.assign(figures_.size(), {});
   if (beside_) {
     area_ = {width() - column, 0, column, height()};
@@ -52,9 +65,7 @@ void FigureFrame::arrange() {
   QPoint next(10, 3);
   const int line = metrics.height() + 2;
   for (int i = 0; i < needed; ++i) {
-    // Every digit counts as the widest, so that live numbers do not push each other about.
-    const int value = metrics.horizontalAdvance('0') * static_cast<int>(figures_[i].value.size());
-    const int size = metrics.horizontalAdvance(figures_[i].label + ' ') + value + 4;
+    const int size = figure_width(metrics, figures_[i]);
     if (next.x() > 10 && next.x() + size > width()) next = {10, next.y() + line};
     places_[i] = {next, QSize(size, line)};
     next.rx() += size + 8;

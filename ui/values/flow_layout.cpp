@@ -6,7 +6,7 @@
 namespace litelens::ui {
 namespace {
 
-constexpr int kFlowGap = 10;
+constexpr int kFlowGap = 8;
 constexpr int kFlowLineGap = 3;
 
 int flow_width(const QLayoutItem* item) { return item->sizeHint().width(); }
@@ -22,7 +22,7 @@ void place_line(const QList<QLayoutItem*>& line, QRect area, int spare) {
 
 }  // namespace
 
-FlowLayout::FlowLayout() { setContentsMargins(10, 4, 8, 5); }
+FlowLayout::FlowLayout() { setContentsMargins(10, 3, 6, 4); }
 
 FlowLayout::~FlowLayout() { qDeleteAll(items_); }
 

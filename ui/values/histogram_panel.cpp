@@ -57,6 +57,7 @@ HistogramPanel::HistogramPanel(Document& document, QWidget* parent)
   strip().addWidget(chooser_);
   strip().addWidget(reading_buttons_);
   strip().addWidget(plot_buttons(*plot_, "histogram/log_scale", {pin_action_, unpin_all_action_}));
+  unpin_button_ = qobject_cast<QWidget*>(unpin_all_action_->associatedObjects().constLast());
   set_content(frame_);
 
   connect(chooser_, &TensorChooser::chosen, this, &HistogramPanel::request_refresh);
@@ -87,15 +88,7 @@ void HistogramPanel::set_pinned(bool pinned) {
 void HistogramPanel::choose_tensor() {
   const Profile* profile = document().profile();
   Selection selection = document().selection();
-  // So that a profile has something to show from its first moment.
-  if (selection.empty() && profile != nullptr && !profile->tensors.empty()) {
-    selection.tensor = profile->tensors.front().tensor;
-    for (const Operator& op : document().graph().operators) {
-      if (op.outputs.empty() || profile->find(op.outputs.front()) == nullptr) continue;
-      selection.tensor = op.outputs.front();
-      break;
-    }
-  }
+  if (selection.empty()) selection.tensor = first_activation();
   chooser_->follow(document().graph(), selection,
                    [profile](const Tensor& tensor, int index, bool is_output) {
                      if (is_output) return profile_row(profile, index) != nullptr ? 1e30 : 0;
@@ -111,6 +104,7 @@ void HistogramPanel::refresh(Changes changes) {
   show_strip(tensor != kNone);
   pin_action_->setChecked(std::ranges::find(pinned_, tensor) != pinned_.end());
   unpin_all_action_->setEnabled(!pinned_.empty());
+  unpin_button_->setVisible(!pinned_.empty());
   if (tensor != kNone) {
     const Tensor& shown = document().graph().tensors[tensor];
     const bool two_readings = shown.is_constant() && shown.is_quantized();

@@ -44,6 +44,7 @@ class HistogramPanel : public InspectorPanel {
   HistogramPlot* plot_;
   FigureFrame* frame_;
   QWidget* reading_buttons_;
+  QWidget* unpin_button_ = nullptr;
   QAction* pin_action_;
   QAction* unpin_all_action_;
   QAction* markers_action_;

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "ui/theme/text.h"
 #include "ui/values/controls.h"
 
 namespace litelens::ui {
@@ -16,13 +15,13 @@ SliceControls::SliceControls(QLayout& strip, QObject* parent)
       strip_(strip),
       rows_(new QComboBox),
       columns_(new QComboBox),
-      axes_(control_group({plain_label(tr("Rows"), nullptr, "muted"), rows_,
-                           plain_label(tr("Columns"), nullptr, "muted"), columns_})) {
+      axes_(control_group({rows_, columns_}, 4)) {
   rows_->setAccessibleName(tr("Axis of the rows"));
   columns_->setAccessibleName(tr("Axis of the columns"));
   strip.addWidget(axes_);
   axes_->hide();
   for (QComboBox* box : {rows_, columns_}) {
+    box->setToolTip(box->accessibleName());
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     connect(box, &QComboBox::activated, this, [this, box](int axis) {
       if (box == rows_) {
@@ -41,7 +40,9 @@ void SliceControls::set_slice(const Slice& slice) {
     for (QComboBox* box : {rows_, columns_}) {
       box->clear();
       for (const std::int64_t size : slice.shape()) {
-        box->addItem(tr("axis %1 (%2)").arg(box->count()).arg(size));
+        const int axis = box->count();
+        box->addItem((box == rows_ ? tr("↓ axis %1") : tr("→ axis %1")).arg(axis));
+        box->setItemData(axis, tr("%1 long").arg(size), Qt::ToolTipRole);
       }
     }
   }
@@ -61,10 +62,9 @@ void SliceControls::add_stepper() {
   box->setLocale(QLocale::c());
   box->setKeyboardTracking(false);
   box->setWrapping(true);
-  QLabel* label = plain_label({}, nullptr, "muted");
   const std::size_t place = steppers_.size();
-  steppers_.push_back({control_group({label, box}), label, box, 0});
-  strip_.addWidget(steppers_.back().group);
+  steppers_.push_back({box, 0});
+  strip_.addWidget(box);
   QWidget::setTabOrder(place == 0 ? static_cast<QWidget*>(columns_) : steppers_[place - 1].box, box);
   connect(box, &QSpinBox::valueChanged, this, [this, place](int position) {
     slice_.set_position(steppers_[place].axis, position);
@@ -84,7 +84,7 @@ void SliceControls::update_widgets() {
     Stepper& stepper = steppers_[steppers_used_++];
     const QSignalBlocker quiet(stepper.box);
     stepper.axis = axis;
-    stepper.label->setText(tr("Axis %1").arg(axis));
+    stepper.box->setPrefix(tr("axis %1: ").arg(axis));
     const auto last = std::min<std::int64_t>(shape[axis] - 1, std::numeric_limits<int>::max());
     stepper.box->setRange(0, static_cast<int>(last));
     stepper.box->setValue(static_cast<int>(slice_.position(axis)));
@@ -92,7 +92,7 @@ void SliceControls::update_widgets() {
     stepper.box->setToolTip(tr("Position on axis %1, from 0 to %2").arg(axis).arg(last));
   }
   for (std::size_t i = 0; i < steppers_.size(); ++i) {
-    steppers_[i].group->setVisible(shown_ && i < steppers_used_);
+    steppers_[i].box->setVisible(shown_ && i < steppers_used_);
   }
 }
 

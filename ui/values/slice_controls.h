@@ -6,7 +6,6 @@
 #include "ui/values/slice.h"
 
 class QComboBox;
-class QLabel;
 class QLayout;
 class QSpinBox;
 
@@ -34,8 +33,6 @@ class SliceControls : public QObject {
 
  private:
   struct Stepper {
-    QWidget* group;
-    QLabel* label;
     QSpinBox* box;
     int axis;
   };

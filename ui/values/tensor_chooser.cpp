@@ -13,15 +13,10 @@ namespace {
 
 // A CONCATENATION can have thousands of inputs; the table reaches the rest.
 constexpr std::size_t kMostPorts = 64;
-constexpr int kPortRole = Qt::UserRole + 1;
 
 int shown_tensor(const Subgraph& graph, int tensor) {
   const int constant = underlying_constant(graph, tensor);
   return constant != kNone ? constant : tensor;
-}
-
-QString type_and_shape(const Tensor& tensor) {
-  return qtext(type_name(tensor.type)) + ' ' + qtext(shape_text(tensor.display_shape()));
 }
 
 }  // namespace
@@ -31,36 +26,30 @@ TensorChooser::TensorChooser(QWidget* parent)
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   title_->setAccessibleName(tr("Tensor shown"));
   ports_->setAccessibleName(tr("Tensor of the selected operator"));
-  ports_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  ports_->setMinimumContentsLength(8);
-  ports_->setMaximumWidth(300);
+  ports_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  ports_->setMaximumWidth(130);
   ports_->hide();
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins({});
+  layout->addWidget(ports_);
   layout->addWidget(title_, 1);
-  layout->addWidget(ports_, 1);
-  layout->addStretch();
   connect(ports_, &QComboBox::activated, this, [this] {
     tensor_ = ports_->currentData().toInt();
-    wanted_port_ = ports_->currentData(kPortRole).toString();
+    wanted_port_ = ports_->currentText();
+    show_title();
     emit chosen();
   });
 }
 
-QSize TensorChooser::sizeHint() const { return {150, ports_->sizeHint().height()}; }
+QSize TensorChooser::sizeHint() const { return {140, ports_->sizeHint().height()}; }
 
 void TensorChooser::follow(const Subgraph& graph, Selection selection,
                            const Preference& preference) {
   ports_->clear();
   ports_->setVisible(selection.op != kNone);
-  title_->setVisible(selection.op == kNone);
+  graph_ = &graph;
   tensor_ = selection.tensor == kNone ? kNone : shown_tensor(graph, selection.tensor);
-  if (selection.op == kNone) {
-    title_->setText(tensor_ == kNone ? QString()
-                                     : tensor_title(graph, tensor_) + "  ·  " +
-                                           type_and_shape(graph.tensors[tensor_]));
-    return;
-  }
+  if (selection.op == kNone) return show_title();
   const Operator& op = graph.operators[selection.op];
   double best = -INFINITY;
   for (const bool outputs : {false, true}) {
@@ -71,9 +60,7 @@ void TensorChooser::follow(const Subgraph& graph, Selection selection,
       const Tensor& tensor = graph.tensors[index];
       const QString port = qtext(outputs ? output_name(op, i) : input_name(op, i));
       const int row = ports_->count();
-      ports_->addItem(
-          QString("%1  #%2  %3").arg(port, QString::number(index), type_and_shape(tensor)), index);
-      ports_->setItemData(row, port, kPortRole);
+      ports_->addItem(port, index);
       ports_->setItemData(row, plain_tooltip(tensor_title(graph, index)), Qt::ToolTipRole);
       const double rank = port == wanted_port_ ? INFINITY : preference(tensor, index, outputs);
       if (rank <= best) continue;
@@ -82,6 +69,16 @@ void TensorChooser::follow(const Subgraph& graph, Selection selection,
       ports_->setCurrentIndex(row);
     }
   }
+  show_title();
+}
+
+// The name comes last, since it is long and its end is what gets cut.
+void TensorChooser::show_title() {
+  if (tensor_ == kNone) return title_->clear();
+  const Tensor& tensor = graph_->tensors[tensor_];
+  title_->setText(QString("#%1  %2 %3  ·  %4")
+                      .arg(QString::number(tensor_), qtext(type_name(tensor.type)),
+                           qtext(shape_text(tensor.display_shape())), qtext(tensor.name)));
 }
 
 }  // namespace litelens::ui

@@ -33,6 +33,9 @@ class TensorChooser : public QWidget {
   void chosen();
 
  private:
+  void show_title();
+
+  const Subgraph* graph_ = nullptr;
   ElidedLabel* title_;
   QComboBox* ports_;
   QString wanted_port_;

@@ -27,6 +27,7 @@ ValueViewer::ValueViewer(Document& document, QLayout& strip, QWidget* sample_con
       views_(new QActionGroup(this)),
       tint_job_(document.jobs()) {
   create_actions();
+  tint_button_ = action_buttons({tint_action_});
   view_buttons_ = action_buttons(views_->actions());
   reading_buttons_ = action_buttons(reading_actions(document));
   for (QWidget* group : {view_buttons_, reading_buttons_, sample_controls}) strip.addWidget(group);
@@ -34,13 +35,12 @@ ValueViewer::ValueViewer(Document& document, QLayout& strip, QWidget* sample_con
 
   index_->setAccessibleName(tr("Go to index"));
   index_->setToolTip(tr("Type a number for each axis, or one row-major index, and press Enter"));
-  index_->setFixedWidth(fontMetrics().horizontalAdvance("000, 000, 000, 0000") + 8);
   value_->setAccessibleName(tr("Current value"));
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addLayout(pages_, 1);
-  layout->addWidget(status_strip({index_, value_, action_buttons({tint_action_})}));
+  layout->addWidget(status_strip({index_, value_, tint_button_}));
   pages_->addWidget(grid_);
   pages_->addWidget(heat_map_);
 
@@ -133,6 +133,10 @@ void ValueViewer::show_values(ShownValues values, int tensor, bool is_activation
   heat_action_->setEnabled(numeric);
   tiles_action_->setEnabled(numeric && has_tiles(shape));
   view_buttons_->show();
+  const auto longest = coordinates_text(shape, values.values.size() - 1).size();
+  const int digit = fontMetrics().horizontalAdvance('0');
+  index_->setFixedWidth(std::clamp(static_cast<int>(longest) * digit + 8, 64, 240));
+  index_->setVisible(!shape.empty());
   reading_buttons_->setVisible(values.values.is_quantized());
   shown_ = std::move(values);
   tensor_ = tensor;
@@ -173,6 +177,7 @@ void ValueViewer::show_view() {
   for (QAction* action : heat_map_->actions()) action->setEnabled(!grid);
   for (QAction* action : moves_) action->setEnabled(true);
   slice_->set_shown(!tiles);
+  tint_button_->setVisible(grid);
   grid_->show_values(*shown_, slice_->slice());
   if (grid) {
     heat_map_->clear();

@@ -52,6 +52,7 @@ class ValueViewer : public QWidget {
   QLineEdit* index_;
   ElidedLabel* value_;
   SliceControls* slice_ = nullptr;
+  QWidget* tint_button_ = nullptr;
   QWidget* view_buttons_ = nullptr;
   QWidget* reading_buttons_ = nullptr;
 

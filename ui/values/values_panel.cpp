@@ -18,16 +18,16 @@ ValuesPanel::ValuesPanel(Document& document, QWidget* parent)
     : InspectorPanel(document, std::chrono::seconds(1), parent),
       chooser_(new TensorChooser),
       sample_(new QSpinBox),
-      sample_name_(new ElidedLabel(60, "muted")),
+      sample_name_(new ElidedLabel(20, "muted")),
       lowest_action_(new QAction(tr("Sample with the &Lowest Value"), this)),
       highest_action_(new QAction(tr("Sample with the High&est Value"), this)),
-      sample_controls_(control_group({plain_label(tr("Sample"), nullptr, "muted"), sample_,
-                                      sample_name_})) {
+      sample_controls_(control_group({sample_, sample_name_})) {
   setAccessibleName(tr("Values"));
   sample_->setAccessibleName(tr("Sample"));
   sample_->setLocale(QLocale::c());
   sample_->setKeyboardTracking(false);
   sample_->setMinimum(1);
+  sample_->setPrefix(tr("sample "));
   strip().addWidget(chooser_);
   viewer_ = new ValueViewer(document, strip(), sample_controls_);
   set_content(viewer_);
@@ -136,9 +136,9 @@ void ValuesPanel::update_sample_controls(int tensor, const Dataset* dataset) {
   const auto count = static_cast<int>(
       std::clamp<std::size_t>(dataset->size(), 1, std::numeric_limits<int>::max()));
   if (sample_->maximum() != count) sample_->setMaximum(count);
-  sample_->setToolTip(tr("From 1 to %1").arg(count));
   const bool named = !dataset->inputs().empty() && dataset->size() > 0;
   sample_name_->setText(named ? qtext(dataset->sample_name(sample_->value() - 1)) : QString());
+  sample_->setToolTip(plain_tooltip(tr("Sample %1 of %2\n%3").arg(sample_->value()).arg(count).arg(sample_name_->text())));
 }
 
 void ValuesPanel::go_to_extreme_sample(bool highest) {

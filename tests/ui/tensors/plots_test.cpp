@@ -62,6 +62,22 @@ TEST(Chart, LogScaleBringsOutRareValuesEvenAtFloatsLimits) {
   EXPECT_TRUE(shows_bar_at(plot, -FLT_MAX * 0.75));
 }
 
+TEST(Chart, ASpikeOrAMaskDoesNotFlattenTheRest) {
+  HistogramPlot histogram;
+  std::vector<std::uint64_t> counts(20, 10);
+  counts[0] = 1'000'000;
+  histogram.set_series({{"relu", 0, 20, counts}});
+  show_widget(histogram);
+  EXPECT_TRUE(shows_bar_at(histogram, 10.5));
+
+  SeriesPlot ranges;
+  Series series{.style = Series::Style::Bars, .values = std::vector<double>(20, 2)};
+  series.values[3] = FLT_MAX;
+  ranges.set_series({series});
+  show_widget(ranges);
+  EXPECT_TRUE(shows_bar_at(ranges, 10));
+}
+
 TEST(Chart, DrawsATensorOfOneValue) {
   HistogramPlot plot;
   plot.set_series({{"ones", 1, 1, {9, 0, 0}}});
