@@ -1,0 +1,137 @@
+#include "core/compare/blame.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+#include "core/analysis/health/health_check.h"
+#include "core/compare/layer_graph.h"
+
+namespace litelens {
+namespace {
+
+// The share of a layer's own noise from which its input's rounding is called the cause.
+constexpr double kInheritedNoiseShare = 0.75;
+
+constexpr double kScaleMismatch = 0.01;
+
+// Its kernel copies the integers as they are, and takes input and output to have one scale.
+bool ignores_scales(const Operator& op) {
+  return !is_conversion(op) &&
+         (only_moves_values(op.code) || op.code == Op::MAX_POOL_2D ||
+          op.code == Op::AVERAGE_POOL_2D || op.code == Op::PAD || op.code == Op::RESIZE_BILINEAR ||
+          op.code == Op::RESIZE_NEAREST_NEIGHBOR || op.code == Op::MAXIMUM ||
+          op.code == Op::MINIMUM);
+}
+
+class BlameFinder {
+ public:
+  BlameFinder(const Comparison& comparison, std::vector<ActivationError>& rows)
+      : graph_(comparison.candidate_graph()), rows_(rows), row_of_(graph_.tensors.size(), kNone) {
+    for (int row = 0; row < std::ssize(rows); ++row) row_of_[rows[row].candidate.tensor] = row;
+    for (const WeightError& weight : comparison.weights) {
+      if (weight.candidate.subgraph != comparison.main().candidate_subgraph) continue;
+      gain_of_[weight.candidate.tensor] = weight.error.gain();
+    }
+  }
+
+  void run() {
+    for (int index = 0; index < std::ssize(rows_); ++index) {
+      ActivationError& row = rows_[index];
+      row.cause = kNone;
+      if (row.candidate.op == kNone || row.sums.own.noise == 0) continue;
+      const Operator& op = graph_.operators[row.candidate.op];
+      int cause = input_that_misscales_bias(op);
+      if (cause == kNone) cause = input_that_breaks_a_copy(op, row);
+      if (cause == kNone) cause = input_that_rounds_too_much(op, row);
+      if (cause == kNone || cause >= index) continue;
+      // A tensor that only passes a scale on is no more to blame than its readers.
+      const int earlier = rows_[cause].cause;
+      row.cause = earlier != kNone && rows_[earlier].step == rows_[cause].step ? earlier : cause;
+    }
+  }
+
+ private:
+  int row_of_input(const Operator& op, std::size_t position) const {
+    return op.input(position) == kNone ? kNone : row_of_[op.inputs[position]];
+  }
+
+  // The kernel takes the bias's scale to be input scale × weight scale. If it is not, although
+  // weights and bias still have the reference's values, the input's scale is what changed.
+  int input_that_misscales_bias(const Operator& op) const {
+    const auto ports = layer_ports(graph_, op);
+    if (!ports || ports->bias == kNone) return kNone;
+    const int input = row_of_input(op, ports->input);
+    const int weights = op.inputs[ports->weights];
+    const int bias = op.inputs[ports->bias];
+    const auto& weight_scales = graph_.tensors[weights].quantization.scales;
+    const auto& bias_scales = graph_.tensors[bias].quantization.scales;
+    if (input == kNone || rows_[input].step == 0 || weight_scales.empty() || bias_scales.empty()) {
+      return kNone;
+    }
+    const double mismatch =
+        std::abs(std::log(rows_[input].step * weight_scales[0] / bias_scales[0]));
+    const auto changed = [&](int tensor) {
+      const auto gain = gain_of_.find(tensor);
+      return gain != gain_of_.end() && std::abs(std::log(gain->second)) > mismatch / 2;
+    };
+    // A wrong input scale puts every channel out by the same factor.
+    const double first = static_cast<double>(weight_scales.front()) / bias_scales.front();
+    const double last = static_cast<double>(weight_scales.back()) / bias_scales.back();
+    const bool is_uniform = std::abs(first / last - 1) < kScaleMismatch;
+    return mismatch > kScaleMismatch && is_uniform && !changed(weights) && !changed(bias) ? input
+                                                                                          : kNone;
+  }
+
+  // Of two scales that should be one, the wrong one holds the reference's values worse.
+  int input_that_breaks_a_copy(const Operator& op, const ActivationError& row) const {
+    const int input = ignores_scales(op) ? row_of_input(op, 0) : kNone;
+    if (input == kNone || row.step == 0 || rows_[input].step == 0) return kNone;
+    if (std::abs(rows_[input].step / row.step - 1) <= kScaleMismatch) return kNone;
+    return rows_[input].sums.rounding.rmse() > row.sums.rounding.rmse() ? input : kNone;
+  }
+
+  int input_that_rounds_too_much(const Operator& op, const ActivationError& row) const {
+    int coarsest = kNone;
+    double most_noise = 0;
+    for (std::size_t position = 0; position < op.inputs.size(); ++position) {
+      const int input = row_of_input(op, position);
+      if (input == kNone || rows_[input].sums.rounding.noise <= most_noise) continue;
+      coarsest = input;
+      most_noise = rows_[input].sums.rounding.noise;
+    }
+    if (coarsest == kNone) return kNone;
+    // The reference has no counterpart of an added conversion, which hands on what it is given.
+    const bool is_added = rows_[coarsest].reference.tensor == row.reference.tensor;
+    const double inherited = is_added ? most_noise : row.sums.inherited.noise;
+    return inherited >= kInheritedNoiseShare * row.sums.own.noise ? coarsest : kNone;
+  }
+
+  const Subgraph& graph_;
+  std::vector<ActivationError>& rows_;
+  std::vector<int> row_of_;
+  std::unordered_map<int, double> gain_of_;
+};
+
+}  // namespace
+
+void rank_by_blame(const Comparison& comparison, Measurement& measurement) {
+  std::vector<ActivationError>& rows = measurement.rows;
+  BlameFinder(comparison, rows).run();
+
+  // What was not measured comes last. A cause precedes what it causes, since the sort is stable.
+  std::vector<std::pair<bool, double>> blame(rows.size(), {true, 0});
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    if (!rows[index].sums.own.is_measured()) continue;
+    const std::pair own(false, rows[index].sums.own.sqnr_db());
+    blame[index] = own;
+    if (const int cause = rows[index].cause; cause != kNone)
+      blame[cause] = std::min(blame[cause], own);
+  }
+  measurement.ranking.resize(rows.size());
+  std::iota(measurement.ranking.begin(), measurement.ranking.end(), 0);
+  std::ranges::stable_sort(measurement.ranking, {}, [&](int row) { return blame[row]; });
+}
+
+}  // namespace litelens
