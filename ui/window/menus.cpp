@@ -8,6 +8,7 @@
 #include <QToolBar>
 #include <algorithm>
 
+#include "ui/compare/compare_panel.h"
 #include "ui/graph/graph_actions.h"
 #include "ui/panels/properties_panel.h"
 #include "ui/theme/icons.h"
@@ -120,7 +121,7 @@ void Menus::make_model_menu(QMenu* menu) {
   }
   menu->addSeparator();
   compare_ = add(menu, tr("&Compare…"), QKeySequence("Ctrl+Shift+C"),
-                 [this](ModelTab&) { workbench_.show_panel(PanelId::Compare); });
+                 [this](ModelTab&) { static_cast<ComparePanel*>(workbench_.show_panel(PanelId::Compare))->choose_and_compare(); });
 }
 
 void Menus::make_profile_menu(QMenu* menu) {

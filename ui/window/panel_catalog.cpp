@@ -2,10 +2,12 @@
 
 #include <array>
 
+#include "ui/compare/compare_panel.h"
 #include "ui/graph/graph_panel.h"
 #include "ui/panels/files_panel.h"
 #include "ui/panels/properties_panel.h"
 #include "ui/panels/report_panel.h"
+#include "ui/problems/problems_panel.h"
 #include "ui/tables/operator_table_panel.h"
 #include "ui/tables/tensor_table_panel.h"
 #include "ui/values/channels_panel.h"
@@ -50,8 +52,8 @@ std::span<const PanelKind> panel_kinds() {
       kind_of<TensorTablePanel>(Id::Tensors, "tensors", "Tensors", "Alt+3", Tables),
       kind_of<OperatorTablePanel>(Id::Operators, "operators", "Operators", "Alt+4", Tables),
       kind_of<RangesPanel>(Id::Ranges, "ranges", "Ranges", "Alt+5", Tables),
-      kind_of<FilesPanel>(Id::Problems, "problems", "Problems", "Alt+6", Tables),
-      kind_of<FilesPanel>(Id::Compare, "compare", "Compare", "", Tables),
+      kind_of<ProblemsPanel>(Id::Problems, "problems", "Problems", "Alt+6", Tables),
+      kind_of<ComparePanel>(Id::Compare, "compare", "Compare", "", Tables),
       kind_of<ReportPanel>(Id::Report, "report", "Report", "Alt+0", Tables),
       kind_of<FilesPanel>(Id::Files, "files", "Files", "", Tables),
       kind_of<HistogramPanel>(Id::Histogram, "histogram", "Histogram", "Alt+7", Plots),

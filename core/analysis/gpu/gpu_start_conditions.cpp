@@ -84,6 +84,9 @@ std::string fully_connected_channels(const GpuOperands& node) {
   const Shape& input = node.input(0).shape;
   const Shape& weights = node.input(1).shape;
   if (!node.is_constant(1) || weights.size() != 2 || input.empty()) return {};
+  // The file holds only a placeholder for a size that the runtime works out.
+  const Shape& signature = node.input(0).display_shape();
+  if (!signature.empty() && signature.back() < 0) return {};
   const std::int64_t channels = height_width_channels(input)[2];
   if (channels == weights[1]) return {};
   return fmt::format("has weights for {}, but its input of {} has {}",

@@ -43,10 +43,16 @@ GpuJudgement judge_for_gpu(const Subgraph& graph, const Operator& op, const Shap
   return judgement;
 }
 
+// Such an operator stands for a whole network, whose MACs the file does not show.
+bool is_compiled_graph(const Operator& op) {
+  return op.name == "edgetpu-custom-op" || op.name == "ethos-u" || op.name == "DISPATCH_OP";
+}
+
 GpuOutcome partial_outcome(const Subgraph& graph, const GpuSubgraph& verdict) {
   if (verdict.gpu_operators == 0) return GpuOutcome::AllOnCpu;
   bool has_head = false;
   bool has_tail = false;
+  bool hides_work = false;
   double stranded = 0;
   double computing = 0;
   std::vector<bool> after_gpu(graph.tensors.size());
@@ -59,12 +65,13 @@ GpuOutcome partial_outcome(const Subgraph& graph, const GpuSubgraph& verdict) {
     for (const int tensor : op.outputs) after_gpu[tensor] = follows || placement == GpuPlacement::Gpu;
     if (placement != GpuPlacement::Gpu) (follows ? has_tail : has_head) = true;
     if (placement == GpuPlacement::Stranded) ++stranded;
+    hides_work = hides_work || is_compiled_graph(op);
     ++computing;
   }
   if (!has_head && !has_tail) return GpuOutcome::AllOnGpu;
   const auto total = static_cast<double>(verdict.total_macs);
-  if (total - static_cast<double>(verdict.gpu_macs) > kSmallMacShare * total ||
-      stranded >= kSmallStrandedShare * computing) {
+  const bool leaves_much = total > 0 ? total - static_cast<double>(verdict.gpu_macs) > kSmallMacShare * total : 2.0 * verdict.gpu_operators < computing;
+  if (leaves_much || hides_work || stranded >= kSmallStrandedShare * computing) {
     return GpuOutcome::Cut;
   }
   if (has_head && has_tail) return GpuOutcome::CpuEnds;

@@ -48,7 +48,14 @@ std::optional<LayerPorts> layer_ports(const Subgraph& graph, const Operator& op)
 Place place_of_tensor(const Subgraph& graph, int subgraph, int tensor) {
   const Tensor& found = graph.tensors[tensor];
   if (found.producer != kNone || found.consumers.empty()) return {subgraph, found.producer, tensor};
-  return {subgraph, found.consumers.front(), tensor};
+  int reader = found.consumers.front();
+  for (int step = 0; step < 2 && found.is_constant(); ++step) {
+    const Operator& op = graph.operators[reader];
+    if ((op.code != Op::DEQUANTIZE && op.code != Op::DENSIFY) || op.outputs.empty()) break;
+    const auto& next = graph.tensors[op.outputs[0]].consumers;
+    if (!next.empty()) reader = next.front();
+  }
+  return {subgraph, reader, tensor};
 }
 
 bool has_one_scale(const Tensor& tensor) {

@@ -43,6 +43,7 @@ struct LayerPorts {
 std::optional<LayerPorts> layer_ports(const Subgraph& graph, const Operator& op);
 
 // A tensor together with the operator to badge for it: its producer, or else its first reader.
+// Weights behind DEQUANTIZE or DENSIFY belong to the layer after those.
 Place place_of_tensor(const Subgraph& graph, int subgraph, int tensor);
 
 // An integer tensor with a single scale.

@@ -91,18 +91,11 @@ class WeightChecker {
     if (is_float(tensor.type)) return check_finite(graph, place);
     if (!is_integer(tensor.type) || !tensor.is_quantized()) return;
 
-    // Weights that are dequantized first belong to the layer after that.
-    int operand = place.tensor;
-    if (const Operator& op = graph.operators[place.op]; op.code == Op::DEQUANTIZE) {
-      if (op.outputs.empty() || graph.tensors[op.outputs[0]].consumers.empty()) return;
-      operand = op.outputs[0];
-      place.op = graph.tensors[operand].consumers[0];
-    }
     const Operator& op = graph.operators[place.op];
     const auto ports = layer_ports(graph, op);
     if (type_bits(tensor.type) >= 32) {
       check_saturation(graph, place);
-    } else if (ports && op.inputs[ports->weights] == operand && has_one_scale(tensor) &&
+    } else if (ports && underlying_constant(graph, op.inputs[ports->weights]) == place.tensor && has_one_scale(tensor) &&
                type_bits(tensor.type) >= 8 && ports->channel_axis < std::ssize(tensor.shape)) {
       check_channels(graph, place, ports->channel_axis);
     }

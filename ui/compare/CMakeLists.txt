@@ -1,0 +1,1 @@
+litelens_ui_library(compare litelens_ui_dialogs litelens_ui_plots litelens_compare)

@@ -1,0 +1,1 @@
+litelens_ui_library(problems litelens_ui_document)

@@ -1,0 +1,215 @@
+#include "ui/problems/problems_panel.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QResizeEvent>
+#include <QScopedValueRollback>
+#include <QSettings>
+#include <QStackedLayout>
+#include <QToolButton>
+#include <QTreeView>
+
+#include "core/analysis/health/findings_text.h"
+#include "ui/problems/problems_model.h"
+#include "ui/theme/empty_state.h"
+#include "ui/theme/icons.h"
+#include "ui/theme/text.h"
+#include "ui/theme/theme.h"
+
+namespace litelens::ui {
+namespace {
+
+// A longer group starts folded, so that it does not push the others out of sight.
+constexpr int kMostUnfoldedOccurrences = 6;
+
+}  // namespace
+
+ProblemsPanel::ProblemsPanel(Document& document, QWidget* parent)
+    : QWidget(parent),
+      document_(document),
+      model_(new ProblemsModel(document.model_ptr(), this)),
+      show_gpu_(make_switch(tr("Show &GPU Findings"), "problems/gpu")),
+      show_notes_(make_switch(tr("Show &Notes"), "problems/notes")),
+      copy_(new QAction(icon("copy"), tr("&Copy Problems"), this)),
+      empty_(new EmptyState({}, {}, this)),
+      pages_(new QStackedLayout) {
+  show_gpu_->setIconText(tr("GPU"));
+  show_notes_->setIconText(tr("Notes"));
+  copy_->setShortcut(QKeySequence::Copy);
+  copy_->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+  addAction(copy_);
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(make_bar());
+  layout->addLayout(pages_, 1);
+  pages_->addWidget(make_list());
+  pages_->addWidget(empty_);
+
+  connect(copy_, &QAction::triggered, this, &ProblemsPanel::copy_findings);
+  connect(filter_, &QLineEdit::textChanged, this, &ProblemsPanel::refresh);
+  connect(&document, &Document::findings_changed, this, &ProblemsPanel::refresh);
+  refresh();
+}
+
+QAction* ProblemsPanel::make_switch(const QString& text, const QString& setting) {
+  auto* action = new QAction(text, this);
+  action->setCheckable(true);
+  action->setChecked(QSettings().value(setting, true).toBool());
+  connect(action, &QAction::toggled, this, [this, setting](bool on) {
+    QSettings().setValue(setting, on);
+    refresh();
+  });
+  return action;
+}
+
+QWidget* ProblemsPanel::make_bar() {
+  auto* bar = new QWidget(this);
+  set_role(bar, "bar");
+  filter_ = new QLineEdit(bar);
+  filter_->setPlaceholderText(tr("Filter"));
+  filter_->setAccessibleName(tr("Filter problems"));
+  filter_->setClearButtonEnabled(true);
+  filter_->setMaximumWidth(220);
+  summary_ = plain_label({}, bar, "muted");
+  summary_->setObjectName("summary");
+  summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  auto* row = new QHBoxLayout(bar);
+  row->setContentsMargins(8, 4, 8, 4);
+  row->addWidget(filter_);
+  row->addWidget(summary_, 1);
+  for (QAction* action : menu_actions()) {
+    auto* button = new QToolButton(bar);
+    button->setDefaultAction(action);
+    button->setAccessibleName(action->toolTip());
+    row->addWidget(button);
+  }
+  return bar;
+}
+
+QWidget* ProblemsPanel::make_list() {
+  auto* page = new QWidget(this);
+  view_ = new QTreeView(page);
+  view_->setAccessibleName(tr("Problems"));
+  view_->setModel(model_);
+  view_->setUniformRowHeights(true);
+  view_->setAllColumnsShowFocus(true);
+  view_->setFrameShape(QFrame::NoFrame);
+  view_->setHeaderHidden(true);
+  view_->viewport()->installEventFilter(this);
+  advice_ = plain_label({}, page);
+  advice_->setObjectName("advice");
+  advice_->setAccessibleName(tr("Advice"));
+  advice_->setWordWrap(true);
+  advice_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  advice_->setContentsMargins(10, 5, 10, 5);
+  advice_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  auto* layout = new QVBoxLayout(page);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(view_, 1);
+  layout->addWidget(advice_);
+
+  connect(view_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          [this](const QModelIndex& index) {
+            show_advice();
+            if (!refreshing_) jump_to(index, false);
+          });
+  connect(view_, &QTreeView::pressed, this,
+          [this](const QModelIndex& index) { jump_to(index, false); });
+  connect(view_, &QTreeView::activated, this,
+          [this](const QModelIndex& index) { jump_to(index, true); });
+  const auto remember = [this](const QModelIndex& index) {
+    if (!refreshing_) expanded_[index.data().toString()] = view_->isExpanded(index);
+  };
+  connect(view_, &QTreeView::expanded, this, remember);
+  connect(view_, &QTreeView::collapsed, this, remember);
+  return page;
+}
+
+bool ProblemsPanel::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() == QEvent::Resize) {
+    view_->setColumnWidth(ProblemsModel::kWhere,
+                          std::min(view_->viewport()->width() * 9 / 20, 520));
+  }
+  return QWidget::eventFilter(watched, event);
+}
+
+void ProblemsPanel::refresh() {
+  const QScopedValueRollback guard(refreshing_, true);
+  const QModelIndex current = view_->currentIndex().siblingAtColumn(0);
+  const bool was_occurrence = current.parent().isValid();
+  const QString current_title = (was_occurrence ? current.parent() : current).data().toString();
+
+  model_->show_findings(document_.findings(),
+                        {filter_->text(), show_gpu_->isChecked(), show_notes_->isChecked()});
+  for (int row = 0; row < model_->rowCount(); ++row) {
+    const QModelIndex group = model_->index(row, 0);
+    const QString title = group.data().toString();
+    view_->setExpanded(group,
+                       expanded_.value(title, model_->rowCount(group) <= kMostUnfoldedOccurrences));
+    if (title != current_title) continue;
+    view_->setCurrentIndex(was_occurrence ? model_->index(current.row(), 0, group) : group);
+  }
+  const Findings& findings = *document_.findings();
+  if (document_.checks_done()) {
+    summary_->setText(qtext(findings_summary(findings)));
+  } else {
+    summary_->setText(tr("Checking…"));
+  }
+  copy_->setEnabled(model_->rowCount() > 0);
+  pages_->setCurrentIndex(model_->rowCount() > 0 ? 0 : 1);
+  show_emptiness();
+  show_advice();
+}
+
+void ProblemsPanel::show_emptiness() {
+  if (!document_.findings()->empty()) {
+    empty_->set_text(tr("Nothing matches"), tr("Clear the filter, or switch on GPU and Notes."));
+  } else if (document_.checks_done()) {
+    empty_->set_text(tr("No problems found"),
+                     tr("Profile a dataset to check the activations too."));
+  } else {
+    empty_->set_text(tr("Checking the model…"), {});
+  }
+}
+
+void ProblemsPanel::show_advice() {
+  const QModelIndex current = view_->currentIndex();
+  const Finding* finding = model_->finding_at(current);
+  advice_->setVisible(finding != nullptr);
+  if (finding == nullptr) return;
+  const QString detail =
+      current.parent().isValid() ? qtext(model_->occurrence_at(current)->detail) + "\n" : QString();
+  advice_->setText(detail + qtext(finding->advice));
+}
+
+void ProblemsPanel::jump_to(const QModelIndex& index, bool prefer_tensor) {
+  const Occurrence* occurrence = model_->occurrence_at(index);
+  if (occurrence == nullptr) return;
+  const Place place = occurrence->place;
+  if (place.tensor != kNone && (prefer_tensor || place.op == kNone)) {
+    document_.select(place.subgraph, {.tensor = place.tensor});
+  } else if (place.op != kNone) {
+    document_.select(place.subgraph, {.op = place.op});
+  } else if (index.parent().isValid() && place.subgraph != document_.subgraph()) {
+    document_.set_subgraph(place.subgraph);
+  }
+}
+
+void ProblemsPanel::copy_findings() {
+  std::string text;
+  for (int row = 0; row < model_->rowCount(); ++row) {
+    const Finding& finding = *model_->finding_at(model_->index(row, 0));
+    text += finding_text(document_.model(), finding, finding.occurrences.size()) + "\n";
+  }
+  QApplication::clipboard()->setText(QString::fromStdString(text));
+  document_.announce(tr("Copied the problems"));
+}
+
+}  // namespace litelens::ui
