@@ -50,6 +50,7 @@ ui::WindowRequest request_of(const WindowArguments& given) {
       .size = given.size.empty() ? std::nullopt : std::optional(parse_size(given.size)),
       .screenshot = given.screenshot,
       .graph_picture = given.picture,
+      .note = [](const std::string& text) { print_note("litelens: " + text); },
       .give_up =
           [](const std::string& why) {
             print_note("litelens: " + why);

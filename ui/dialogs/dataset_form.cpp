@@ -45,6 +45,20 @@ double random_bound(const QLineEdit& field) {
   return value;
 }
 
+// As tall as its content, for as long as there is room.
+class FittingScrollArea : public QScrollArea {
+ public:
+  using QScrollArea::QScrollArea;
+
+  QSize sizeHint() const override { return {470, widget()->sizeHint().height() + 2}; }
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override {
+    if (watched == widget() && event->type() == QEvent::LayoutRequest) updateGeometry();
+    return QScrollArea::eventFilter(watched, event);
+  }
+};
+
 struct CheckedDataset {
   DatasetPtr dataset;
   QString text;
@@ -92,28 +106,30 @@ DatasetForm::DatasetForm(ModelPtr model, int subgraph, QWidget* parent)
   status_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   status_->setAlignment(Qt::AlignTop);
   status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  status_->setFixedHeight(fontMetrics().lineSpacing() * 4 + 4);
+  status_->setMinimumHeight(fontMetrics().lineSpacing() * 4 + 4);
 
   auto* cards = new QWidget(this);
   cards->setLayout(inputs_layout_);
   inputs_layout_->setContentsMargins({});
   inputs_layout_->addStretch();
-  auto* scroll = new QScrollArea(this);
+  auto* scroll = new FittingScrollArea(this);
   scroll->setWidget(cards);
   scroll->setWidgetResizable(true);
   scroll->setFocusPolicy(Qt::NoFocus);
   scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  scroll->setMinimumSize(470, 250);
+  scroll->setMinimumWidth(470);
+  scroll->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Maximum);
 
-  auto* layout = new QGridLayout(this);
+  auto* questions = new QVBoxLayout;
+  questions->setSpacing(10);
+  questions->addWidget(scroll, 1000);
+  questions->addWidget(make_random_row());
+  questions->addWidget(status_, 1);
+  auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins({});
-  layout->setHorizontalSpacing(14);
-  layout->setVerticalSpacing(10);
-  layout->addWidget(scroll, 0, 0);
-  layout->addWidget(make_random_row(), 1, 0);
-  layout->addWidget(status_, 2, 0);
-  layout->addWidget(preview_, 0, 1, 3, 1);
-  layout->setRowStretch(0, 1);
+  layout->setSpacing(14);
+  layout->addLayout(questions, 1);
+  layout->addWidget(preview_);
 
   pause_->setSingleShot(true);
   pause_->setInterval(200);
@@ -151,12 +167,14 @@ QWidget* DatasetForm::make_random_row() {
 void DatasetForm::set_subgraph(int subgraph) {
   subgraph_ = subgraph;
   specs_ = input_specs(*model_, subgraph);
+  setFocusProxy(nullptr);
   qDeleteAll(inputs_);
   inputs_.clear();
   for (const InputSpec& spec : specs_) {
     inputs_.push_back(new InputForm(spec, model_->source.path.parent_path(), this));
     inputs_layout_->insertWidget(inputs_layout_->count() - 1, inputs_.back());
   }
+  if (!inputs_.empty()) setFocusProxy(inputs_.front());
   restore();
   for (InputForm* input : inputs_) connect(input, &InputForm::edited, this, &DatasetForm::edited);
   edited();

@@ -47,12 +47,14 @@ InputForm::InputForm(const InputSpec& input, std::filesystem::path folder, QWidg
   connect(sample_rate_, &QSpinBox::valueChanged, this, &InputForm::edited);
 
   form_->addRow(tr("Samples"), make_path_row());
+  setTabOrder(path_->parentWidget()->findChildren<QWidget*>().constLast(), shape_);
   form_->addRow(tr("Shape"), shape_);
   form_->addRow(tr("Pixels"), make_pixel_row(input));
   form_->addRow(tr("Mean, std"), make_custom_row());
   form_->addRow(tr("Resize"), make_geometry_row());
   form_->addRow(tr("Sample rate"), sample_rate_);
   connect(range_, &QComboBox::currentIndexChanged, this, &InputForm::update_rows);
+  setFocusProxy(path_);
   update_rows();
 }
 

@@ -78,7 +78,8 @@ ProfileDialog::ProfileDialog(Document& document, QWidget* parent)
   buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
   save_raw_->setAutoDefault(false);
   layout->addWidget(buttons);
-  resize(780, 560);
+  resize(800, 540);
+  form_->setFocus();
 
   connect(buttons, &QDialogButtonBox::accepted, this, &ProfileDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -102,6 +103,7 @@ QWidget* ProfileDialog::make_options_row() {
   bins_->setRange(1, limits::kHistogramBins);
   bins_->setValue(settings.value("profile/bins", kDefaultBins).toInt());
   threads_ = new QSpinBox(this);
+  threads_->setObjectName("threads");
   threads_->setAccessibleName(tr("Threads"));
   threads_->setRange(0, 256);
   threads_->setSpecialValueText(tr("Automatic"));

@@ -82,6 +82,7 @@ SamplePreviewView::SamplePreviewView(JobList& jobs, QWidget* parent)
       caption_(plain_label({}, this, "muted")) {
   constexpr int kSide = 200;
   setFixedWidth(kSide);
+  setMinimumHeight(kSide + 110);
   picture_->setFixedHeight(kSide);
   picture_->setAccessibleName(tr("Prepared sample"));
   sample_->setAccessibleName(tr("Sample to preview"));

@@ -125,7 +125,7 @@ Sheet operator_sheet(const Document& document, int index) {
                        QString::number(op.version))};
   SheetSection problems = problems_section(document, {.op = index}, op.faults);
   if (const std::string refusal = refusal_of(graph, op); !refusal.empty()) {
-    problems.rows.push_back({"Not profiled", qtext(refusal)});
+    problems.rows.push_back({"Cannot run here", qtext(refusal)});
   }
   sheet.add(std::move(problems));
 

@@ -33,9 +33,10 @@ PropertiesPanel::PropertiesPanel(Document& document, QWidget* parent)
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   }
-  to_overview_->setIcon(icon("close"));
-  to_overview_->setToolTip(tr("Back to the overview"));
-  to_overview_->setAccessibleName(to_overview_->toolTip());
+  to_overview_->setText(tr("Overview"));
+  to_overview_->setIcon(icon("chevron-left"));
+  to_overview_->setIconSize({12, 12});
+  to_overview_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   view_->setAccessibleName(tr("Properties"));
   buffer_size_->setObjectName("buffer_size");
   buffer_size_->setAccessibleName(tr("Buffer size in bytes"));

@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <QTextLayout>
 #include <algorithm>
+#include <span>
 
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
@@ -29,6 +30,11 @@ QColor color_of_tone(Tone tone) {
       break;
   }
   return colors().text;
+}
+
+bool has_long_labels(const SheetSection& section) {
+  const auto first = std::span(section.rows).first(std::min<std::size_t>(section.rows.size(), 40));
+  return std::ranges::any_of(first, [](const SheetRow& row) { return row.label.size() > 17; });
 }
 
 // Tensor names have no spaces, so lines may break anywhere.
@@ -80,13 +86,17 @@ int SheetDelegate::lay_out_heading(const SheetSection& section, const QRect& are
   return height;
 }
 
-int SheetDelegate::lay_out_row(const SheetRow& row, const QRect& area, bool hovered,
+int SheetDelegate::lay_out_row(const SheetModel::Line& line, const QRect& area, bool hovered,
                                QPainter* painter) const {
+  const SheetRow& row = *line.row;
   const QFont font = view_->font();
   const int left = area.left() + kSheetMargin + 10 * std::min(row.depth, 5);
   const int right = area.right() - kSheetMargin;
   const int top = area.top() + kRowPadding;
-  const int column = area.left() + kSheetMargin + std::min(area.width() * 36 / 100, 220);
+  const int column =
+      area.left() + kSheetMargin +
+      std::min(area.width() * 45 / 100,
+               view_->fontMetrics().height() * (has_long_labels(*line.section) ? 12 : 8));
   const bool linked = row.link.kind != SheetLink::Kind::None;
 
   // A label too long for its column gets a line of its own, unless it has spaces to wrap at.
@@ -103,7 +113,12 @@ int SheetDelegate::lay_out_row(const SheetRow& row, const QRect& area, bool hove
   y += flow_text(row.text, text_font,
                  linked && row.tone == Tone::Plain ? colors().accent : color_of_tone(row.tone),
                  {x, y}, right - x, painter);
-  y += flow_text(row.detail, font, colors().muted, {x, y}, right - x, painter);
+  // A tensor's whole name is a click away.
+  const QString detail =
+      row.link.kind == SheetLink::Kind::Tensor
+          ? view_->fontMetrics().elidedText(row.detail, Qt::ElideMiddle, right - x - 2)
+          : row.detail;
+  y += flow_text(detail, font, colors().muted, {x, y}, right - x, painter);
   return std::max(label_height, y - top) + 2 * kRowPadding;
 }
 
@@ -118,7 +133,7 @@ void SheetDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
   if (line.row == nullptr) {
     lay_out_heading(*line.section, option.rect, painter);
   } else {
-    lay_out_row(*line.row, option.rect, option.state.testFlag(QStyle::State_MouseOver), painter);
+    lay_out_row(line, option.rect, option.state.testFlag(QStyle::State_MouseOver), painter);
   }
   painter->restore();
 }
@@ -128,7 +143,7 @@ QSize SheetDelegate::sizeHint(const QStyleOptionViewItem& /*option*/,
   const SheetModel::Line& line = model_.line(index);
   const QRect area(0, 0, view_->viewport()->width(), 0);
   return {area.width(), line.row == nullptr ? lay_out_heading(*line.section, area, nullptr)
-                                            : lay_out_row(*line.row, area, false, nullptr)};
+                                            : lay_out_row(line, area, false, nullptr)};
 }
 
 }  // namespace litelens::ui

@@ -21,7 +21,8 @@ class SheetDelegate : public QAbstractItemDelegate {
  private:
   // Each returns the height, and only measures when there is no painter.
   int lay_out_heading(const SheetSection& section, const QRect& area, QPainter* painter) const;
-  int lay_out_row(const SheetRow& row, const QRect& area, bool hovered, QPainter* painter) const;
+  int lay_out_row(const SheetModel::Line& line, const QRect& area, bool hovered,
+                  QPainter* painter) const;
 
   const SheetModel& model_;
   QAbstractItemView* view_;

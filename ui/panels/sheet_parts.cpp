@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/analysis/health/finding.h"
 #include "core/model/tensor_values.h"
 #include "ui/panels/sheets.h"
@@ -33,14 +35,12 @@ QString few_values_text(const Subgraph& graph, int index) {
 SheetRow tensor_link_row(const QString& label, const Subgraph& graph, int index) {
   if (index == kNone) return {label, "left out", {}, Tone::Muted};
   const Tensor& tensor = graph.tensors[index];
-  constexpr qsizetype kLongestName = 96;
-  QString name = qtext(tensor.name);
-  if (name.size() > kLongestName) name = name.left(kLongestName) + "…";
+
   return {
       .label = label,
       .text = qtext(type_name(tensor.type)) + "  " + qtext(shape_text(tensor.display_shape())) +
               few_values_text(graph, index),
-      .detail = QString("#%1  %2").arg(index).arg(name),
+      .detail = QString("#%1  %2").arg(index).arg(qtext(tensor.name)),
       .tone = tensor.faults.empty() ? Tone::Plain : Tone::Error,
       .link = {SheetLink::Kind::Tensor, index},
   };
@@ -50,7 +50,8 @@ SheetSection problems_section(const Document& document, const Selection& place,
                               const std::vector<Fault>& faults) {
   SheetSection section{"Problems"};
   for (const Fault& fault : faults) {
-    section.rows.push_back({.text = qtext(fault.message), .tone = Tone::Error});
+    const QString clause = qtext(fault.message);
+    section.rows.push_back({.text = clause.left(1).toUpper() + clause.mid(1), .tone = Tone::Error});
   }
   for (const Finding& finding : *document.findings()) {
     if (finding.id.starts_with("gpu-")) continue;  // They have a section of their own.
@@ -58,9 +59,10 @@ SheetSection problems_section(const Document& document, const Selection& place,
       const bool here =
           place.op != kNone ? at.place.op == place.op : at.place.tensor == place.tensor;
       if (!here || at.place.subgraph != document.subgraph()) continue;
-      std::erase_if(section.rows, [&](const SheetRow& row) {
-        return row.detail.isEmpty() && qtext(at.detail).contains(row.text, Qt::CaseInsensitive);
-      });
+      const auto repeats = [&](const Fault& fault) {
+        return qtext(at.detail).contains(qtext(fault.message), Qt::CaseInsensitive);
+      };
+      if (std::ranges::any_of(faults, repeats)) continue;
       section.rows.push_back({.text = qtext(at.detail),
                               .detail = qtext(finding.advice),
                               .tone = finding.severity == Severity::Error     ? Tone::Error

@@ -14,6 +14,7 @@ QString suffix_of_filter(const QString& filter) {
 }
 
 std::optional<std::filesystem::path> run_file_dialog(QFileDialog& dialog) {
+  dialog.resize(820, 520);
   if (dialog.exec() != QDialog::Accepted || dialog.selectedFiles().isEmpty()) return std::nullopt;
   return to_path(dialog.selectedFiles().constFirst());
 }

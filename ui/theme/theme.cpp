@@ -9,6 +9,8 @@
 #include <QWidget>
 #include <algorithm>
 
+#include "ui/theme/base_style.h"
+
 namespace litelens::ui {
 namespace {
 
@@ -84,14 +86,22 @@ QString style_sheet_of(const Colors& c) {
   if (!file.open(QIODevice::ReadOnly)) return {};
   QString sheet = QString::fromUtf8(file.readAll());
   const std::pair<const char*, QColor> tokens[] = {
-      {"@window", c.window},       {"@surface", c.surface},
-      {"@canvas", c.canvas},       {"@raised", c.raised},
-      {"@border", c.border},       {"@grid", c.grid},
-      {"@text", c.text},           {"@muted", c.muted},
-      {"@accent", c.accent},       {"@on_accent", c.on_accent},
-      {"@selection", c.selection}, {"@error", c.error},
-      {"@warning", c.warning},     {"@success", c.success},
-      {"@hot", c.accent.lighter(110)}, {"@disabled", disabled_text(c)},
+      {"@window", c.window},
+      {"@surface", c.surface},
+      {"@canvas", c.canvas},
+      {"@raised", c.raised},
+      {"@border", c.border},
+      {"@grid", c.grid},
+      {"@text", c.text},
+      {"@muted", c.muted},
+      {"@accent", c.accent},
+      {"@on_accent", c.on_accent},
+      {"@selection", c.selection},
+      {"@error", c.error},
+      {"@warning", c.warning},
+      {"@success", c.success},
+      {"@hot", c.accent.lighter(110)},
+      {"@disabled", disabled_text(c)},
   };
   for (const auto& [name, color] : tokens) sheet.replace(name, color.name(QColor::HexArgb));
   sheet.replace("@tick", c.dark ? ":/icons/tick-dark.svg" : ":/icons/tick-light.svg");
@@ -129,7 +139,7 @@ void Theme::restyle() {
   const bool dark = mode_ == ThemeMode::System ? system_dark_ : mode_ == ThemeMode::Dark;
   if (applied_ && dark == current_colors->dark) return;
   if (!applied_) {
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new BaseStyle);
     choose_application_font();
     applied_ = true;
   }

@@ -45,6 +45,11 @@ std::unique_ptr<QApplication> start_qt(const WindowRequest& request) {
   });
   auto application = std::make_unique<QApplication>(argc, argv);
   qInstallMessageHandler(nullptr);
+  // Off screen, Qt warns of each thing that only a real window can do.
+  static const QtMessageHandler usual_handler = qInstallMessageHandler(
+      [](QtMsgType type, const QMessageLogContext& context, const QString& text) {
+        if (!text.startsWith("This plugin does not support")) usual_handler(type, context, text);
+      });
   // Qt has just adopted the user's locale, but numbers here are written one way everywhere.
   std::setlocale(LC_NUMERIC, "C");
   QLocale::setDefault(QLocale::c());
@@ -72,14 +77,13 @@ void show_and_run(const WindowRequest& request, bool unattended, const std::stop
     window.setWindowState(Qt::WindowNoState);
     window.resize(request.size->first, request.size->second);
   }
-  // A small model is ready by now, and goes into the very first frame.
-  QCoreApplication::sendPostedEvents(nullptr, QEvent::MetaCall);
-  window.show();
+
   if (unattended) {
     save_pictures(window, workspace, request, stop);
     return;
   }
   const FileOpenEvents file_open_events(workspace);
+  window.start();
   const std::stop_callback on_interrupt(stop, [] {
     QMetaObject::invokeMethod(qApp, [] { QCoreApplication::exit(); }, Qt::QueuedConnection);
   });

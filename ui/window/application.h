@@ -18,6 +18,9 @@ struct WindowRequest {
   std::filesystem::path screenshot;
   std::filesystem::path graph_picture;
 
+  // A line for the terminal.
+  void (*note)(const std::string& text) = nullptr;
+
   // Says why Qt cannot start, and must end the process, which Qt would otherwise abort.
   void (*give_up)(const std::string& why) = nullptr;
 };

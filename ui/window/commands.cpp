@@ -26,6 +26,8 @@ void Commands::choose_files() {
                      tr("Models (*.tflite *.lite *.tfl *.task *.litertlm *.apk *.aab *.aar *.zip "
                         "*.gz *.tgz *.bin *.h *.c *.cc *.cpp);;All files (*)"));
   dialog.setFileMode(QFileDialog::ExistingFiles);
+  dialog.setOption(QFileDialog::HideNameFilterDetails);
+  dialog.resize(820, 520);
   if (dialog.exec() != QDialog::Accepted) return;
   for (const QString& file : dialog.selectedFiles()) workspace_.open({to_path(file)});
 }
@@ -59,6 +61,7 @@ bool Commands::may_discard_profile(ModelTab& tab, const QString& verb,
   workspace_.set_current(&tab);
   QMessageBox box(window_);
   box.setWindowTitle(tr("Profile Not Exported"));
+  box.setIcon(QMessageBox::Warning);
   box.setTextFormat(Qt::PlainText);
   box.setText(
       tr("The profile of %1 has not been exported, and will be lost.").arg(tab.document().name()));

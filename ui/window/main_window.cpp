@@ -1,6 +1,8 @@
 #include "ui/window/main_window.h"
 
 #include <QCloseEvent>
+#include <QCoreApplication>
+#include <QLabel>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
@@ -39,6 +41,7 @@ MainWindow::MainWindow(Workspace& workspace, Audience audience)
       opening_(new EmptyState({}, {}, pages_)),
       workbench_(new Workbench(pages_)),
       toolbar_(addToolBar(tr("Toolbar"))),
+      location_(plain_label({}, this, "muted")),
       job_status_(new JobStatus(this)),
       graph_actions_(new GraphActions(this)),
       commands_(std::make_unique<Commands>(workspace, this)),
@@ -56,6 +59,10 @@ MainWindow::MainWindow(Workspace& workspace, Audience audience)
   menus_->fill_toolbar(*toolbar_, tabs);
   statusBar()->setSizeGripEnabled(false);
   statusBar()->setFixedHeight(fontMetrics().height() + 11);
+  location_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  location_->setIndent(7);
+  location_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  statusBar()->addWidget(location_, 1);
   statusBar()->addPermanentWidget(job_status_);
 
   connect(&workspace, &Workspace::changed, this, &MainWindow::follow_workspace);
@@ -79,18 +86,28 @@ MainWindow::~MainWindow() {
   for (int index = 0; index < workspace_.count(); ++index) workspace_.tab(index).discard_panels();
 }
 
+void MainWindow::start() {
+  // A small model has been read by now, and goes into the very first frame.
+  QCoreApplication::sendPostedEvents(nullptr, QEvent::MetaCall);
+  show();
+}
+
+// Dialogs are queued, so that none opens before the window.
 void MainWindow::talk_to_person() {
   const auto reload_recent = [this] {
     if (welcome_ != nullptr) welcome_->reload_recent();
   };
   connect(&workspace_, &Workspace::opened, this, &add_recent_model);
-  connect(&workspace_, &Workspace::choice_needed, commands_.get(), &Commands::choose_entries);
-  connect(&workspace_, &Workspace::open_failed, this,
-          [this, reload_recent](const ModelAddress& address, const QString& why) {
-            if (!FileStamp::of(address.path).exists()) remove_recent_model(address);
-            reload_recent();
-            show_error(this, tr("Cannot Open the File"), why);
-          });
+  connect(&workspace_, &Workspace::choice_needed, commands_.get(), &Commands::choose_entries,
+          Qt::QueuedConnection);
+  connect(
+      &workspace_, &Workspace::open_failed, this,
+      [this, reload_recent](const ModelAddress& address, const QString& why) {
+        if (!FileStamp::of(address.path).exists()) remove_recent_model(address);
+        reload_recent();
+        show_error(this, tr("Cannot Open the File"), why);
+      },
+      Qt::QueuedConnection);
   connect(menus_.get(), &Menus::recent_cleared, this, reload_recent);
 }
 
@@ -152,6 +169,7 @@ void MainWindow::show_tab(ModelTab* tab) {
     graph_actions_->set_panel(tab->built<GraphPanel>(PanelId::Graph));
   }
   job_status_->watch(jobs);
+  location_->setText(tab != nullptr ? qtext(tab->document().model().source.label()) : QString());
   setWindowTitle(tab != nullptr ? tab->document().name() + " — LiteLens" : "LiteLens");
   statusBar()->clearMessage();
   menus_->refresh();

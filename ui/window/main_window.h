@@ -5,6 +5,7 @@
 
 #include "ui/window/workspace.h"
 
+class QLabel;
 class QStackedWidget;
 
 namespace litelens::ui {
@@ -27,6 +28,9 @@ class MainWindow : public QMainWindow {
   // `workspace` outlives the window, and may already be opening files.
   explicit MainWindow(Workspace& workspace, Audience audience = Audience::Person);
   ~MainWindow() override;
+
+  // Shows the window.
+  void start();
 
   Workbench& workbench() const { return *workbench_; }
 
@@ -56,6 +60,7 @@ class MainWindow : public QMainWindow {
   Workbench* workbench_;
   WelcomePage* welcome_ = nullptr;
   QToolBar* toolbar_;
+  QLabel* location_;
   JobStatus* job_status_;
   GraphActions* graph_actions_;
   std::unique_ptr<Commands> commands_;

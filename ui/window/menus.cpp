@@ -93,6 +93,7 @@ QAction* Menus::add_dock_toggle(QMenu* menu, const QString& text, const QKeySequ
   };
   QAction* action = add(menu, text, keys, [this, places, any_shown](ModelTab&) {
     const bool show = !any_shown();
+    workbench_.unmaximize();
     for (const PanelPlace place : places) workbench_.dock(place).setVisible(show);
   });
   action->setCheckable(true);
@@ -145,6 +146,8 @@ void Menus::make_panels_menu(QMenu* menu) {
   }
   add(menu, tr("Next Panel"), QKeySequence("F6"),
       [this](ModelTab&) { workbench_.focus_next_area(); });
+  add(menu, tr("Maximize or Restore Panel"), QKeySequence("Ctrl+Shift+M"),
+      [this](ModelTab&) { workbench_.toggle_maximized(); });
   menu->addSeparator();
   for (const PanelKind& kind : panel_kinds()) {
     if (kind.has_actions) add_panel_actions(menu->addMenu(tr("In %1").arg(tr(kind.title))), kind);
@@ -183,13 +186,14 @@ void Menus::fill_toolbar(QToolBar& toolbar, QWidget* tabs) {
 
   auto* profile = new QPushButton(&toolbar);
   profile->setObjectName("profile_button");
-  profile->setMinimumWidth(96);
+  profile->setMinimumWidth(104);
   profile->setIconSize({14, 14});
   set_role(profile, "primary");
   toolbar.addWidget(profile);
+  toolbar.addWidget(new QWidget(&toolbar));  // Leaves a margin.
   const auto relabel = [this, profile] {
     const bool running = stop_->isEnabled();
-    profile->setText(running ? tr("Cancel") : tr("Profile…"));
+    profile->setText(" " + (running ? tr("Cancel") : tr("Profile…")));
     profile->setIcon(icon(running ? "stop" : "play", colors().on_accent));
   };
   relabel();

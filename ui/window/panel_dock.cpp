@@ -12,6 +12,12 @@
 
 namespace litelens::ui {
 
+namespace {
+
+const QColor kQuietIcon(0x7f899c);  // Reads on light and dark alike.
+
+}  // namespace
+
 QWidget* raise_panel(QStackedWidget& stack, ModelTab& tab, PanelId id) {
   QWidget* widget = tab.panel(id, &stack).widget;
   if (stack.indexOf(widget) < 0) stack.addWidget(widget);
@@ -20,7 +26,10 @@ QWidget* raise_panel(QStackedWidget& stack, ModelTab& tab, PanelId id) {
 }
 
 PanelDock::PanelDock(PanelPlace place, const QString& key, const QString& title, QWidget* parent)
-    : QDockWidget(title, parent), bar_(new QTabBar(this)), stack_(new QStackedWidget(this)) {
+    : QDockWidget(title, parent),
+      bar_(new QTabBar(this)),
+      stack_(new QStackedWidget(this)),
+      maximize_(new QToolButton(this)) {
   setObjectName(key);
   setAccessibleName(title);
   bar_->setAccessibleName(tr("Panels of %1").arg(title));
@@ -32,18 +41,23 @@ PanelDock::PanelDock(PanelPlace place, const QString& key, const QString& title,
     bar_->addTab(tr(kind.title));
   }
   auto* hide = new QToolButton(this);
-  hide->setIcon(icon("tab-close", QColor(0x7f899c)));
+  hide->setIcon(icon("close", kQuietIcon));
   hide->setToolTip(tr("Hide"));
   hide->setAccessibleName(tr("Hide %1").arg(title));
   hide->setFocusPolicy(Qt::NoFocus);
+  maximize_->setObjectName("maximize_" + key);
+  maximize_->setFocusPolicy(Qt::NoFocus);
+  show_as_maximized(false);
 
   // The room beside the tabs is the handle that the dock is dragged by.
   auto* header = new QWidget(this);
   set_role(header, "bar");
   auto* layout = new QHBoxLayout(header);
   layout->setContentsMargins(3, 0, 4, 0);
+  layout->setSpacing(0);
   layout->addWidget(bar_);
   layout->addStretch();
+  layout->addWidget(maximize_);
   layout->addWidget(hide);
   setTitleBarWidget(header);
 
@@ -54,8 +68,16 @@ PanelDock::PanelDock(PanelPlace place, const QString& key, const QString& title,
   stack_->addWidget(new QWidget(stack_));
   setWidget(stack_);
 
+  connect(maximize_, &QToolButton::clicked, this, &PanelDock::maximize_toggled);
+  connect(this, &QDockWidget::topLevelChanged, maximize_, &QWidget::setHidden);
   connect(hide, &QToolButton::clicked, this, &QWidget::close);
   connect(bar_, &QTabBar::currentChanged, this, &PanelDock::refresh);
+}
+
+void PanelDock::show_as_maximized(bool maximized) {
+  maximize_->setIcon(icon(maximized ? "restore" : "maximize", kQuietIcon));
+  maximize_->setAccessibleName(maximized ? tr("Restore") : tr("Maximize"));
+  maximize_->setToolTip(maximize_->accessibleName() + " (Ctrl+Shift+M)");
 }
 
 void PanelDock::show_tab(ModelTab* tab) {

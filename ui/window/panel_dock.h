@@ -7,6 +7,7 @@
 
 class QStackedWidget;
 class QTabBar;
+class QToolButton;
 
 namespace litelens::ui {
 
@@ -33,6 +34,12 @@ class PanelDock : public QDockWidget {
   // Shown after the panel's title, unless it is 0.
   void set_count(PanelId id, int count);
 
+  // Only changes the button; the workbench does the rest.
+  void show_as_maximized(bool maximized);
+
+ signals:
+  void maximize_toggled();
+
  protected:
   void showEvent(QShowEvent* event) override;
 
@@ -44,6 +51,7 @@ class PanelDock : public QDockWidget {
   QPointer<ModelTab> tab_;
   QTabBar* bar_;
   QStackedWidget* stack_;
+  QToolButton* maximize_;
 };
 
 }  // namespace litelens::ui

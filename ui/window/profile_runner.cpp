@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/model/operator_table.h"
 #include "core/profile/profile_csv.h"
 #include "ui/document/sample.h"
 #include "ui/theme/text.h"
@@ -104,9 +105,13 @@ void ProfileRunner::choose_tensor_to_watch(int subgraph) {
   if (is_profiled(selection.tensor)) return;
   int tensor =
       selection.op == kNone ? kNone : first_output_of(document_.graph().operators[selection.op]);
-  for (const Operator& op : document_.graph().operators) {
-    if (tensor != kNone) break;
-    tensor = first_output_of(op);
+  // After a ReLU most values are zero, which makes a dull first histogram.
+  for (const bool any : {false, true}) {
+    for (const Operator& op : document_.graph().operators) {
+      const bool plain_layer = category_of(op) == Category::Layer &&
+                               op.options["fused_activation_function"].integer() == 0;
+      if (tensor == kNone && (any || plain_layer)) tensor = first_output_of(op);
+    }
   }
   if (tensor != kNone) document_.select_tensor(tensor);
 }

@@ -1,12 +1,11 @@
 #include "ui/window/unattended.h"
 
-#include <QBuffer>
 #include <QCoreApplication>
 #include <QTimer>
 
-#include "core/base/atomic_file.h"
 #include "ui/graph/graph_panel.h"
 #include "ui/window/main_window.h"
+#include "ui/window/screenshot.h"
 
 namespace litelens::ui {
 namespace {
@@ -20,6 +19,7 @@ void wait_until_settled(MainWindow& window, Workspace& workspace, const std::sto
                    [&](const std::filesystem::path&, const SeveralModels& several) {
                      failure = several.what();
                    });
+  window.start();
   QTimer wake;
   wake.start(20);
   while (failure.empty() && !window.is_settled()) {
@@ -28,15 +28,6 @@ void wait_until_settled(MainWindow& window, Workspace& workspace, const std::sto
   }
   require(failure.empty(), "{}", failure);
   QCoreApplication::processEvents();
-}
-
-void save_screenshot(QWidget& window, const std::filesystem::path& path) {
-  QBuffer png;
-  // For PNG this number sets only how hard to compress.
-  constexpr int kLightCompression = 80;
-  require(window.grab().save(&png, "PNG", kLightCompression),
-          "{}: the picture could not be made; try a smaller --size", path.string());
-  write_file(path, {png.data().constData(), static_cast<std::size_t>(png.size())});
 }
 
 }  // namespace
@@ -50,8 +41,14 @@ void save_pictures(MainWindow& window, Workspace& workspace, const WindowRequest
     }
   }
   if (!request.screenshot.empty()) save_screenshot(window, request.screenshot);
-  if (!request.graph_picture.empty()) {
-    workspace.current()->built<GraphPanel>(PanelId::Graph)->export_picture(request.graph_picture);
+  if (request.graph_picture.empty()) return;
+  const double scale =
+      workspace.current()->built<GraphPanel>(PanelId::Graph)->export_picture(request.graph_picture);
+  if (scale < 1) {
+    request.note(
+        fmt::format("the graph is too large for a PNG, and was drawn at {:.3g}% of its size. An "
+                    "SVG keeps every detail.",
+                    scale * 100));
   }
 }
 

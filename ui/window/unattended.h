@@ -7,7 +7,8 @@ namespace litelens::ui {
 class MainWindow;
 class Workspace;
 
-// Waits until the window has drawn its models, then saves the pictures that were asked for.
+// Shows the window, waits until it has drawn its models, and saves the pictures that were asked
+// for.
 void save_pictures(MainWindow& window, Workspace& workspace, const WindowRequest& request,
                    const std::stop_token& stop);
 

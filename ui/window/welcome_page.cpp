@@ -99,6 +99,7 @@ WelcomePage::WelcomePage(QWidget* parent)
   }
   auto* column = new QWidget(this);
   column->setFixedWidth(520);
+  column->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Maximum);
   auto* content = new QVBoxLayout(column);
   content->setSpacing(10);
   content->addLayout(make_header());
@@ -132,14 +133,17 @@ QLayout* WelcomePage::make_header() {
   large.setPointSizeF(large.pointSizeF() * 2.4);
   large.setWeight(QFont::DemiBold);
   name->setFont(large);
-  auto* header = new QGridLayout;
-  header->setHorizontalSpacing(14);
-  header->setVerticalSpacing(0);
-  header->addWidget(logo, 0, 0, 2, 1);
-  header->addWidget(name, 0, 1, Qt::AlignBottom);
-  header->addWidget(
-      plain_label(tr("Inspect and profile TensorFlow Lite and LiteRT models"), this, "muted"), 1, 1,
-      Qt::AlignTop);
+  auto* words = new QVBoxLayout;
+  words->setSpacing(2);
+  words->addStretch();
+  words->addWidget(name);
+  words->addWidget(
+      plain_label(tr("Inspect and profile TensorFlow Lite and LiteRT models"), this, "muted"));
+  words->addStretch();
+  auto* header = new QHBoxLayout;
+  header->setSpacing(14);
+  header->addWidget(logo);
+  header->addLayout(words, 1);
   return header;
 }
 

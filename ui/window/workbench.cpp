@@ -57,6 +57,25 @@ Workbench::Workbench(QWidget* parent)
   layout->addWidget(notice_bar_);
   layout->addWidget(graphs_, 1);
   setCentralWidget(center);
+  for (PanelDock* dock : docks_) {
+    connect(dock, &PanelDock::maximize_toggled, this, [this, dock] {
+      if (before_maximizing_.isEmpty()) {
+        maximize(dock);
+      } else {
+        unmaximize();
+      }
+    });
+    // Hiding the only thing in view, or dragging it out, must not leave the window empty.
+    const auto keep_something = [this] {
+      if (centralWidget()->isHidden() && std::ranges::none_of(docks_, [](PanelDock* other) {
+            return !other->isHidden() && !other->isFloating();
+          }))
+        unmaximize();
+    };
+    connect(dock->toggleViewAction(), &QAction::toggled, this, keep_something,
+            Qt::QueuedConnection);
+    connect(dock, &QDockWidget::topLevelChanged, this, keep_something, Qt::QueuedConnection);
+  }
   reset_layout();
 }
 
@@ -69,8 +88,7 @@ void Workbench::show_tab(ModelTab* tab) {
     tab_->disconnect(this);
     tab_->document().disconnect(this);
   }
-  const bool typing_in_a_dock = std::ranges::any_of(
-      docks_, [](PanelDock* dock) { return dock->isAncestorOf(QApplication::focusWidget()); });
+  const bool typing_in_a_dock = focused_dock() != nullptr;
   tab_ = tab;
   for (PanelDock* dock : docks_) dock->show_tab(tab);
   notice_bar_->set_notice(tab != nullptr ? tab->notice() : Notice{});
@@ -98,7 +116,9 @@ const Panel& Workbench::panel(PanelId id) {
 }
 
 QWidget* Workbench::show_panel(PanelId id) {
-  if (const PanelPlace place = panel_kind(id).place; place != PanelPlace::Center) {
+  const PanelPlace place = panel_kind(id).place;
+  if ((place == PanelPlace::Center ? centralWidget() : &dock(place))->isHidden()) unmaximize();
+  if (place != PanelPlace::Center) {
     dock(place).set_current_panel(id);
     dock(place).show();
     dock(place).raise();
@@ -109,14 +129,45 @@ QWidget* Workbench::show_panel(PanelId id) {
 void Workbench::focus_panel(PanelId id) { focus_inside(show_panel(id)); }
 
 void Workbench::focus_next_area() {
-  const auto here = std::ranges::find_if(
-      docks_, [](PanelDock* dock) { return dock->isAncestorOf(QApplication::focusWidget()); });
+  const auto here = std::ranges::find(docks_, focused_dock());
   const auto next = std::find_if(here == docks_.end() ? docks_.begin() : here + 1, docks_.end(),
                                  [](PanelDock* dock) { return dock->isVisible(); });
   focus_panel(next == docks_.end() ? PanelId::Graph : (*next)->current_panel());
 }
 
-void Workbench::save_layout() const {
+PanelDock* Workbench::focused_dock() const {
+  for (PanelDock* dock : docks_) {
+    if (dock->isAncestorOf(QApplication::focusWidget())) return dock;
+  }
+  return nullptr;
+}
+
+void Workbench::maximize(PanelDock* dock) {
+  before_maximizing_ = saveState();
+  centralWidget()->setVisible(dock == nullptr || dock->isFloating());
+  for (PanelDock* other : docks_) {
+    if (other != dock && !other->isFloating()) other->hide();
+    other->show_as_maximized(true);
+  }
+}
+
+void Workbench::unmaximize() {
+  if (before_maximizing_.isEmpty()) return;
+  centralWidget()->show();
+  restoreState(std::exchange(before_maximizing_, {}));
+  for (PanelDock* dock : docks_) dock->show_as_maximized(false);
+}
+
+void Workbench::toggle_maximized() {
+  if (before_maximizing_.isEmpty()) {
+    maximize(focused_dock());
+  } else {
+    unmaximize();
+  }
+}
+
+void Workbench::save_layout() {
+  unmaximize();
   if (!sized_) return;
   QSettings settings;
   settings.setValue(kDocksKey, saveState(kSettingsFormat));
@@ -137,6 +188,7 @@ void Workbench::restore_layout() {
 }
 
 void Workbench::reset_layout() {
+  unmaximize();
   for (PanelDock* dock : docks_) dock->setFloating(false);
   addDockWidget(Qt::RightDockWidgetArea, &dock(PanelPlace::Inspector));
   addDockWidget(Qt::BottomDockWidgetArea, &dock(PanelPlace::Tables));
@@ -152,13 +204,14 @@ void Workbench::reset_layout() {
 void Workbench::size_docks() {
   sized_ = true;
   const int side = std::clamp(width() * 34 / 100, 320, 620);
-  resizeDocks({docks_[0], docks_[1], docks_[2]}, {side, width() - side - 1, side}, Qt::Horizontal);
-  const int bottom = std::clamp(height() * 38 / 100, 200, 440);
+  resizeDocks({docks_[0], docks_[1], docks_[2]}, {side, std::max(width() - side - 1, side), side},
+              Qt::Horizontal);
+  const int bottom = std::clamp(height() * 40 / 100, 200, 440);
   resizeDocks({docks_[1], docks_[2]}, {bottom, bottom}, Qt::Vertical);
 }
 
-void Workbench::resizeEvent(QResizeEvent* event) {
-  QMainWindow::resizeEvent(event);
+void Workbench::showEvent(QShowEvent* event) {
+  QMainWindow::showEvent(event);
   if (!sized_) size_docks();
 }
 

@@ -28,19 +28,25 @@ class Workbench : public QMainWindow {
 
   void focus_next_area();
 
+  // The dock that has the focus, or else the graph, fills the window; or all comes back.
+  void toggle_maximized();
+  void unmaximize();
+
   PanelDock& dock(PanelPlace place) const;
   NoticeBar& notice_bar() const { return *notice_bar_; }
 
-  void save_layout() const;
+  void save_layout();
   void restore_layout();
   void reset_layout();
 
   QMenu* createPopupMenu() override { return nullptr; }
 
  protected:
-  void resizeEvent(QResizeEvent* event) override;
+  void showEvent(QShowEvent* event) override;
 
  private:
+  void maximize(PanelDock* dock);
+  PanelDock* focused_dock() const;
   void size_docks();
   void count_problems();
 
@@ -49,6 +55,7 @@ class Workbench : public QMainWindow {
   QStackedWidget* graphs_;
   std::array<PanelDock*, 3> docks_;
   bool sized_ = false;
+  QByteArray before_maximizing_;
 };
 
 }  // namespace litelens::ui

@@ -1,0 +1,1 @@
+litelens_ui_test(document litelens_ui_document)

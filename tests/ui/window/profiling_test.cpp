@@ -1,0 +1,220 @@
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QSpinBox>
+#include <numeric>
+#include <set>
+
+#include "core/profile/profile.h"
+#include "tests/support/model_builder.h"
+#include "tests/ui/window/window_driver.h"
+#include "ui/dialogs/profile_dialog.h"
+#include "ui/document/sample.h"
+#include "ui/plots/histogram_plot.h"
+#include "ui/theme/text.h"
+
+namespace litelens::ui {
+namespace {
+
+class Profiling : public WindowTest {
+ protected:
+  ProfileState state() const { return document().profiling().state; }
+
+  void wait_for(ProfileState wanted) {
+    ASSERT_TRUE(eventually([&] { return workspace->count() > 0 && state() == wanted; }));
+  }
+
+  ProfileDialog* open_dialog() {
+    choose({"Profile", "Run"});
+    return visible<ProfileDialog>();
+  }
+
+  void type_path(const Path& path) {
+    auto* field = visible<QLineEdit>("path");
+    field->selectAll();
+    QTest::keyClicks(field, from_path(path));
+  }
+
+  bool dialog_says(const char* words, const char* where = "dataset_status") {
+    return eventually([&] { return visible<QLabel>(where)->text().contains(words); });
+  }
+
+  void profile_the_sample() {
+    click("try_sample");
+    wait_for(ProfileState::Finished);
+  }
+
+  void start_endless_run() {
+    ProfileDialog* dialog = open_dialog();
+    if (!visible<QAbstractButton>("random")->isChecked()) click("random");
+    visible<QSpinBox>("random_samples")->setValue(10'000'000);
+    click("run", dialog);
+    ASSERT_TRUE(eventually([&] { return document().profile() != nullptr; }));
+    ASSERT_EQ(state(), ProfileState::Running);
+  }
+
+  // The sample's own dataset is over too soon to be watched.
+  Path repeated_sample_data(int times) const {
+    Path data = folder / "data";
+    create_directory(data);
+    for (const auto& entry : std::filesystem::directory_iterator(sample_data())) {
+      for (int copy = 0; copy < times; ++copy) {
+        create_symlink(entry.path(),
+                       data / fmt::format("{}_{}", copy, entry.path().filename().string()));
+      }
+    }
+    return data;
+  }
+};
+
+TEST_F(Profiling, TheSampleIsProfiledLiveAndExportedAsTheCommandLineWould) {
+  choose({"File", "Open Sample"});
+  settle();
+  EXPECT_FALSE(menu_item({"File", "Export Profile CSV"})->isEnabled());
+  const Path data = repeated_sample_data(16);
+  ProfileDialog* dialog = open_dialog();
+  ASSERT_NE(dialog, nullptr);
+  type_path(data);
+visible<QSpinBox>("threads")->setValue(1);
+
+  std::set<std::uint64_t> totals_drawn_live;
+  auto* plot = tab().built<QWidget>(PanelId::Histogram)->findChild<HistogramPlot*>();
+  const QObject listener;
+  QObject::connect(plot, &Plot::drawn, &listener, [&] {
+    if (state() != ProfileState::Running || plot->is_empty()) return;
+    const auto& counts = plot->series()[0].counts;
+    totals_drawn_live.insert(std::reduce(counts.begin(), counts.end()));
+  });
+  click("run", dialog);
+  wait_for(ProfileState::Finished);
+  EXPECT_GE(totals_drawn_live.size(), 2);
+
+  answer_file_dialog(folder / "window.csv");
+  choose({"File", "Export Profile CSV"});
+  const auto cli = test::run_program("tflite-profiler", {"--input", sample_model(), "--dataset",
+                                                         data, "--output", folder / "cli.csv"});
+  ASSERT_EQ(cli.exit_code, 0) << cli.err;
+  ASSERT_TRUE(eventually([&] { return !tab().profiler().unexported(); }));
+  EXPECT_EQ(test::read_file(folder / "window.csv"), test::read_file(folder / "cli.csv"));
+  EXPECT_TRUE(window->close());
+}
+
+TEST_F(Profiling, OneClickOnTheWelcomePageShowsAHistogram) {
+  profile_the_sample();
+  EXPECT_TRUE(eventually([&] {
+    return visible<HistogramPlot>() != nullptr && !visible<HistogramPlot>()->is_empty();
+  }));
+}
+
+TEST_F(Profiling, ASampleOfTheWrongSizeIsExplainedBeforeTheRun) {
+  open(folder.write("m.tflite", relu_chain({"out"}, {1, 240, 240, 3})));
+  folder.write("data/a.bin", std::string(172'800, '\0'));
+  open_dialog();
+  type_path(folder / "data");
+  EXPECT_TRUE(dialog_says("fits uint8"));
+  EXPECT_FALSE(visible<QAbstractButton>("run")->isEnabled());
+}
+
+TEST_F(Profiling, ImagesNeedAChoiceThatIsPreviewedAndRemembered) {
+  const Path model = folder.write("m.tflite", relu_chain({"out"}, {1, 8, 8, 3}));
+  open(model);
+  create_directory(folder / "photos");
+  QImage black(20, 10, QImage::Format_RGB888);
+  black.fill(Qt::black);
+  ASSERT_TRUE(black.save(from_path(folder / "photos/night.png")));
+  ProfileDialog* dialog = open_dialog();
+  EXPECT_EQ(visible<QComboBox>("pixels"), nullptr);
+  answer_file_dialog(folder / "photos");
+  for (QAbstractButton* button : dialog->findChildren<QAbstractButton*>()) {
+    if (button->text() == "Folder…") QTest::mouseClick(button, Qt::LeftButton);
+  }
+  ASSERT_TRUE(dialog_says("how its pixels are scaled"));
+  EXPECT_FALSE(visible<QAbstractButton>("run")->isEnabled());
+
+  QTest::keyClick(visible<QComboBox>("pixels"), Qt::Key_Down);
+  QTest::keyClick(visible<QComboBox>("pixels"), Qt::Key_Down);
+  EXPECT_TRUE(dialog_says("night.png", "preview_caption"));
+  click("run", dialog);
+  wait_for(ProfileState::Finished);
+  EXPECT_EQ(document().profile()->find(0)->min, -1);
+
+  answer_question("Discard");
+  restart();
+  open(model);
+  click("run", open_dialog());
+  wait_for(ProfileState::Finished);
+  EXPECT_EQ(document().profile()->find(0)->min, -1);
+}
+
+TEST_F(Profiling, OperatorsThatCannotRunAreListedInTheDialog) {
+  test::ModelBuilder builder;
+  const int in = builder.input("in", Type::Float32, {1, 4});
+  const int out = builder.tensor("out", Type::Float32, {1, 4});
+  builder.custom_op("VendorOp", {in}, {out});
+  builder.output(out);
+  open(folder.write("m.tflite", builder.bytes()));
+  open_dialog();
+  click("random");
+  ASSERT_TRUE(eventually([&] { return visible<QPlainTextEdit>("refusals") != nullptr; }));
+  EXPECT_THAT(visible<QPlainTextEdit>("refusals")->toPlainText().toStdString(),
+              HasSubstr("VendorOp"));
+  ASSERT_TRUE(dialog_says("random"));
+  EXPECT_FALSE(visible<QAbstractButton>("run")->isEnabled());
+}
+
+TEST_F(Profiling, CancelLeavesAPartialProfileOrBringsBackTheEarlierOne) {
+  open(sample_model());
+  start_endless_run();
+  ASSERT_TRUE(eventually([&] { return document().jobs().running().size() == 1; }));
+  click("cancel_job");
+  EXPECT_EQ(state(), ProfileState::Partial);
+  EXPECT_FALSE(menu_item({"File", "Export Profile CSV"})->isEnabled());
+
+  tab().profiler().run_on_sample_data();
+  wait_for(ProfileState::Finished);
+  const Profile* finished = document().profile();
+  start_endless_run();
+  click("profile_button");
+  EXPECT_EQ(state(), ProfileState::Finished);
+  EXPECT_EQ(document().profile(), finished);
+}
+
+TEST_F(Profiling, ClosingATabOrQuittingDuringARunStopsIt) {
+  open(sample_model());
+  start_endless_run();
+  press("Ctrl+W");
+  EXPECT_EQ(workspace->count(), 0);
+  EXPECT_TRUE(Job::wait_for_all(std::chrono::seconds(30)));
+  open(sample_model());
+  start_endless_run();
+  EXPECT_TRUE(window->close());
+}
+
+TEST_F(Profiling, ClosingAsksAboutAProfileThatWasNotExported) {
+  profile_the_sample();
+  answer_question("Cancel");
+  EXPECT_FALSE(window->close());
+  answer_question("Cancel");
+  press("Ctrl+W");
+  EXPECT_EQ(workspace->count(), 1);
+
+  answer_question("Export");
+  answer_file_dialog(folder / "kept.csv");
+  press("Ctrl+W");
+  EXPECT_TRUE(eventually([&] { return workspace->count() == 0; }));
+  EXPECT_TRUE(exists(folder / "kept.csv"));
+}
+
+TEST_F(Profiling, AnImportedProfileWarnsWhereItDoesNotFit) {
+  open(folder.write("m.tflite", relu_chain({"out"})));
+  answer_file_dialog(folder.write("p.csv", "0;-1;1;3;1\r\n1;0;1;2;2\r\n57;0;1;2;2\r\n"));
+  choose({"File", "Import Profile"});
+  wait_for(ProfileState::Imported);
+  EXPECT_THAT(notice_text(), HasSubstr("57"));
+  EXPECT_THAT(properties_text(), HasSubstr("Range: 0 to 1"));
+  EXPECT_TRUE(window->close());
+}
+
+}  // namespace
+}  // namespace litelens::ui
