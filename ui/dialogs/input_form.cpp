@@ -111,8 +111,8 @@ QWidget* InputForm::make_pixel_row(const InputSpec& input) {
 }
 
 QWidget* InputForm::make_custom_row() {
-  mean_ = make_field("mean", tr("Mean"), "123.7, 116.3, 103.5");
-  deviation_ = make_field("std", tr("Standard deviation"), "58.4, 57.1, 57.4");
+  mean_ = make_field("mean", tr("Mean"), tr("Mean: one, or one per channel"));
+  deviation_ = make_field("std", tr("Standard deviation"), tr("Std, for pixels of 0 to 255"));
   return form_row(this, {mean_, deviation_});
 }
 
@@ -160,11 +160,12 @@ InputSource InputForm::source() const {
   const QString shape = shape_->text().trimmed().replace(QChar(0xd7), 'x');
   if (!shape.isEmpty()) source.shape = parse_shape(shape.toStdString());
   if (source.image.range != PixelRange::Custom) return source;
-  if (images_ || (!mean_->text().isEmpty() && !deviation_->text().isEmpty())) {
+  if (mean_->text().isEmpty() || deviation_->text().isEmpty()) {
+    require(!images_ || !files_, "Type the mean and the std, such as 127.5 and 127.5.");
+    source.image.range = PixelRange::FromModel;
+  } else {
     source.image.custom = {parse_channel_values(mean_->text().toStdString()),
                            parse_channel_values(deviation_->text().toStdString())};
-  } else {
-    source.image.range = PixelRange::FromModel;
   }
   return source;
 }

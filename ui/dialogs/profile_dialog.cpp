@@ -78,7 +78,7 @@ ProfileDialog::ProfileDialog(Document& document, QWidget* parent)
   buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
   save_raw_->setAutoDefault(false);
   layout->addWidget(buttons);
-  resize(800, 540);
+  resize(800, 490);
   form_->setFocus();
 
   connect(buttons, &QDialogButtonBox::accepted, this, &ProfileDialog::accept);

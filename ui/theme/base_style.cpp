@@ -1,6 +1,7 @@
 #include "ui/theme/base_style.h"
 
 #include <QMenuBar>
+#include <QStyleOption>
 
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
@@ -15,6 +16,19 @@ int BaseStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
     return bar->hasFocus() ? 1 : 0;
   }
   return QProxyStyle::styleHint(hint, option, widget, result);
+}
+
+void BaseStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* option,
+                              QPainter* painter, const QWidget* widget) const {
+  const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option);
+  if (element != PE_IndicatorHeaderArrow || header == nullptr) {
+    QProxyStyle::drawPrimitive(element, option, painter, widget);
+    return;
+  }
+  // Above the title, where it needs no width. Qt calls an ascending order "down".
+  const bool ascending = header->sortIndicator == QStyleOptionHeader::SortDown;
+  icon(ascending ? "arrow-up" : "arrow-down", colors().accent)
+      .paint(painter, QRect(option->rect.center().x() - 4, -1, 9, 9));
 }
 
 int BaseStyle::pixelMetric(PixelMetric metric, const QStyleOption* option,

@@ -3,6 +3,7 @@
 #include <QCloseEvent>
 #include <QCoreApplication>
 #include <QLabel>
+#include <QLayout>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
@@ -32,6 +33,16 @@ namespace {
 
 constexpr const char* kGeometryKey = "window/geometry";
 
+QToolBar* make_toolbar(QMainWindow& window) {
+  auto* toolbar = new QToolBar(QObject::tr("Toolbar"));
+  toolbar->setObjectName("main_toolbar");
+  toolbar->setMovable(false);
+  toolbar->setIconSize({18, 18});
+  window.addToolBar(toolbar);
+  toolbar->layout()->setContentsMargins(6, 1, 6, 5);
+  return toolbar;
+}
+
 }  // namespace
 
 MainWindow::MainWindow(Workspace& workspace, Audience audience)
@@ -40,7 +51,7 @@ MainWindow::MainWindow(Workspace& workspace, Audience audience)
       pages_(new QStackedWidget(this)),
       opening_(new EmptyState({}, {}, pages_)),
       workbench_(new Workbench(pages_)),
-      toolbar_(addToolBar(tr("Toolbar"))),
+      toolbar_(make_toolbar(*this)),
       location_(plain_label({}, this, "muted")),
       job_status_(new JobStatus(this)),
       graph_actions_(new GraphActions(this)),
@@ -53,9 +64,7 @@ MainWindow::MainWindow(Workspace& workspace, Audience audience)
   setCentralWidget(pages_);
 
   auto* tabs = new ModelTabBar(workspace, toolbar_);
-  toolbar_->setObjectName("main_toolbar");
-  toolbar_->setMovable(false);
-  toolbar_->setIconSize({18, 18});
+
   menus_->fill_toolbar(*toolbar_, tabs);
   statusBar()->setSizeGripEnabled(false);
   statusBar()->setFixedHeight(fontMetrics().height() + 11);
@@ -206,7 +215,10 @@ void MainWindow::restore_size() {
 
 void MainWindow::reset() {
   show_tab(nullptr);
-  for (int index = 0; index < workspace_.count(); ++index) workspace_.tab(index).discard_panels();
+  // Panels read their settings when they are built. Two also hold work that must not be lost.
+  for (int index = 0; index < workspace_.count(); ++index) {
+    workspace_.tab(index).discard_panels({PanelId::Graph, PanelId::Compare});
+  }
   reset_settings();
   graph_actions_->reset_settings();
   Theme::instance().apply(stored_theme());

@@ -190,7 +190,7 @@ void Menus::fill_toolbar(QToolBar& toolbar, QWidget* tabs) {
   profile->setIconSize({14, 14});
   set_role(profile, "primary");
   toolbar.addWidget(profile);
-  toolbar.addWidget(new QWidget(&toolbar));  // Leaves a margin.
+
   const auto relabel = [this, profile] {
     const bool running = stop_->isEnabled();
     profile->setText(" " + (running ? tr("Cancel") : tr("Profile…")));

@@ -83,8 +83,10 @@ const Panel& ModelTab::panel(PanelId id, QWidget* parent) {
   return panel;
 }
 
-void ModelTab::discard_panels() {
-  for (const auto& [id, panel] : std::exchange(panels_, {})) delete panel.widget.data();
+void ModelTab::discard_panels(const QList<PanelId>& except) {
+  for (const auto& [id, panel] : panels_) {
+    if (!except.contains(id)) delete panel.widget.data();
+  }
 }
 
 void ModelTab::take_view_from(const ModelTab& earlier) {

@@ -51,7 +51,7 @@ class ModelTab : public QObject {
     return found == panels_.end() ? nullptr : static_cast<Widget*>(found->second.widget.data());
   }
 
-  void discard_panels();
+  void discard_panels(const QList<PanelId>& except = {});
 
   // Reads the file again in the background; reloaded() then brings the model for a new tab.
   void reload();

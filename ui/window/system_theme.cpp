@@ -52,6 +52,8 @@ void SystemTheme::follow_desktop() {
   const QString service = "org.freedesktop.portal.Desktop";
   const QString path = "/org/freedesktop/portal/desktop";
   const QString interface = "org.freedesktop.portal.Settings";
+  // Qt finds the slot by this type's name, and may not have registered it yet.
+  qRegisterMetaType<QDBusVariant>();
   QDBusConnection bus = QDBusConnection::sessionBus();
   bus.connect({}, path, interface, "SettingChanged", this,
               SLOT(on_portal_setting(QString, QString, QDBusVariant)));

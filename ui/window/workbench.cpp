@@ -88,7 +88,7 @@ void Workbench::show_tab(ModelTab* tab) {
     tab_->disconnect(this);
     tab_->document().disconnect(this);
   }
-  const bool typing_in_a_dock = focused_dock() != nullptr;
+  const bool typing_in_a_dock = tab_ && focused_dock() != nullptr;
   tab_ = tab;
   for (PanelDock* dock : docks_) dock->show_tab(tab);
   notice_bar_->set_notice(tab != nullptr ? tab->notice() : Notice{});

@@ -1,0 +1,6 @@
+if(LITELENS_WINDOW)
+  add_executable(bench_live_plots EXCLUDE_FROM_ALL live_plots_bench.cpp)
+  target_link_libraries(bench_live_plots PRIVATE litelens_ui_window litelens_test_support)
+  set_target_properties(bench_live_plots PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+  add_dependencies(bench_live_plots tflite-profiler)
+endif()
