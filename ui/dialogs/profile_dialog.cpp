@@ -70,6 +70,7 @@ ProfileDialog::ProfileDialog(Document& document, QWidget* parent)
 
   auto* buttons = new QDialogButtonBox(this);
   save_raw_ = buttons->addButton(tr("Save as Raw Files…"), QDialogButtonBox::ResetRole);
+  save_raw_->setObjectName("save_raw");
   save_raw_->setToolTip(tr("Writes the prepared samples as the raw files that other tools read"));
   run_ = buttons->addButton(tr("Run"), QDialogButtonBox::AcceptRole);
   run_->setObjectName("run");

@@ -34,7 +34,9 @@ QColor color_of_tone(Tone tone) {
 
 bool has_long_labels(const SheetSection& section) {
   const auto first = std::span(section.rows).first(std::min<std::size_t>(section.rows.size(), 40));
-  return std::ranges::any_of(first, [](const SheetRow& row) { return row.label.size() > 17; });
+  return std::ranges::any_of(first, [](const SheetRow& row) {
+    return row.label.size() > (row.label.contains(' ') ? 17 : 13);
+  });
 }
 
 // Tensor names have no spaces, so lines may break anywhere.

@@ -102,6 +102,7 @@ const Panel& PanelDock::panel(PanelId id) {
 void PanelDock::set_count(PanelId id, int count) {
   const QString title = tr(panel_kind(id).title);
   bar_->setTabText(position_of(id), count == 0 ? title : QString("%1 (%2)").arg(title).arg(count));
+  titleBarWidget()->layout()->activate();
 }
 
 void PanelDock::refresh() {

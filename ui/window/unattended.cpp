@@ -27,7 +27,8 @@ void wait_until_settled(MainWindow& window, Workspace& workspace, const std::sto
     QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
   }
   require(failure.empty(), "{}", failure);
-  QCoreApplication::processEvents();
+  // The last results ask for a layout, and that for a repaint.
+  for (int round = 0; round < 3; ++round) QCoreApplication::processEvents();
 }
 
 }  // namespace

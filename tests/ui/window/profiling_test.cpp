@@ -76,7 +76,7 @@ TEST_F(Profiling, TheSampleIsProfiledLiveAndExportedAsTheCommandLineWould) {
   ProfileDialog* dialog = open_dialog();
   ASSERT_NE(dialog, nullptr);
   type_path(data);
-visible<QSpinBox>("threads")->setValue(1);
+  visible<QSpinBox>("threads")->setValue(1);
 
   std::set<std::uint64_t> totals_drawn_live;
   auto* plot = tab().built<QWidget>(PanelId::Histogram)->findChild<HistogramPlot*>();
@@ -189,6 +189,25 @@ TEST_F(Profiling, ClosingATabOrQuittingDuringARunStopsIt) {
   open(sample_model());
   start_endless_run();
   EXPECT_TRUE(window->close());
+}
+
+TEST_F(Profiling, TheDialogSavesPreparedSamplesAndTheMenuTheirStatistics) {
+  profile_the_sample();
+  answer_file_dialog(folder / "statistics.csv");
+  choose({"File", "Export", "Profile Statistics (.csv)"});
+  const auto cli = test::run_program(
+      "tflite-profiler", {"--input", sample_model(), "--dataset", sample_data(), "--output",
+                          folder / "p.csv", "--stats", folder / "cli.csv"});
+  ASSERT_EQ(cli.exit_code, 0) << cli.err;
+  ASSERT_TRUE(eventually([&] { return exists(folder / "statistics.csv"); }));
+  EXPECT_EQ(test::read_file(folder / "statistics.csv"), test::read_file(folder / "cli.csv"));
+
+  ProfileDialog* dialog = open_dialog();
+  answer_file_dialog(folder / "raw");
+  click("save_raw", dialog);
+  ASSERT_TRUE(eventually([&] { return exists(folder / "raw"); }));
+  EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder / "raw")),
+            document().profile()->samples);
 }
 
 TEST_F(Profiling, ClosingAsksAboutAProfileThatWasNotExported) {
