@@ -10,6 +10,7 @@
 #include <QSpinBox>
 #include <algorithm>
 
+#include "core/base/error.h"
 #include "ui/dialogs/form_rows.h"
 #include "ui/theme/prompts.h"
 #include "ui/theme/text.h"
