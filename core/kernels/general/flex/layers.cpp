@@ -1,6 +1,7 @@
 // What 3-D pooling layers, patch embeddings, causal masks and shifted windows leave behind.
 #include <algorithm>
 
+#include "core/base/limits.h"
 #include "core/kernels/general/families.h"
 #include "core/kernels/general/spatial/volume.h"
 #include "core/kernels/general/support/folder.h"
@@ -30,6 +31,7 @@ void run_flex_pool3d(Node& node, Fold fold) {
     window.axes[i] = window_axis(in.dim(i + 1), sizes[i], strides[i], 1,
                                  node.option("padding").text() == "SAME");
   }
+  require(window.taps() <= limits::kTensorValues, "its window is too large");
   const std::int64_t depth = in.dim(4);
   const std::span<float> out = node.output().allocate<float>(window.output_shape(in.dim(0), depth));
   const Folder folder(fold, Type::Float32);

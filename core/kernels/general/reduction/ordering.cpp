@@ -1,8 +1,8 @@
 // Operators that compare values with one another and report positions.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
-#include <unordered_map>
 
 #include "core/kernels/general/families.h"
 #include "core/kernels/general/support/strided.h"
@@ -85,7 +85,7 @@ void run_unique(Node& node) {
   const Array& in = node.input(0);
   require_rank(in, 1, "the input");
   require_same_type(in, node.output(0));
-  std::unordered_map<std::int64_t, std::int64_t> seen;
+  std::map<std::int64_t, std::int64_t> seen;
   std::vector<std::int64_t> firsts;
   std::vector<std::int64_t> places;
   for (const std::int64_t key : sort_keys(in)) {

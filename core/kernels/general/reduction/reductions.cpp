@@ -78,11 +78,11 @@ void run_mean(Node& node) {
                          [count](float sum) { return sum / static_cast<float>(count); });
 }
 
-void run_cumsum(Node& node) {
+void run_cumulative(Node& node, Fold fold) {
   const Array& in = node.input(0);
   Array& out = node.output();
   require_same_type(in, out);
-  const Folder folder(Fold::Sum, in.type());
+  const Folder folder(fold, in.type());
   const auto [outer, length, inner] =
       split_at(in.shape(), in.resolve_axis(node.input(1).integer()));
   std::byte* to = out.allocate_bytes(in.shape()).data();
@@ -91,9 +91,11 @@ void run_cumsum(Node& node) {
   const bool reverse = node.option("reverse").flag();
   const std::int64_t row_bytes = inner * folder.width;
   const std::byte* from = in.bytes().data();
+  std::vector<std::byte> start(row_bytes);
+  fill_view(folder.identity, start.data(), View({inner}), folder.width);
   std::vector<std::byte> total;
   for (std::int64_t o = 0; o < outer; ++o) {
-    total.assign(row_bytes, std::byte{});
+    total = start;
     for (std::int64_t i = 0; i < length; ++i) {
       const std::int64_t offset = (o * length + (reverse ? length - 1 - i : i)) * row_bytes;
       if (exclusive) std::ranges::copy(total, to + offset);
@@ -150,7 +152,9 @@ void add_reduce_kernels(Registry& registry) {
   registry.add(Op::REDUCE_ALL, counting(reducing(Fold::Min)));
   registry.add(Op::MEAN, {stateless(run_mean), Domain::Plain,
                           input_types({Type::Float32, Type::Int32, Type::Int64})});
-  registry.add(Op::CUMSUM, counting(run_cumsum));
+  registry.add(Op::CUMSUM, counting([](Node& node) { run_cumulative(node, Fold::Sum); }));
+  registry.add_custom("FlexCumprod",
+                      counting([](Node& node) { run_cumulative(node, Fold::Product); }));
   registry.add(Op::REDUCE_WINDOW, counting(run_reduce_window));
 }
 

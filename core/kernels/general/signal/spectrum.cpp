@@ -94,6 +94,26 @@ void run_rfft2d(Node& node) {
   }
 }
 
+// The inverse is the forward transform of the conjugate, divided by the length.
+void run_inverse_rfft(Node& node) {
+  const Array& in = node.input(0);
+  Fourier fourier(node.input(1).integer());
+  const std::int64_t length = fourier.length();
+  const std::int64_t bins = in.dim(-1);
+  require(bins > length / 2, "{} bins are too few for a length of {}", bins, length);
+  const auto out =
+      node.output().allocate<float>(joined(without_axis(in.shape(), in.rank() - 1), {length}));
+  for (std::int64_t row = 0; row < std::ssize(out) / length; ++row) {
+    node.host->check_stop();
+    const std::complex<float>* half = in.values<std::complex<float>>().data() + row * bins;
+    const auto line = fourier.transform(
+        length, [&](auto k) { return k <= length / 2 ? std::conj(half[k]) : half[length - k]; });
+    for (std::int64_t i = 0; i < length; ++i) {
+      out[row * length + i] = static_cast<float>(line[i].real() / static_cast<double>(length));
+    }
+  }
+}
+
 void run_audio_spectrogram(Node& node) {
   const Array& in = node.input(0);
   require_rank(in, 2, "the sound");
@@ -127,6 +147,8 @@ void run_audio_spectrogram(Node& node) {
 
 void add_spectrum_kernels(Registry& registry) {
   registry.add(Op::RFFT2D, floating(stateless(run_rfft2d)));
+  registry.add_custom("FlexIRFFT",
+                      {stateless(run_inverse_rfft), Domain::Plain, input_types({Type::Complex64})});
   registry.add_custom("AudioSpectrogram", floating(stateless(run_audio_spectrogram)));
 }
 

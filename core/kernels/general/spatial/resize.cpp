@@ -122,11 +122,64 @@ void run_resize_bilinear(Node& node) {
   }
 }
 
+struct CubicTap {
+  std::array<std::int64_t, 4> sources{};
+  std::array<float, 4> weights{};
+};
+
+// TensorFlow rounds positions to 1/1024. With half-pixel centres it has another curve, and leaves
+// out pixels past the edge instead of repeating the last.
+CubicTap cubic_tap(const ResizeAxis& axis, std::int64_t position) {
+  const float a = axis.half > 0 ? -0.5F : -0.75F;
+  const float source = axis.centre(position) - axis.half;
+  const float base = std::floor(source);
+  const float fraction = std::rint((source - base) * 1024) / 1024;
+  CubicTap tap;
+  float total = 0;
+  for (int k = 0; k < 4; ++k) {
+    const auto step = static_cast<float>(k - 1);
+    const float x = std::abs(step - fraction);
+    tap.sources[k] = axis.inside(base + step);
+    if (axis.half > 0 && static_cast<float>(tap.sources[k]) != base + step) continue;
+    tap.weights[k] = x <= 1 ? ((a + 2) * x - (a + 3)) * x * x + 1 : a * (((x - 5) * x + 8) * x - 4);
+    total += tap.weights[k];
+  }
+  for (float& weight : tap.weights) weight /= total;
+  return tap;
+}
+
+void stretch_cubic(const ResizeAxis& axis, const float* in, AxisSplit split, float* out) {
+  for (std::int64_t i = 0; i < axis.output; ++i) {
+    const auto [at, w] = cubic_tap(axis, i);
+    for (std::int64_t o = 0; o < split.outer; ++o) {
+      const float* from = in + o * axis.input * split.inner;
+      float* __restrict to = out + (o * axis.output + i) * split.inner;
+      for (std::int64_t k = 0; k < split.inner; ++k) {
+        to[k] = from[at[0] * split.inner + k] * w[0] + from[at[1] * split.inner + k] * w[1] +
+                from[at[2] * split.inner + k] * w[2] + from[at[3] * split.inner + k] * w[3];
+      }
+    }
+  }
+}
+
+void run_resize_bicubic(Node& node) {
+  const Array& in = node.input(0);
+  const float* pixels = in.values<float>().data();
+  auto* out = reinterpret_cast<float*>(allocate_resized(node).data());
+  if (node.output().size() == 0) return;
+  Array wide = node.output().scratch(Type::Float32);
+  float* rows =
+      wide.allocate<float>({in.dim(0), in.dim(1), node.output().dim(2), in.dim(3)}).data();
+  stretch_cubic({node, 2}, pixels, split_at(in.shape(), 2), rows);
+  stretch_cubic({node, 1}, rows, split_at(wide.shape(), 1), out);
+}
+
 }  // namespace
 
 void add_resize_kernels(Registry& registry) {
   registry.add(Op::RESIZE_BILINEAR, floating(stateless(run_resize_bilinear)));
   registry.add(Op::RESIZE_NEAREST_NEIGHBOR, moving(run_resize_nearest));
+  registry.add_custom("FlexResizeBicubic", floating(stateless(run_resize_bicubic)));
 }
 
 }  // namespace litelens::general
