@@ -12,15 +12,15 @@ namespace {
 
 using Complex = std::complex<double>;
 
-// A radix-2 transform with its own line of values.
+// A radix-2 transform of many lines, which run side by side in the lanes of vectors.
 class Fourier {
  public:
-  explicit Fourier(std::int64_t length) {
-    constexpr std::int64_t kLongest = 1 << 24;
+  explicit Fourier(std::int64_t length) : length_(length) {
+    constexpr std::int64_t kLongest = 1 << 22;
     require(
         length > 0 && length <= kLongest && std::has_single_bit(static_cast<std::uint64_t>(length)),
         "the transform's length is {}, but must be a power of two up to {}", length, kLongest);
-    line_.resize(length);
+    points_.resize(length);
     reversed_.resize(length);
     for (std::int64_t i = 1; i < length; ++i) {
       reversed_[i] = reversed_[i / 2] / 2 + i % 2 * (length / 2);
@@ -31,37 +31,62 @@ class Fourier {
     }
   }
 
-  std::int64_t length() const { return std::ssize(line_); }
+  std::int64_t length() const { return length_; }
 
-  // Transforms value_at(0..count), cut or padded with zeros. The result lasts until the next call.
-  template <typename ValueAt>
-  std::span<const Complex> transform(std::int64_t count, ValueAt value_at) {
-    for (std::int64_t i = 0; i < length(); ++i) {
-      line_[reversed_[i]] = i < count ? Complex(value_at(i)) : Complex();
-    }
-    combine();
-    return line_;
-  }
-
- private:
-  void combine() {
-    const std::int64_t size = length();
-    for (std::int64_t half = 1, step = size / 2; half < size; half *= 2, step /= 2) {
-      for (Complex* even = line_.data(); even < line_.data() + size; even += 2 * half) {
-        for (std::int64_t k = 0; k < half; ++k) {
-          // Written out, since operator* checks every product for NaN.
-          const Complex& w = turns_[k * step];
-          const Complex& odd = even[half + k];
-          const Complex turned(odd.real() * w.real() - odd.imag() * w.imag(),
-                               odd.real() * w.imag() + odd.imag() * w.real());
-          even[half + k] = even[k] - turned;
-          even[k] += turned;
+  // Each line is read(line, 0..given), cut or padded with zeros. write(line, k, value) gets the
+  // first `wanted` values of its transform.
+  template <typename Read, typename Write>
+  void transform(const Node& node, std::int64_t lines, std::int64_t given, Read read,
+                 std::int64_t wanted, Write write) {
+    for (std::int64_t first = 0; first < lines; first += kLanes) {
+      node.host->check_stop();
+      const std::int64_t lanes = std::min(kLanes, lines - first);
+      std::ranges::fill(points_, Point{});
+      for (std::int64_t lane = 0; lane < lanes; ++lane) {
+        for (std::int64_t i = 0; i < std::min(given, length_); ++i) {
+          const Complex value(read(first + lane, i));
+          points_[reversed_[i]].real[lane] = value.real();
+          points_[reversed_[i]].imag[lane] = value.imag();
+        }
+      }
+      combine();
+      for (std::int64_t lane = 0; lane < lanes; ++lane) {
+        for (std::int64_t k = 0; k < wanted; ++k) {
+          write(first + lane, k, Complex(points_[k].real[lane], points_[k].imag[lane]));
         }
       }
     }
   }
 
-  std::vector<Complex> line_;
+ private:
+  static constexpr std::int64_t kLanes = 4;
+  struct Point {
+    std::array<double, kLanes> real;
+    std::array<double, kLanes> imag;
+  };
+
+  static void butterfly(Point& __restrict even, Point& __restrict odd, Complex turn) {
+    for (std::int64_t lane = 0; lane < kLanes; ++lane) {
+      const double real = odd.real[lane] * turn.real() - odd.imag[lane] * turn.imag();
+      const double imag = odd.real[lane] * turn.imag() + odd.imag[lane] * turn.real();
+      odd.real[lane] = even.real[lane] - real;
+      odd.imag[lane] = even.imag[lane] - imag;
+      even.real[lane] += real;
+      even.imag[lane] += imag;
+    }
+  }
+
+  void combine() {
+    for (std::int64_t half = 1, step = length_ / 2; half < length_; half *= 2, step /= 2) {
+      for (Point* even = points_.data(); even < points_.data() + length_; even += 2 * half) {
+        for (std::int64_t k = 0; k < half; ++k)
+          butterfly(even[k], even[half + k], turns_[k * step]);
+      }
+    }
+  }
+
+  std::int64_t length_;
+  std::vector<Point> points_;
   std::vector<Complex> turns_;
   std::vector<std::int64_t> reversed_;
 };
@@ -74,23 +99,28 @@ void run_rfft2d(Node& node) {
   const std::int64_t height = in.dim(-2);
   const std::int64_t width = in.dim(-1);
   const std::int64_t bins = across.length() / 2 + 1;
-  const Shape plane{down.length(), bins};
-  const auto out = node.output().allocate<std::complex<float>>(
-      joined(Shape(in.shape().begin(), in.shape().end() - 2), plane));
-  Array scratch = node.output().scratch(Type::Complex128);
-  const std::span<Complex> rows = scratch.allocate<Complex>(plane);
-  const std::int64_t used_rows = std::min(height, down.length());
+  const Shape batch(in.shape().begin(), in.shape().end() - 2);
+  const auto out =
+      node.output().allocate<std::complex<float>>(joined(batch, {down.length(), bins}));
   const float* from = in.values<float>().data();
-  for (std::size_t start = 0; start < out.size(); start += rows.size(), from += height * width) {
-    for (std::int64_t y = 0; y < used_rows; ++y) {
-      node.host->check_stop();
-      const auto line = across.transform(width, [&](auto x) { return from[y * width + x]; });
-      std::copy_n(line.begin(), bins, rows.begin() + y * bins);
-    }
-    for (std::int64_t x = 0; x < bins; ++x) {
-      const auto line = down.transform(used_rows, [&](auto y) { return rows[y * bins + x]; });
-      for (std::size_t y = 0; y < line.size(); ++y) out[start + y * bins + x] = line[y];
-    }
+  const auto read_row = [&](auto row, auto x) { return from[row * width + x]; };
+  const std::int64_t planes = product(batch);
+  // The usual case: a sound's frames, with no second dimension to transform.
+  if (height == 1 && down.length() == 1) {
+    return across.transform(node, planes, width, read_row, bins,
+                            [&](auto row, auto k, Complex value) { out[row * bins + k] = value; });
+  }
+  Array scratch = node.output().scratch(Type::Complex128);
+  const std::span<Complex> rows = scratch.allocate<Complex>({planes, height, bins});
+  across.transform(node, planes * height, width, read_row, bins,
+                   [&](auto row, auto k, Complex value) { rows[row * bins + k] = value; });
+  for (std::int64_t plane = 0; plane < planes; ++plane) {
+    down.transform(
+        node, bins, height, [&](auto x, auto y) { return rows[(plane * height + y) * bins + x]; },
+        down.length(),
+        [&](auto x, auto y, Complex value) {
+          out[(plane * down.length() + y) * bins + x] = value;
+        });
   }
 }
 
@@ -101,17 +131,18 @@ void run_inverse_rfft(Node& node) {
   const std::int64_t length = fourier.length();
   const std::int64_t bins = in.dim(-1);
   require(bins > length / 2, "{} bins are too few for a length of {}", bins, length);
+  const std::complex<float>* from = in.values<std::complex<float>>().data();
   const auto out =
       node.output().allocate<float>(joined(without_axis(in.shape(), in.rank() - 1), {length}));
-  for (std::int64_t row = 0; row < std::ssize(out) / length; ++row) {
-    node.host->check_stop();
-    const std::complex<float>* half = in.values<std::complex<float>>().data() + row * bins;
-    const auto line = fourier.transform(
-        length, [&](auto k) { return k <= length / 2 ? std::conj(half[k]) : half[length - k]; });
-    for (std::int64_t i = 0; i < length; ++i) {
-      out[row * length + i] = static_cast<float>(line[i].real() / static_cast<double>(length));
-    }
-  }
+  fourier.transform(
+      node, in.size() / bins, length,
+      [&](auto row, auto k) {
+        return k <= length / 2 ? std::conj(from[row * bins + k]) : from[row * bins + length - k];
+      },
+      length,
+      [&](auto row, auto i, Complex value) {
+        out[row * length + i] = static_cast<float>(value.real() / static_cast<double>(length));
+      });
 }
 
 void run_audio_spectrogram(Node& node) {
@@ -126,21 +157,21 @@ void run_audio_spectrogram(Node& node) {
   const std::int64_t frames = in.dim(0) < window ? 0 : (in.dim(0) - window) / stride + 1;
   const std::int64_t bins = fourier.length() / 2 + 1;
   const std::span<float> out = node.output().allocate<float>({channels, frames, bins});
+  const double step = 2 * std::numbers::pi / static_cast<double>(window);
   std::vector<double> hann(window);
-  for (std::int64_t i = 0; i < window; ++i) {
-    hann[i] = 0.5 - 0.5 * std::cos(2 * std::numbers::pi * static_cast<double>(i) /
-                                   static_cast<double>(window));
-  }
-  for (std::int64_t row = 0; row < std::ssize(out) / bins; ++row) {
-    node.host->check_stop();
-    const float* from = in.values<float>().data() + row % frames * stride * channels + row / frames;
-    const auto line =
-        fourier.transform(window, [&](auto i) { return from[i * channels] * hann[i]; });
-    for (std::int64_t k = 0; k < bins; ++k) {
-      const auto power = static_cast<float>(std::norm(line[k]));
-      out[row * bins + k] = squared ? power : std::sqrt(power);
-    }
-  }
+  for (std::int64_t i = 0; i < window; ++i)
+    hann[i] = 0.5 - 0.5 * std::cos(step * static_cast<double>(i));
+  const float* sound = in.values<float>().data();
+  fourier.transform(
+      node, channels * frames, window,
+      [=, &hann](auto row, auto i) {
+        return sound[(row % frames * stride + i) * channels + row / frames] * hann[i];
+      },
+      bins,
+      [&](auto row, auto k, Complex value) {
+        const auto power = static_cast<float>(std::norm(value));
+        out[row * bins + k] = squared ? power : std::sqrt(power);
+      });
 }
 
 }  // namespace
