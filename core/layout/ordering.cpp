@@ -8,8 +8,8 @@ namespace litelens::layout {
 namespace {
 
 // Vertices that all attempts together may cover. Small graphs get many attempts, large ones two.
-constexpr std::int64_t kOrderingWork = 60'000;
-constexpr int kMostAttempts = 24;
+constexpr std::int64_t kOrderingWork = 100'000;
+constexpr int kMostAttempts = 64;
 constexpr int kMostRounds = 6;
 
 // Orders the rows from `first` to `last`. A row with one vertex parts the graph into sections that

@@ -10,6 +10,9 @@ namespace {
 // attention's query, key and value.
 constexpr int kSiblingSlack = 8;
 
+// So does one of this few branches, however short: the heads of a detector stay by their source.
+constexpr std::size_t kFewSiblings = 3;
+
 // Reverse postorder, in which only an edge that closes a cycle points backwards.
 std::vector<int> flow_order(const Buckets& successors) {
   std::vector<int> order;
@@ -114,10 +117,11 @@ class Ranker {
       const int top = earliest(box);
       const std::int64_t slack = ranks_[box] - top;
       std::int64_t saved = 0;
+ bool few = true;
       for (const int net : nets_in_[box]) {
         saved += std::max(0, ranks_[box] - std::max(top, reach[net].before_last));
-      }
-      const bool sibling = slack <= kSiblingSlack && std::ssize(nets_in_[box]) >= nets_out_[box];
+ few = few && nets_[net].targets.size() <= kFewSiblings; }
+      const bool sibling = (few || slack <= kSiblingSlack) && std::ssize(nets_in_[box]) >= nets_out_[box];
       if (slack < 0 || sibling || saved >= slack * nets_out_[box]) ranks_[box] = top;
     }
   }

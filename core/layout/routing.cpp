@@ -8,7 +8,8 @@ namespace litelens::layout {
 namespace {
 
 constexpr double kLeastGap = 6;
-constexpr double kPortInset = 9;
+constexpr double kPortInset = 7;
+constexpr double kLeastPortPitch = 7;
 constexpr double kPortPitch = 11;
 constexpr double kTurnReach = 22;
 constexpr double kLongestRun = 1024;  // Short pieces keep the search for visible ones short.
@@ -31,18 +32,26 @@ void spread_ports(std::vector<Port>& ports, double axis, double width) {
   std::ranges::stable_sort(ports, {}, &Port::wanted);
   const auto count = std::ssize(ports);
   const double reach = std::max(0.0, std::floor(width / 2 - kPortInset));
-  const double pitch = std::min(kPortPitch, 2 * reach / static_cast<double>(count - 1));
-  const auto nearest = std::ranges::min_element(
-                           ports, {}, [&](const Port& p) { return std::abs(p.wanted - axis); }) -
-                       ports.begin();
-  const auto place = [&](std::ptrdiff_t i, double low, double high) {
-    low = std::max(low, axis - reach + pitch * static_cast<double>(i));
-    high = std::min(high, axis + reach - pitch * static_cast<double>(count - 1 - i));
-    *ports[i].x = std::max(low, std::min(ports[i].wanted, high));
-  };
-  place(nearest, axis - reach, axis + reach);
-  for (auto i = nearest - 1; i >= 0; --i) place(i, axis - reach, *ports[i + 1].x - pitch);
-  for (auto i = nearest + 1; i < count; ++i) place(i, *ports[i - 1].x + pitch, axis + reach);
+  const auto nearest =
+      std::ranges::min_element(ports, {}, [&](const Port& p) { return std::abs(p.wanted - axis); }) -
+      ports.begin();
+  const auto before = static_cast<double>(nearest);
+  const auto after = static_cast<double>(count - 1 - nearest);
+  const double least_pitch = std::min(kLeastPortPitch, 2 * reach / (before + after));
+  const double anchor =
+      std::max(axis - reach + least_pitch * before,
+               std::min(ports[nearest].wanted, axis + reach - least_pitch * after));
+  *ports[nearest].x = anchor;
+  for (const int side : {-1, 1}) {
+    double left = side < 0 ? before : after;
+    const double pitch = std::min(kPortPitch, (reach + side * (axis - anchor)) / std::max(left, 1.0));
+    for (auto i = nearest + side; i >= 0 && i < count; i += side) {
+      const double inmost = side * (*ports[i - side].x - axis) + pitch;
+      const double outmost = reach - pitch * --left;
+      const double wanted = side * (ports[i].wanted - axis);
+      *ports[i].x = axis + side * std::max(inmost, std::min(wanted, outmost));
+    }
+  }
 }
 
 class Router {
@@ -54,6 +63,8 @@ class Router {
     place_ports();
     place_bands();
     layout_.boxes.resize(diagram_.boxes.size());
+layout_.wires.reserve(layers_.segments.size() + diagram_.nets.size());
+layout_.labels.reserve(diagram_.nets.size());
     const Buckets arriving(x_.size(), [&](auto add) {
       for (int i = 0; i < std::ssize(layers_.segments); ++i) {
         if (layers_.segments[i].net != kNoNet) add(layers_.segments[i].lower, i);

@@ -9,6 +9,7 @@ namespace {
 
 constexpr double kCrossingDot = 8;
 constexpr double kRoomPerPort = 8;
+constexpr double kLeastNodeWidth = 44;
 
 layout::Size node_size(const Scene& scene, int node) {
   const NodeKind kind = scene.node(node).kind;
@@ -22,7 +23,7 @@ layout::Size node_size(const Scene& scene, int node) {
     width = std::max(width, rows.width(row.name) + kRowSpacing + rows.width(row.value));
   }
   // An even width puts the middle, and so the wires, on a whole pixel.
-  return {2 * std::ceil(width / 2 + kTextInset), text.height()};
+  return {std::max(kLeastNodeWidth, 2 * std::ceil(width / 2 + kTextInset)), text.height()};
 }
 
 layout::Diagram diagram_of(const Scene& scene, const Progress& progress) {
@@ -43,7 +44,7 @@ layout::Diagram diagram_of(const Scene& scene, const Progress& progress) {
     layout::Size size = node_size(scene, node);
     const int ports = std::min(std::max(entering[node], leaving[node]), 64);
     double& across = scene.horizontal() ? size.height : size.width;
-    if (ports > 1) across = std::max(across, kRoomPerPort * ports + 6);
+    if (ports > 1) across = std::max(across, kRoomPerPort * ports + 12);
     diagram.boxes.push_back({size, scene.node(node).parent});
   }
   return diagram;

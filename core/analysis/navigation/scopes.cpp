@@ -16,21 +16,22 @@ class PrefixTree {
  public:
   std::vector<Scope> scopes;
 
-  int scope_of(std::string_view name) {
-    const std::size_t last = name.rfind('/');
-    if (last == std::string_view::npos) return kNone;
-    if (const auto known = by_path_.find(name.substr(0, last)); known != by_path_.end()) {
-      return known->second;
-    }
+  // The whole name counts as a prefix: PyTorch's converter gives all operators of a module one name.
+  int add(std::string_view name) {
     int scope = kNone;
-    std::size_t end = name.find('/', 1);
-    for (int depth = 0; end <= last && depth < kDeepestScope; ++depth) {
-      const auto [entry, added] = by_path_.emplace(name.substr(0, end), scopes.size());
+    std::size_t end = 0;
+    for (int depth = 0; end + 1 < name.size() && depth < kDeepestScope; ++depth) {
+      end = std::min(name.find('/', end + 1), name.size());
+      const auto [entry, added] = by_path_.try_emplace(name.substr(0, end), scopes.size());
       if (added) scopes.push_back({.path = entry->first, .parent = scope});
       scope = entry->second;
-      end = name.find('/', end + 1);
     }
     return scope;
+  }
+
+  int find(std::string_view path) const {
+    const auto entry = by_path_.find(path);
+    return entry == by_path_.end() ? kNone : entry->second;
   }
 
   int common(int a, int b) const {
@@ -80,7 +81,10 @@ std::string_view operator_label(const Subgraph& graph, int op) {
   const std::vector<int>& outputs = graph.operators[op].outputs;
   if (outputs.empty()) return {};
   std::string_view name = graph.tensors[outputs.front()].name;
-  name.remove_prefix(std::min(name.find_first_not_of(';'), name.size()));
+  const std::size_t slash = name.find('/');
+  const std::size_t start =
+      slash == std::string_view::npos ? name.find_first_not_of(';') : name.rfind(';', slash) + 1;
+  name.remove_prefix(std::min(start, name.size()));
   return name.substr(0, name.find(';'));
 }
 
@@ -91,8 +95,13 @@ ScopeTree find_scopes(const Subgraph& graph) {
   int drawn = 0;
   for (int op = 0; op < count; ++op) {
     if (only_unpacks_weights(graph, op)) continue;
-    scope_of[op] = tree.scope_of(operator_label(graph, op));
+    const std::string_view label = operator_label(graph, op);
+    if (label.find('/') != std::string_view::npos) scope_of[op] = tree.add(label);
     ++drawn;
+  }
+  for (int op = 0; op < count; ++op) {
+    if (scope_of[op] != kNone || only_unpacks_weights(graph, op)) continue;
+    scope_of[op] = tree.find(operator_label(graph, op));
   }
   adopt_unscoped_operators(graph, tree, scope_of);
 

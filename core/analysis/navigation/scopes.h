@@ -9,8 +9,8 @@
 
 namespace litelens {
 
-// An operator has no name of its own: this is its first output's, without the names of operators
-// that the converter fused into it, which follow a semicolon.
+// An operator has no name of its own, so this is its first output's. Where the converter has joined
+// several names with semicolons, it is the first that has a scope.
 std::string_view operator_label(const Subgraph& graph, int op);
 
 // The operators whose names share a prefix such as "encoder/layer_3". Text points into the model.

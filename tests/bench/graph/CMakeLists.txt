@@ -1,0 +1,5 @@
+if(LITELENS_WINDOW)
+  add_executable(bench_graph EXCLUDE_FROM_ALL graph_bench.cpp)
+  target_link_libraries(bench_graph PRIVATE litelens_ui_graph)
+  set_target_properties(bench_graph PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+endif()

@@ -1,0 +1,1 @@
+litelens_test(layout litelens_layout)

@@ -1,0 +1,1 @@
+litelens_test(navigation litelens_analysis)

@@ -1,0 +1,1 @@
+litelens_ui_test(graph litelens_ui_graph)
