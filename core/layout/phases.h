@@ -10,7 +10,7 @@ namespace litelens::layout {
 
 inline constexpr int kNoNet = -1;
 inline constexpr double kLabelOffset = 5;  // From its wire.
-inline constexpr double kLabelLead = 3;    // From the box before it.
+inline constexpr double kLabelLead = 4;    // From the box before it.
 
 // A box, a net passing through a layer, or the unseen apex of a turn.
 struct Vertex {

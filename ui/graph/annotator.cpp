@@ -36,7 +36,8 @@ void each_node_problem(const Scene& scene, const Document& document, const Visit
                                                                   : tensor.consumers.front();
       }
       if (op == kNone) continue;
-      visit(node_of[op], finding.severity, [&] { return finding.title + ": " + occurrence.detail; });
+      visit(node_of[op], finding.severity,
+            [&] { return finding.title + ": " + occurrence.detail; });
     }
   }
 }
@@ -99,8 +100,7 @@ void Annotator::recolor() {
       color_nodes(scene, document_, color_by_,
                   costs_.empty() ? nullptr : &costs_[scene.request.subgraph], view_.graph_style());
   values_ = std::move(coloring.values);
-  view_.set_colors(std::move(coloring.fills), color_by_ == ColorBy::Category,
-                   std::move(coloring.legend));
+  view_.set_colors(std::move(coloring.colors), std::move(coloring.legend));
 }
 
 void Annotator::set_badges_shown(bool shown) {
@@ -129,7 +129,8 @@ void Annotator::trace(TraceDirection direction) {
   const auto [op, tensor] = document_.selection();
   if (op == kNone && tensor == kNone) return;
   const Subgraph& graph = document_.graph();
-  trace_ = op != kNone ? trace_operator(graph, op, direction) : trace_tensor(graph, tensor, direction);
+  trace_ =
+      op != kNone ? trace_operator(graph, op, direction) : trace_tensor(graph, tensor, direction);
   trace_subgraph_ = document_.subgraph();
   const auto others = std::ranges::count(trace_->operators, true) - (op != kNone ? 1 : 0);
   trace_summary_ = qtext(fmt::format(
@@ -182,11 +183,13 @@ QString Annotator::describe(const Hit& hit) const {
   }
   std::string text = node_description(scene, hit.node);
   if (!values_.empty() && !std::isnan(values_[hit.node])) {
-    text += ("\n" + color_by_title(color_by_) + ": " + coloring_value_text(color_by_, values_[hit.node]))
+    text += ("\n" + color_by_title(color_by_) + ": " +
+             coloring_value_text(color_by_, values_[hit.node]))
                 .toStdString();
   }
   const VisibleGraph::Node& node = scene.node(hit.node);
-  if (color_by_ == ColorBy::GpuPlacement && node.kind == NodeKind::Operator && document_.gpu_verdict()) {
+  if (color_by_ == ColorBy::GpuPlacement && node.kind == NodeKind::Operator &&
+      document_.gpu_verdict()) {
     const GpuSubgraph& verdict = document_.gpu_verdict()->subgraphs[scene.request.subgraph];
     if (!verdict.nodes[node.index].warning) text += "\n" + gpu_node_text(verdict, node.index);
   }
@@ -195,7 +198,8 @@ QString Annotator::describe(const Hit& hit) const {
     if (at == hit.node && ++problems <= kMostProblems) text += "\n\n" + make_text();
   });
   if (problems > kMostProblems) {
-    text += fmt::format("\n\n{} more in the Problems panel.", with_commas(problems - kMostProblems));
+    text +=
+        fmt::format("\n\n{} more in the Problems panel.", with_commas(problems - kMostProblems));
   }
   return qlines(text);
 }

@@ -14,12 +14,19 @@ double panned_origin(double from, double by, double view, double scene) {
   return std::clamp(from + by, low, high);
 }
 
-double revealing_origin(double origin, double view, double start, double length, double margin) {
+double filling_origin(double origin, double view, double scene, double margin) {
+  const auto [low, high] = std::minmax({-margin, scene + margin - view});
+  return std::clamp(origin, low, high);
+}
+
+double revealing_origin(double origin, double view, double scene, double start, double length,
+                        double margin) {
   margin = std::min(margin, view / 4);
   length = std::min(length, view - 2 * margin);
   if (start >= origin && start + length <= origin + view) return origin;
-  const double nearest = std::clamp(origin, start + length + margin - view - 1e-6, start - margin);
-  return std::abs(nearest - origin) < view / 3 ? nearest : start + (length - view) / 2;
+  const double nearest = std::max(start + length + margin - view, std::min(origin, start - margin));
+  if (std::abs(nearest - origin) < view / 3) return nearest;
+  return filling_origin(start + (length - view) / 2, view, scene, margin / 3);
 }
 
 }  // namespace
@@ -79,11 +86,20 @@ void Camera::centre_if_small() {
   if (scene_.height + kViewMargin <= seen.height) origin_.y = (scene_.height - seen.height) / 2;
 }
 
-void Camera::reveal(const layout::Rect& rect) {
+void Camera::fill_view() {
+  const layout::Rect seen = window();
+  origin_ = {filling_origin(origin_.x, seen.width, scene_.width, kViewMargin / zoom_),
+             filling_origin(origin_.y, seen.height, scene_.height, kViewMargin / zoom_)};
+}
+
+void Camera::reveal(const layout::Rect& rect, double covered_width) {
   const layout::Rect seen = window();
   const double margin = 3 * kViewMargin / zoom_;
-  origin_ = {revealing_origin(origin_.x, seen.width, rect.x, rect.width, margin),
-             revealing_origin(origin_.y, seen.height, rect.y, rect.height, margin)};
+  const double covered = std::min(covered_width / zoom_, seen.width * 2 / 3);
+  origin_ = {revealing_origin(origin_.x + covered, seen.width - covered, scene_.width, rect.x,
+                              rect.width, margin) -
+                 covered,
+             revealing_origin(origin_.y, seen.height, scene_.height, rect.y, rect.height, margin)};
 }
 
 }  // namespace litelens::ui

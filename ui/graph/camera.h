@@ -30,8 +30,12 @@ class Camera {
   // Centres the scene on each axis where all of it fits.
   void centre_if_small();
 
+  // Moves as little as it takes to show no empty canvas where there could be graph.
+  void fill_view();
+
   // Brings `rect` into view if it is not: by a short scroll when it is near, else to the middle.
-  void reveal(const layout::Rect& rect);
+  // Something else hides the view's first `covered_width` pixels.
+  void reveal(const layout::Rect& rect, double covered_width = 0);
 
   bool operator==(const Camera& other) const {
     return origin_ == other.origin_ && zoom_ == other.zoom_;

@@ -1,6 +1,7 @@
 #include "ui/graph/coloring.h"
 
 #include <QObject>
+#include <array>
 #include <cmath>
 
 #include "core/analysis/gpu/gpu_verdict.h"
@@ -62,7 +63,8 @@ std::vector<double> operator_values(const Scene& scene, const Document& document
   if (by == ColorBy::Time) return profile->operator_seconds;
   for (const Operator& op : scene.graph().operators) {
     double& widest = values.emplace_back(kNoValue);
-    for (const int tensor : op.outputs) widest = std::fmax(widest, profiled_range(*profile, tensor));
+    for (const int tensor : op.outputs)
+      widest = std::fmax(widest, profiled_range(*profile, tensor));
   }
   return values;
 }
@@ -108,7 +110,10 @@ class RampScale {
     }
   }
 
-  double share(double value) const { return high_ > low_ ? (warp(value) - low_) / (high_ - low_) : 0; }
+  double share(double value) const {
+    const double share = (warp(value) - low_) / (high_ - low_);
+    return share > 0 ? std::min(share, 1.0) : 0;
+  }
 
   double value_at(double share) const {
     const double warped = low_ + (high_ - low_) * share;
@@ -140,7 +145,9 @@ void color_by_placement(const Scene& scene, const Document& document, Coloring& 
       if (verdict.nodes[op].placement != best_first[i]) continue;
       ++count;
       if (only_unpacks_weights(scene.graph(), static_cast<int>(op))) continue;
-      coloring.fills[scene.visible.node_of_operator[op]] = fills[i].rgb();
+      const int node = scene.visible.node_of_operator[op];
+      coloring.colors.fills[node] = fills[i].rgb();
+      coloring.colors.heat[node] = static_cast<std::uint8_t>(i + 1);
     }
     coloring.legend.swatches.emplace_back(
         fills[i], qtext(fmt::format("{} ({})", placement_text(best_first[i]), with_commas(count))));
@@ -175,8 +182,9 @@ QString coloring_value_text(ColorBy by, double value) {
 
 Coloring color_nodes(const Scene& scene, const Document& document, ColorBy by,
                      const std::vector<OperatorCost>* costs, const GraphStyle& style) {
-  Coloring coloring{.fills = plain_fills(scene, style, by == ColorBy::Category)};
+  Coloring coloring{.colors = {plain_fills(scene, style, by == ColorBy::Category)}};
   if (by == ColorBy::Category) return coloring;
+  coloring.colors.heat.resize(scene.node_count());
   Legend& legend = coloring.legend;
   legend.title = color_by_title(by);
   if (by == ColorBy::GpuPlacement) {
@@ -192,14 +200,18 @@ Coloring color_nodes(const Scene& scene, const Document& document, ColorBy by,
   const RampScale scale(by, coloring.values);
   for (int node = 0; node < scene.node_count(); ++node) {
     const double value = coloring.values[node];
-    if (!std::isnan(value)) coloring.fills[node] = ramp_color(scale.share(value));
+    if (std::isnan(value)) continue;
+    const double share = scale.share(value);
+    coloring.colors.fills[node] = ramp_color(share);
+    coloring.colors.heat[node] = static_cast<std::uint8_t>(1 + 250 * share);
   }
   if (is_error(by)) legend.title += " (SQNR)";
   if (by == ColorBy::ActivationRange) legend.title += QObject::tr(" (max − min)");
   for (const double share : {0.0, 0.5, 1.0}) {
     legend.ticks << coloring_value_text(by, scale.value_at(share));
   }
-  legend.swatches = {{style.neutral, is_cost(by) ? QObject::tr("None") : QObject::tr("Not measured")}};
+  legend.swatches = {
+      {style.neutral, is_cost(by) ? QObject::tr("None") : QObject::tr("Not measured")}};
   return coloring;
 }
 

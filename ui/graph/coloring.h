@@ -1,10 +1,10 @@
 #pragma once
 
 #include <QString>
-#include <array>
 #include <vector>
 
 #include "ui/graph/legend.h"
+#include "ui/graph/marks.h"
 #include "ui/graph/scene.h"
 
 namespace litelens {
@@ -31,7 +31,7 @@ inline constexpr int kColorByCount = static_cast<int>(ColorBy::AccumulatedError)
 QString color_by_title(ColorBy by);
 
 struct Coloring {
-  std::vector<QRgb> fills;     // By node.
+  NodeColors colors;
   std::vector<double> values;  // By node, NaN for none; empty unless the colours are a ramp.
   Legend legend;
 };

@@ -77,7 +77,10 @@ void FindField::show_results() {
   if (results_ == nullptr) {
     results_ = new QWidget(host_);
     results_->setObjectName("graph_results");
-    set_role(results_, "card");
+    results_->setAttribute(Qt::WA_StyledBackground);
+    results_->setStyleSheet(
+        "#graph_results { background: palette(base); border: 1px solid palette(mid); "
+        "border-radius: 6px; }");
     // A click on it must not take the focus away, which would hide it.
     results_->setFocusPolicy(Qt::ClickFocus);
     results_->setFocusProxy(this);
@@ -109,19 +112,19 @@ void FindField::show_results() {
 
 void FindField::place_results() {
   if (results_ == nullptr) return;
-  const QPoint corner = mapTo(host_, QPoint(0, height() + 8));
+  const int top = mapTo(host_, QPoint(0, height() + 10)).y();
   const int width = std::min(kResultsWidth, host_->width() - 16);
   const int rows = std::min(model_.rowCount(), kMostResultRows);
-  const int wanted =
-      summary_->heightForWidth(width - 2) + rows * list_->verticalHeader()->defaultSectionSize() + 8;
-  results_->setGeometry(std::min(corner.x(), host_->width() - width - 8), corner.y(), width,
-                        std::min(wanted, host_->height() - corner.y() - 8));
+  const int wanted = summary_->heightForWidth(width - 2) +
+                     rows * list_->verticalHeader()->defaultSectionSize() + 8;
+  results_->setGeometry(8, top, width, std::min(wanted, host_->height() - top - 8));
+  emit covered(results_->isVisible() ? width + 8 : 0);
 }
 
 void FindField::choose(int row) {
   current_ = row;
   if (list_ != nullptr) list_->setCurrentIndex(model_.index(row));
-  emit chosen(matches()[row], std::exchange(continued_, true));
+  emit chosen(matches()[row], std::exchange(continued_, hasFocus()));
 }
 
 void FindField::step(int by) {
@@ -135,8 +138,10 @@ void FindField::accept() {
   if (job_.is_running()) {
     accept_when_found_ = true;
   } else if (!matches().empty()) {
-    choose(std::max(current_, 0));
+    const bool previewed = continued_;
     emit finished();
+    continued_ = previewed;
+    choose(std::max(current_, 0));
   }
 }
 
@@ -160,7 +165,8 @@ void FindField::keyPressEvent(QKeyEvent* event) {
 void FindField::focusInEvent(QFocusEvent* event) {
   QLineEdit::focusInEvent(event);
   // Not when a new window merely hands its focus to the first field.
-  const bool asked = event->reason() == Qt::ShortcutFocusReason || event->reason() == Qt::MouseFocusReason;
+  const bool asked =
+      event->reason() == Qt::ShortcutFocusReason || event->reason() == Qt::MouseFocusReason;
   if (asked || !text().isEmpty()) show_results();
 }
 
@@ -168,6 +174,7 @@ void FindField::focusOutEvent(QFocusEvent* event) {
   QLineEdit::focusOutEvent(event);
   continued_ = false;
   if (results_ != nullptr) results_->hide();
+  emit covered(0);
 }
 
 }  // namespace litelens::ui

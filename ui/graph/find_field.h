@@ -27,9 +27,12 @@ class FindField : public QLineEdit {
  signals:
   void matches_changed();
 
-  // `continued` unless it is the first of this search.
+  // `continued` if it only replaces a preview.
   void chosen(const SearchMatch& match, bool continued);
   void finished();
+
+  // The list of matches now hides this much of the host's left side.
+  void covered(int width);
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;

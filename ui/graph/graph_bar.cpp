@@ -3,6 +3,7 @@
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QHBoxLayout>
+#include <QLabel>
 #include <QToolButton>
 
 #include "core/base/text.h"
@@ -72,12 +73,14 @@ GraphBar::GraphBar(Document& document, GraphView& view, Navigator& navigator, An
       forward_(graph_bar_button("graph_forward", {}, tr("Forward (Alt+Right)"))),
       scopes_(graph_bar_button("graph_scopes", tr("Scopes"), tr("Group by name scope (Ctrl+L)"))),
       subgraphs_(graph_bar_choice("graph_subgraph", tr("Subgraph or signature"), 18)),
+      color_label_(plain_label(tr("Colour"), this, "muted")),
       colors_(graph_bar_choice("graph_color_by", tr("Colour by"), 11)) {
   set_role(this, "bar");
   back_->setIcon(icon("chevron-left"));
   forward_->setIcon(icon("chevron-right"));
   scopes_->setCheckable(true);
-  for (int by = 0; by < kColorByCount; ++by) colors_->addItem(color_by_title(static_cast<ColorBy>(by)));
+  for (int by = 0; by < kColorByCount; ++by)
+    colors_->addItem(color_by_title(static_cast<ColorBy>(by)));
   const QStringList choices = subgraph_choices(document.model());
   subgraphs_->addItems(choices);
   auto* zoom_out = graph_bar_button("graph_zoom_out", "−", tr("Zoom out (Shift+Down)"));
@@ -99,7 +102,9 @@ GraphBar::GraphBar(Document& document, GraphView& view, Navigator& navigator, An
   row->addWidget(subgraphs_);
   row->addStretch(1);
   row->addWidget(scopes_);
-  row->addSpacing(4);
+  row->addSpacing(6);
+  row->addWidget(color_label_);
+  row->addSpacing(3);
   row->addWidget(colors_);
   row->addSpacing(4);
   for (QToolButton* button : {zoom_out, actual, zoom_in, fit}) row->addWidget(button);
@@ -128,6 +133,11 @@ GraphBar::GraphBar(Document& document, GraphView& view, Navigator& navigator, An
 }
 
 void GraphBar::choose_subgraph() { subgraphs_->showPopup(); }
+
+void GraphBar::resizeEvent(QResizeEvent* /*event*/) {
+  constexpr int kRoomForLabel = 760;
+  color_label_->setVisible(width() >= kRoomForLabel);
+}
 
 void GraphBar::show_state() {
   back_->setEnabled(navigator_.can_go_back());

@@ -6,6 +6,7 @@
 #include "ui/graph/navigator.h"
 
 class QComboBox;
+class QLabel;
 class QToolButton;
 
 namespace litelens::ui {
@@ -20,6 +21,9 @@ class GraphBar : public QWidget {
   // Drops down the list of subgraphs and signatures.
   void choose_subgraph();
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   void show_state();
 
@@ -30,6 +34,7 @@ class GraphBar : public QWidget {
   QToolButton* forward_;
   QToolButton* scopes_;
   QComboBox* subgraphs_;
+  QLabel* color_label_;
   QComboBox* colors_;
 };
 

@@ -46,7 +46,8 @@ QWidget* make_trace_notice(Annotator& annotator, QWidget* parent) {
 }
 
 GraphPicture picture_of(const GraphView& view) {
-  require(view.scene() != nullptr, "the graph has not been laid out, so there is nothing to export");
+  require(view.scene() != nullptr,
+          "the graph has not been laid out, so there is nothing to export");
   return {view.scene(), view.marks(), view.graph_style(), view.legend()};
 }
 
@@ -159,6 +160,7 @@ void GraphPanel::connect_search() {
   connect(p.find, &FindField::chosen, this, [&p](const SearchMatch& match, bool continued) {
     p.navigator.jump(match.subgraph, {match.op, match.tensor}, continued);
   });
+  connect(p.find, &FindField::covered, &p.view, &GraphView::set_covered_width);
   connect(p.find, &FindField::finished, &p.view, qOverload<>(&QWidget::setFocus));
 }
 
@@ -269,7 +271,8 @@ void GraphPanel::show_context_menu(const Hit& hit, QPoint global) {
   if (hit.frame != hit.node) add_activation(hit.frame);
   const auto [op, tensor] = p.document.selection();
   if (!hit.empty() && (op != kNone || tensor != kNone)) {
-    menu->addAction(tr("Trace Ancestors"), this, [&p] { p.annotator.trace(TraceDirection::Ancestors); });
+    menu->addAction(tr("Trace Ancestors"), this,
+                    [&p] { p.annotator.trace(TraceDirection::Ancestors); });
     menu->addAction(tr("Trace Descendants"), this,
                     [&p] { p.annotator.trace(TraceDirection::Descendants); });
     const QString name = qtext(op != kNone ? operator_label(scene.graph(), op)

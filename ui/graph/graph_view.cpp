@@ -38,16 +38,15 @@ void GraphView::restyle() {
 void GraphView::set_scene(ScenePtr scene) {
   scene_ = std::move(scene);
   painter_.emplace(scene_, style_);
-  marks_ = {.fills = std::vector<QRgb>(scene_->node_count(), style_.neutral.rgb())};
+  marks_ = {.colors = {std::vector<QRgb>(scene_->node_count(), style_.neutral.rgb())}};
   selected_ = hovered_ = {};
   camera_.set_scene_size(scene_->layout.size);
   emit scene_changed();
   update();
 }
 
-void GraphView::set_colors(std::vector<QRgb> fills, bool by_category, Legend legend) {
-  marks_.fills = std::move(fills);
-  marks_.by_category = by_category;
+void GraphView::set_colors(NodeColors colors, Legend legend) {
+  marks_.colors = std::move(colors);
   legend_ = std::move(legend);
   emit marks_changed();
   update();
@@ -108,12 +107,14 @@ void GraphView::zoom_at(QPointF screen, double zoom) {
 }
 
 void GraphView::set_zoom(double zoom) {
-  // The selection is what one wants to see larger, if it is in sight.
   QPointF pivot = QRectF(rect()).center();
   if (selected_.node != kNone && QRectF(rect()).contains(node_rect(selected_.node).center())) {
     pivot = node_rect(selected_.node).center();
   }
-  zoom_at(pivot, zoom);
+  Camera camera = camera_;
+  camera.zoom_at(pivot, zoom);
+  camera.fill_view();
+  set_camera(camera);
 }
 
 void GraphView::zoom_by_steps(int steps) {
@@ -162,7 +163,8 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
   if (!scene_) return;
   painter_->paint(painter, marks_, {camera_.window(), camera_.zoom(), selected_, hovered_});
   if (!legend_.empty()) {
-    painter.translate(kLegendMargin, height() - kLegendMargin - legend_size(legend_, style_).height());
+    painter.translate(kLegendMargin,
+                      height() - kLegendMargin - legend_size(legend_, style_).height());
     paint_legend(painter, legend_, style_);
   }
   emit painted();
@@ -232,7 +234,8 @@ void GraphView::leaveEvent(QEvent* /*event*/) { hover({}); }
 void GraphView::wheelEvent(QWheelEvent* event) {
   const bool shift = event->modifiers().testFlag(Qt::ShiftModifier);
   if (!shift && event->modifiers().testFlag(Qt::ControlModifier) != wheel_zooms_) {
-    zoom_at(event->position(), camera_.zoom() * std::pow(kZoomStep, event->angleDelta().y() / 120.0));
+    zoom_at(event->position(),
+            camera_.zoom() * std::pow(kZoomStep, event->angleDelta().y() / 120.0));
   } else {
     QPointF pixels = event->pixelDelta().isNull() ? event->angleDelta() : event->pixelDelta();
     // A plain wheel follows the flow.
@@ -287,7 +290,9 @@ void GraphView::contextMenuEvent(QContextMenuEvent* event) {
   }
   const int node = selected_.node;
   emit menu_requested(
-      {.node = node, .tensor = selected_.tensor, .frame = node == kNone ? kNone : scene_->node(node).parent},
+      {.node = node,
+       .tensor = selected_.tensor,
+       .frame = node == kNone ? kNone : scene_->node(node).parent},
       mapToGlobal(node == kNone ? rect().center() : node_rect(node).center().toPoint()));
 }
 

@@ -27,20 +27,26 @@ class GraphView : public QWidget {
 
   // Those who answer scene_changed() supply its marks and move the camera.
   void set_scene(ScenePtr scene);
-  void set_colors(std::vector<QRgb> fills, bool by_category, Legend legend);
+  void set_colors(NodeColors colors, Legend legend);
   void set_badges(std::vector<Badge> badges);
   void set_faded(std::vector<bool> nodes, std::vector<bool> links);
   void set_selected(Highlight selected);
   void set_wheel_zooms(bool on) { wheel_zooms_ = on; }
-  void set_describer(std::function<QString(const Hit&)> describe) { describe_ = std::move(describe); }
+  void set_describer(std::function<QString(const Hit&)> describe) {
+    describe_ = std::move(describe);
+  }
 
   void set_camera(const Camera& camera);
+
+  // How much of the left side lies under the list of matches.
+  int covered_width() const { return covered_width_; }
+  void set_covered_width(int width) { covered_width_ = width; }
 
   // At 100% on the inputs. Until the camera is moved, it stays there when the view is resized.
   void go_home();
   bool is_home() const { return home_; }
 
-  // At the middle of the view.
+  // Round the selection, or else the middle of the view.
   void set_zoom(double zoom);
   void zoom_by_steps(int steps);
   void fit();
@@ -93,6 +99,7 @@ class GraphView : public QWidget {
   Highlight hovered_;
   std::function<QString(const Hit&)> describe_;
   std::optional<QPointF> grip_;  // Where the held button last was.
+  int covered_width_ = 0;
   bool dragging_ = false;
   bool click_acted_ = false;  // It changed the scene, so a second click must not.
   bool home_ = true;

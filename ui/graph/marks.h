@@ -12,10 +12,18 @@ struct Badge {
   Severity severity = Severity::Warning;
 };
 
+struct NodeColors {
+  std::vector<QRgb> fills;  // By node: the colour of its header.
+
+  // By node: where several share a pixel, the hottest shows. Empty for colours by category.
+  std::vector<std::uint8_t> heat;
+
+  bool by_category() const { return heat.empty(); }
+};
+
 // What is laid over a scene and changes without a new layout.
 struct Marks {
-  std::vector<QRgb> fills;  // By node: the colour of its header.
-  bool by_category = true;  // Otherwise a fused activation takes its node's colour too.
+  NodeColors colors;
   std::vector<Badge> badges;
 
   // Outside a trace. Empty while there is none.

@@ -13,16 +13,21 @@ class PixelGrid {
         height_(image.height()),
         window_(window),
         scale_x_(width_ / window.width),
-        scale_y_(height_ / window.height) {}
+        scale_y_(height_ / window.height),
+        ranks_(static_cast<std::size_t>(width_) * height_) {}
 
-  // At least one pixel.
-  void fill(const layout::Rect& rect, QRgb color) {
+  // At least one pixel, but none that something of a higher rank has taken.
+  void fill(const layout::Rect& rect, QRgb color, std::uint8_t rank = 0) {
     const int left = column(rect.x);
     const int top = row(rect.y);
     const int right = std::max(left + 1, column(rect.right()));
     const int bottom = std::max(top + 1, row(rect.bottom()));
     for (int y = top; y < bottom; ++y) {
-      std::fill(pixels_ + y * width_ + left, pixels_ + y * width_ + right, color);
+      for (int at = y * width_ + left; at < y * width_ + right; ++at) {
+        if (ranks_[at] > rank) continue;
+        ranks_[at] = rank;
+        pixels_[at] = color;
+      }
     }
   }
 
@@ -62,6 +67,7 @@ class PixelGrid {
   layout::Rect window_;
   double scale_x_;
   double scale_y_;
+  std::vector<std::uint8_t> ranks_;
 };
 
 }  // namespace
@@ -91,8 +97,14 @@ QImage miniature(const Scene& scene, const Marks& marks, const GraphStyle& style
   const QRgb pale = style.outline.rgb();
   scene.boxes.each_in(window, [&](int node, const layout::Rect& box) {
     if (scene.node(node).kind == NodeKind::OpenScope) return;
-    const bool plain = marks.by_category && scene.node(node).kind != NodeKind::Operator;
-    grid.fill(box, marks.is_faded(node) ? faded : plain ? pale : marks.fills[node]);
+    const NodeColors& colors = marks.colors;
+    if (marks.is_faded(node)) {
+      grid.fill(box, faded);
+    } else if (colors.by_category()) {
+      grid.fill(box, scene.node(node).kind == NodeKind::Operator ? colors.fills[node] : pale, 1);
+    } else {
+      grid.fill(box, colors.fills[node], 1 + colors.heat[node]);
+    }
   });
   return image;
 }

@@ -46,7 +46,7 @@ Navigator::Navigator(Document& document, GraphView& view, SceneSource& source)
 // While a layout is under way, the place that it will show.
 Navigator::Stop Navigator::here() const {
   Stop stop = known_;
-  if (source_.is_current()) stop.viewpoint = current_viewpoint(view_);
+  if (source_.is_done()) stop.viewpoint = current_viewpoint(view_);
   return stop;
 }
 
@@ -87,8 +87,13 @@ void Navigator::relayout(const Viewpoint& viewpoint) {
 
 void Navigator::set_drawing(const DrawingOptions& options) {
   if (options == source_.options) return;
+  Viewpoint viewpoint = here().viewpoint;
+  if (options.horizontal != source_.options.horizontal) {
+    viewpoint.offset = {0, view_.height() / 2.0};
+    pending_fill_ = true;
+  }
   source_.options = options;
-  relayout(here().viewpoint);
+  relayout(viewpoint);
 }
 
 void Navigator::on_subgraph_changed() {
@@ -110,8 +115,9 @@ void Navigator::on_selection_changed() {
 void Navigator::on_scene_changed() {
   walker_.forget();
   show_viewpoint(view_, known_.viewpoint);
-  if (std::exchange(pending_centre_, false) && !view_.is_home()) {
+  if (std::exchange(pending_fill_, false) && !view_.is_home()) {
     Camera camera = view_.camera();
+    camera.fill_view();
     camera.centre_if_small();
     view_.set_camera(camera);
   }
@@ -135,8 +141,8 @@ void Navigator::highlight_selection() {
   if (selection.tensor != kNone) {
     // Without its row or wire in sight, the box that holds it stands for it.
     const int node = scene.node_of_tensor(selection.tensor);
-    const bool has_wire = std::ranges::count(scene.visible.links, selection.tensor,
-                                             &VisibleGraph::Link::tensor) != 0;
+    const bool has_wire =
+        std::ranges::count(scene.visible.links, selection.tensor, &VisibleGraph::Link::tensor) != 0;
     if (node != kNone &&
         (scene.node(node).is_tensor() ||
          (!has_wire && std::ranges::count(node_text(scene, node).rows, selection.tensor,
@@ -167,7 +173,7 @@ void Navigator::reveal(int node) {
   }
   box.height += 20;  // With its label.
   Camera camera = view_.camera();
-  camera.reveal(box);
+  camera.reveal(box, view_.covered_width());
   view_.set_camera(camera);
 }
 
@@ -267,7 +273,7 @@ void Navigator::activate(int node) {
     return;
   }
   select_node(node);
-  reveal(node);
+  if (!view_.camera().window().contains(view_.scene()->handle(node))) reveal(node);
   source_.open_scopes().set_open(view_.scene()->scopes.scopes[shown.index],
                                  shown.kind == NodeKind::ClosedScope);
   relayout(viewpoint_on(view_, node));
@@ -277,14 +283,14 @@ void Navigator::set_grouped(bool grouped) {
   if (grouped == source_.grouped) return;
   source_.grouped = grouped;
   chosen_scope_.reset();
-  pending_centre_ = true;
+  pending_fill_ = true;
   relayout(here().viewpoint);
 }
 
 void Navigator::set_all_scopes_open(bool open) {
   source_.grouped = true;
   source_.open_scopes() = {.by_default = open};
-  pending_centre_ = true;
+  pending_fill_ = true;
   relayout(here().viewpoint);
 }
 

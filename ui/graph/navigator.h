@@ -74,8 +74,8 @@ class Navigator : public QObject {
   Stop known_;                                // The document as we last saw it, and what to show.
   std::optional<Viewpoint> chosen_scope_;     // The document cannot select one.
   bool pending_reveal_ = false;
-  bool pending_centre_ = false;
-  bool selecting_ = false;  // The selection comes from us, and needs no revealing.
+  bool pending_fill_ = false;  // The new layout may leave the camera over nothing.
+  bool selecting_ = false;     // The selection comes from us, and needs no revealing.
   bool recording_ = true;
 };
 

@@ -42,8 +42,9 @@ QRectF OverviewStrip::map_area() const {
     return std::max(1.0, std::round(std::min(room - 2 * kStripInset, length * kMostStripScale)));
   };
   const QSizeF size(fitted(width(), scene.width), fitted(height(), scene.height));
-  return {QPointF(std::floor((width() - size.width()) / 2), std::floor((height() - size.height()) / 2)),
-          size};
+  return {
+      QPointF(std::floor((width() - size.width()) / 2), std::floor((height() - size.height()) / 2)),
+      size};
 }
 
 QPointF OverviewStrip::to_strip(layout::Point point) const {
@@ -90,8 +91,8 @@ void OverviewStrip::draw_picture() {
   for (const int node : matches_) paint_tick(painter, node, style.accent, false);
   const std::vector<Badge>& badges = view_.marks().badges;
   for (auto badge = badges.rbegin(); badge != badges.rend(); ++badge) {
-    paint_tick(painter, badge->node, badge->severity == Severity::Error ? style.error : style.warning,
-               true);
+    paint_tick(painter, badge->node,
+               badge->severity == Severity::Error ? style.error : style.warning, true);
   }
 }
 
@@ -116,7 +117,8 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
   if (view_.selected().node != kNone) {
     painter.setPen(style.canvas);
     painter.setBrush(style.accent);
-    painter.drawEllipse(to_strip(view_.scene()->layout.boxes[view_.selected().node].centre()), 3.5, 3.5);
+    painter.drawEllipse(to_strip(view_.scene()->layout.boxes[view_.selected().node].centre()), 3.5,
+                        3.5);
   }
 }
 
@@ -138,6 +140,7 @@ void OverviewStrip::mouseMoveEvent(QMouseEvent* event) {
   if (scene.width <= camera.window().width) target.x = scene.width / 2;
   if (scene.height <= camera.window().height) target.y = scene.height / 2;
   camera.place(target, QRectF(view_.rect()).center(), camera.zoom());
+  camera.fill_view();
   view_.set_camera(camera);
 }
 

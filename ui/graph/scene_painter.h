@@ -10,6 +10,8 @@ class QPainter;
 
 namespace litelens::ui {
 
+struct PaintContext;
+
 inline constexpr double kLeastZoomForText = 0.36;
 
 struct PaintRequest {
@@ -36,8 +38,7 @@ class ScenePainter {
   void paint(QPainter& painter, const Marks& marks, const PaintRequest& request);
 
  private:
-  class Frame;
-
+  void paint_shapes(const PaintContext& c, const std::vector<int>& nodes);
   const NodeText& text_of(int node);
 
   ScenePtr scene_;

@@ -25,14 +25,14 @@ void SceneSource::request() {
   // A smaller graph is done before anyone could read the status bar.
   constexpr std::size_t kOperatorsWorthProgress = 10'000;
   const bool large = document_.graph().operators.size() >= kOperatorsWorthProgress;
-  current_ = false;
+  done_ = false;
   job_.start(
       large ? tr("Laying out the graph") : QString(),
       [request = scene_request()](const JobContext& context) {
         return std::make_shared<const Scene>(request, context);
       },
       [this](ScenePtr scene) {
-        current_ = true;
+        done_ = true;
         view_.set_scene(std::move(scene));
       },
       [this](const QString& message) { emit failed(message); });

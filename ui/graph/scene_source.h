@@ -14,7 +14,12 @@ class SceneSource : public QObject {
   SceneSource(Document& document, GraphView& view, const DrawingOptions& options);
 
   // Whether the view shows what was last asked for.
-  bool is_current() const { return current_; }
+  bool is_done() const { return done_; }
+
+  // And whether that is the document's subgraph, which changes before anyone can ask for it.
+  bool is_current() const {
+    return done_ && view_.scene()->request.subgraph == document_.subgraph();
+  }
 
   // These take effect at the next request().
   DrawingOptions options;
@@ -36,7 +41,7 @@ class SceneSource : public QObject {
   TextRuler row_ruler_;
   std::map<int, OpenScopes> open_scopes_;  // By subgraph.
   Job job_;
-  bool current_ = false;
+  bool done_ = false;
 };
 
 }  // namespace litelens::ui

@@ -36,10 +36,16 @@ double quantile(std::vector<double> times, double share) {
 double wheel_frame(GraphView& view, int delta, Qt::KeyboardModifiers modifiers) {
   const QPointF middle = view.rect().center();
   QWheelEvent wheel(middle, middle, {}, {0, delta}, {}, modifiers, Qt::NoScrollPhase, false);
-  return milliseconds_of([&] {
+  const Camera before = view.camera();
+  bool painted = false;
+  const QObject listener;
+  QObject::connect(&view, &GraphView::painted, &listener, [&] { painted = true; });
+  const double time = milliseconds_of([&] {
     QApplication::sendEvent(&view, &wheel);
     QApplication::sendPostedEvents();
   });
+  require(painted || view.camera() == before, "a frame was not painted");
+  return time;
 }
 
 void print_frames(const std::string& what, const std::vector<double>& times) {

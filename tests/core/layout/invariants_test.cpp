@@ -153,18 +153,24 @@ TEST_P(RandomLayouts, EachNetJoinsItsSourceToAllItsTargets) {
       std::ranges::copy_if(layout.wires, std::back_inserter(open),
                            [&](const Wire& wire) { return wire.net == net; });
       const Rect source = layout.boxes[diagram.nets[net].source];
-      std::vector<Point> reached;
+      std::vector<Curve> reached;
+      const auto is_reached = [&](Point point) {
+        return std::ranges::any_of(reached, [&](const Curve& curve) {
+          return curve.is_line() ? curve.bounds().contains(point)
+                                 : curve.from == point || curve.to == point;
+        });
+      };
       std::vector<int> targets;
       const auto take_if_joined = [&](const Wire& wire) {
         const Curve& curve = wire.curve;
-        const bool at_source = source.contains(curve.from) &&
-                               (down() ? curve.from.y == source.bottom() : curve.from.x == source.right());
-        if (!at_source && !wire.loose_from && std::ranges::count(reached, curve.from) == 0 &&
-            std::ranges::count(reached, curve.to) == 0) {
+        const bool at_source =
+            source.contains(curve.from) &&
+            (down() ? curve.from.y == source.bottom() : curve.from.x == source.right());
+        if (!at_source && !wire.loose_from && !is_reached(curve.from) && !is_reached(curve.to)) {
           return false;
         }
         stubs += wire.loose_from ? 1 : 0;
-        reached.insert(reached.end(), {curve.from, curve.to});
+        reached.push_back(curve);
         if (wire.target == kNoBox) return true;
         targets.push_back(wire.target);
         const Rect box = layout.boxes[wire.target];
@@ -220,7 +226,8 @@ TEST_P(RandomLayouts, TheIndexFindsExactlyWhatTouchesAWindow) {
 
 INSTANTIATE_TEST_SUITE_P(
     Families, RandomLayouts,
-    testing::Values(Family{"Narrow", 2}, Family{"Tangled", 12}, Family{.name = "Cyclic", .cycles = true},
+    testing::Values(Family{"Narrow", 2}, Family{"Tangled", 12},
+                    Family{.name = "Cyclic", .cycles = true},
                     Family{.name = "Framed", .cycles = true, .frames = true},
                     Family{.name = "Cut", .most_reach = 14, .cycles = true, .stubs = true}),
     [](const auto& info) { return info.param.name; });

@@ -120,14 +120,28 @@ TEST_F(GraphLook, RangesAndTimesFollowTheProfile) {
 TEST_F(GraphLook, AComparisonMakesTheWorstLayerTheHottest) {
   open(blocks_model(1));
   const double exact = std::numeric_limits<double>::infinity();
-  document->set_operator_errors(std::make_shared<const OperatorErrors>(
-      OperatorErrors{0, {45, 3, exact}, {45, 3, -2}}));
+  document->set_operator_errors(
+      std::make_shared<const OperatorErrors>(OperatorErrors{0, {45, 3, exact}, {45, 3, -2}}));
   EXPECT_EQ(painted(1), ramp_color(1));
   EXPECT_EQ(painted(2), ramp_color(0));
   color_by(ColorBy::AccumulatedError);
   EXPECT_EQ(painted(2), ramp_color(1));
   document->set_operator_errors(nullptr);
   EXPECT_TRUE(view().legend().empty());
+}
+
+TEST_F(GraphLook, TheWorstLayerShowsEvenWhereManyShareAPixel) {
+  open(blocks_model(1000));
+  std::vector<double> errors(3000, 50);
+  errors[1500] = 0;
+  document->set_operator_errors(
+      std::make_shared<const OperatorErrors>(OperatorErrors{0, errors, errors}));
+  view().fit();
+  const QImage image =
+      view().grab(QRect(rect_of(1500).center().toPoint() - QPoint(2, 2), QSize(5, 5))).toImage();
+  int hottest = 0;
+  for (int i = 0; i < 25; ++i) hottest += image.pixel(i % 5, i / 5) == ramp_color(1) ? 1 : 0;
+  EXPECT_GT(hottest, 0);
 }
 
 TEST_F(GraphLook, ATraceFadesTheRestUntilEscape) {

@@ -155,11 +155,49 @@ TEST_F(GraphInput, FindJumpsAndBackReturns) {
   EXPECT_EQ(document->selection().op, 50);
 }
 
+TEST_F(GraphInput, MatchesAreListedWhileTypingAndPreviewedClearOfTheList) {
+  open(blocks_model(30));
+  window->resize(700, 600);
+  press(Qt::Key_F, Qt::ControlModifier);
+  QTest::keyClicks(QApplication::focusWidget(), "tanh");
+  auto& list = child<QTableView>("graph_matches");
+  ASSERT_TRUE(QTest::qWaitFor([&] { return list.model()->rowCount() == 30; }));
+  press(Qt::Key_Up);
+  EXPECT_EQ(document->selection().op, 88);
+  EXPECT_TRUE(in_sight(88));
+  EXPECT_GT(rect_of(88).left(), list.mapTo(panel.get(), list.rect().topRight()).x());
+  QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
+                    list.visualRect(list.model()->index(28, 0)).center());
+  EXPECT_EQ(document->selection().op, 85);
+  press(Qt::Key_Escape);
+  EXPECT_FALSE(list.isVisible());
+  press(Qt::Key_Backspace);
+  EXPECT_TRUE(in_sight(0)) << "previews are one step of the history";
+}
+
 TEST_F(GraphInput, TheOverviewScrollsTheView) {
   open(blocks_model(100));
   auto& strip = child<QWidget>("graph_overview");
   QTest::mouseClick(&strip, Qt::LeftButton, {}, strip.rect().center());
   EXPECT_TRUE(in_sight(150));
+}
+
+TEST_F(GraphInput, AClickOnAStubGoesToItsOtherEnd) {
+  // Each of the second 400 operators also reads the one 400 before it.
+  test::ModelBuilder builder;
+  builder.input("input", Type::Float32, {1});
+  for (int op = 0; op < 800; ++op) {
+    const int y = builder.tensor(fmt::format("t{}", op), Type::Float32, {1});
+    builder.op(Op::ADD, {op, op < 400 ? op : op - 399}, {y});
+  }
+  open(builder.build());
+  const auto stub = std::ranges::find(scene().layout.wires, true, &layout::Wire::loose_from);
+  ASSERT_NE(stub, scene().layout.wires.end());
+  const int source = scene().node(scene().visible.links[stub->net].source).index;
+  document->select_operator(source + 400);
+  ASSERT_FALSE(in_sight(source));
+  click(view().camera().to_screen(stub->curve.from).toPoint());
+  EXPECT_TRUE(in_sight(source));
 }
 
 TEST_F(GraphInput, ALoopOpensItsSubgraphs) {
