@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "core/kernels/math/math_kernels.h"
 #include "core/kernels/math/numbers.h"
@@ -89,7 +90,11 @@ void add_conversion_kernels(Registry& registry) {
   };
   add_part(Op::REAL, real_part);
   add_part(Op::IMAG, [](std::complex<double> value) { return value.imag(); });
-  add_part(Op::COMPLEX_ABS, [](std::complex<double> value) { return std::abs(value); });
+  add_part(Op::COMPLEX_ABS, [](std::complex<double> value) {
+    // std::abs is slow, and only needed where the squares leave a double's range.
+    const double square = value.real() * value.real() + value.imag() * value.imag();
+    return std::isnormal(square) ? std::sqrt(square) : std::abs(value);
+  });
 }
 
 }  // namespace litelens
