@@ -24,12 +24,15 @@ std::vector<std::string> port_buffer_reasons(const Overview::Port& port, std::in
 
 OverviewSection buffer_size_section(const Overview& overview, std::int64_t bytes) {
   OverviewSection section{.title = "A buffer of " + counted(bytes, "byte")};
+  bool explained_by_input = false;
   const auto add = [&](const char* kind, const std::vector<Overview::Port>& ports) {
     for (const Overview::Port& port : ports) {
       const std::vector<std::string> reasons = port_buffer_reasons(port, bytes);
-      // Most outputs are nowhere near the size of an input; they would only be noise.
-      const bool unrelated = !reasons.empty() && reasons[0].starts_with("It has");
-      if (unrelated && &ports == &overview.outputs) continue;
+      // An output is mentioned only if it fits, or if it explains what no input does.
+      const bool is_input = &ports == &overview.inputs;
+      const bool explained = reasons.empty() || !reasons[0].starts_with("It has");
+      explained_by_input = explained_by_input || (is_input && explained);
+      if (!is_input && !reasons.empty() && (explained_by_input || !explained)) continue;
       section.rows.push_back(
           {fmt::format("{} {}", kind, port.position),
            fmt::format("{}: {} {} is {}.", reasons.empty() ? "Fits" : "Does not fit",

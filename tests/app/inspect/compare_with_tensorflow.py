@@ -156,10 +156,10 @@ def main() -> None:
         for number, graph in enumerate(model.subgraphs):
             pairs = constants(model, content, graph)
             total += len(pairs)
-            for side, flags in enumerate((["--raw"], [])):
+            for side, flag in enumerate(("--raw", "--raw=false")):
                 wanted = {index: pair[side] for index, pair in pairs.items()}
                 with tempfile.TemporaryDirectory() as folder:
-                    call: list[object] = [path, "--subgraph", number, *flags]
+                    call: list[object] = [path, "--subgraph", number, flag]
                     check_subgraph(call, graph, wanted, Path(folder))
     print(f"{total} constants of {len(sys.argv) - 2} models agree")
 
