@@ -142,7 +142,7 @@ void ModelSearch::visit_file(FoundModel place, int depth) {
 std::optional<Container> read_any_container(const SharedBytes& bytes, std::string_view name,
                                             UnpackBudget& budget, const Progress& progress) {
   // Whatever is read counts against the budget, since many entries can name the same bytes.
-  budget.spend(std::min<std::size_t>(bytes.view.size(), 1 << 24));
+  budget.spend(std::min<std::uint64_t>(bytes.view.size(), limits::kUnpackedBytes / 256));
   if (is_litertlm(bytes.view)) return read_litertlm(bytes);
   if (is_tar(bytes.view)) return read_tar(bytes);
   if (auto zip = read_zip(bytes)) {

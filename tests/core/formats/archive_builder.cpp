@@ -109,4 +109,40 @@ std::string marked_model(float marker) {
   return builder.bytes();
 }
 
+std::vector<std::string> every_packaging(const std::string& model) {
+  return {model,
+          gzip_of(model),
+          zip64_of(model),
+          gzip_of(model.substr(0, 40)) + gzip_of(model.substr(40)),
+          zip_of({{"readme", "text"}, {"weights.bin", model}}),
+          zip_of({{"m", model, true}}),
+          zip_of({{"m", model}}, std::string(2, '\0')),
+          zip_of({{"inner.task", zip_of({{"m", model}}), true}}),
+          gzip_of(tar_of("./" + std::string(150, 'n'), model)),
+          c_array_of("model_tflite", model),
+          zip_of({{"src/model.cc", c_array_of("g_model", model), true}}),
+          litertlm_of({{"data_type: SP_Tokenizer", "abcd"}, {"data_type: TFLiteModel", model}})};
+}
+
+std::string ports_metadata() {
+  return flatbuffer_from_json("metadata", R"({name: "demo", subgraph_metadata: [{
+    input_tensor_metadata: [
+      {content: {content_properties_type: AudioProperties,
+                 content_properties: {sample_rate: 16000, channels: 1}}},
+      {content: {content_properties_type: ImageProperties, content_properties: {color_space: RGB}},
+       process_units: [{options_type: NormalizationOptions, options: {mean: [1, 2, 3], std: [4]}}]}],
+    output_tensor_metadata: [{associated_files: [{name: "l.txt", type: TENSOR_AXIS_LABELS}]}]}]})");
+}
+
+std::string debug_locations() {
+  return flatbuffer_from_json("debug_metadata", R"({
+    debug_metadata_type: [ConversionDebugMetadata], debug_metadata: [{
+      subgraphs_debug_metadata: [{operators_debug_metadata: [{attribute_metadata_indexes: [1]},
+                                                             {attribute_metadata_indexes: [2, 9]}]}],
+      attributes_type: [Location, Location, Location],
+      attributes: [{location_type: FileLineColLoc, location: {filename: "net.py", line: 3, column: 4}},
+                   {location_type: NameLoc, location: {name: "conv", child_index: 0}},
+                   {location_type: FusedLoc, location: {location_indexes: [2, 2]}}]}]})");
+}
+
 }  // namespace litelens::test

@@ -30,6 +30,15 @@ std::string litertlm_of(const std::vector<std::pair<std::string, std::string>>& 
 // A model whose one constant holds `marker`.
 std::string marked_model(float marker);
 
+// One file for each way in which a model ships.
+std::vector<std::string> every_packaging(const std::string& model);
+
+// TFLite Metadata for a sound input, an image input, and an output with the labels "l.txt".
+std::string ports_metadata();
+
+// A debug_metadata entry for two operators, of which the second has circular locations.
+std::string debug_locations();
+
 template <typename T>
 std::string little_endian(T value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};

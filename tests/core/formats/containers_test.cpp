@@ -33,21 +33,6 @@ std::string apk_with(const ZipEntry& asset) {
   return zip_of({{"AndroidManifest.xml", "x"}, asset});
 }
 
-std::vector<std::string> every_packaging(const std::string& model) {
-  return {model,
-          gzip_of(model),
-          zip64_of(model),
-          gzip_of(model.substr(0, 40)) + gzip_of(model.substr(40)),
-          zip_of({{"readme", "text"}, {"weights.bin", model}}),
-          zip_of({{"m", model, true}}),
-          zip_of({{"m", model}}, std::string(2, '\0')),
-          zip_of({{"inner.task", zip_of({{"m", model}}), true}}),
-          gzip_of(tar_of("./" + std::string(150, 'n'), model)),
-          c_array_of("model_tflite", model),
-          zip_of({{"src/model.cc", c_array_of("g_model", model), true}}),
-          litertlm_of({{"data_type: SP_Tokenizer", "abcd"}, {"data_type: TFLiteModel", model}})};
-}
-
 TEST(Containers, AModelIsFoundByItsBytesInEveryPackaging) {
   for (const std::string& file : every_packaging(marked_model(7)))
     EXPECT_EQ(marker_of(opened(file)), 7);

@@ -26,27 +26,6 @@ std::string entry_text(const std::string& name, const std::string& data) {
   return entry.problem.empty() ? value_text(entry.value) : "problem: " + entry.problem;
 }
 
-std::string ports_metadata() {
-  return flatbuffer_from_json("metadata", R"({name: "demo", subgraph_metadata: [{
-    input_tensor_metadata: [
-      {content: {content_properties_type: AudioProperties,
-                 content_properties: {sample_rate: 16000, channels: 1}}},
-      {content: {content_properties_type: ImageProperties, content_properties: {color_space: RGB}},
-       process_units: [{options_type: NormalizationOptions, options: {mean: [1, 2, 3], std: [4]}}]}],
-    output_tensor_metadata: [{associated_files: [{name: "l.txt", type: TENSOR_AXIS_LABELS}]}]}]})");
-}
-
-std::string debug_locations() {
-  return flatbuffer_from_json("debug_metadata", R"({
-    debug_metadata_type: [ConversionDebugMetadata], debug_metadata: [{
-      subgraphs_debug_metadata: [{operators_debug_metadata: [{attribute_metadata_indexes: [1]},
-                                                             {attribute_metadata_indexes: [2, 9]}]}],
-      attributes_type: [Location, Location, Location],
-      attributes: [{location_type: FileLineColLoc, location: {filename: "net.py", line: 3, column: 4}},
-                   {location_type: NameLoc, location: {name: "conv", child_index: 0}},
-                   {location_type: FusedLoc, location: {location_indexes: [2, 2]}}]}]})");
-}
-
 TEST(Metadata, PortsAreMatchedByPosition) {
   const ModelPtr model = model_from_bytes(zip_of(
       {{"l.txt", "cat\r\n\ndog\n"}}, model_with_metadata("TFLITE_METADATA", ports_metadata())));

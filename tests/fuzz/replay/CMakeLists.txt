@@ -1,0 +1,1 @@
+litelens_test(fuzz litelens_fuzz_targets)

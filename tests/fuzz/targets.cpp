@@ -1,0 +1,32 @@
+#include "tests/fuzz/targets.h"
+
+#include <array>
+
+#include "core/base/error.h"
+
+namespace litelens::test {
+
+bool FuzzTarget::accepts(Bytes input) const {
+  try {
+    feed(input);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+std::span<const FuzzTarget> fuzz_targets() {
+  static constexpr std::array<FuzzTarget, 8> kTargets{{
+      {"model", feed_model, model_seeds},
+      {"metadata", feed_metadata, metadata_seeds},
+      {"container", feed_container, container_seeds},
+      {"c_array", feed_c_array, c_array_seeds},
+      {"npy", feed_npy, npy_seeds},
+      {"wav", feed_wav, wav_seeds},
+      {"profile_csv", feed_profile_csv, profile_csv_seeds},
+      {"run", feed_run, run_seeds},
+  }};
+  return kTargets;
+}
+
+}  // namespace litelens::test
