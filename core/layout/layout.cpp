@@ -1,8 +1,6 @@
 #include "core/layout/layout.h"
 
 #include <cmath>
-#include <limits>
-
 #include "core/layout/phases.h"
 
 namespace litelens::layout {

@@ -4,6 +4,7 @@
 #include <QObject>
 #include <QPointer>
 #include <functional>
+#include <vector>
 
 #include "ui/graph/graph_options.h"
 

@@ -5,8 +5,10 @@
 #include <QClipboard>
 #include <QLabel>
 #include <QMenu>
+#include <QPointer>
 #include <QPushButton>
 #include <QTimer>
+#include <utility>
 
 #include "ui/graph/find_field.h"
 #include "ui/graph/graph_bar.h"

@@ -1,6 +1,7 @@
 #include "ui/graph/miniature.h"
 
 #include <cmath>
+#include <vector>
 
 namespace litelens::ui {
 namespace {

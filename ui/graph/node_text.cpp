@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t kMostRows = 24;
 constexpr std::size_t kLongestName = 44;
+constexpr std::size_t kLongestScopeTitle = 56;
 constexpr std::size_t kLongestValue = 32;
 constexpr std::string_view kFusedActivation = "fused_activation_function";
 
@@ -64,11 +65,26 @@ void add_subgraph_rows(const Model& model, const Operator& op, std::vector<NodeR
   for (std::size_t i = 0; i < op.subgraphs.size(); ++i) {
     if (op.subgraphs[i] == kNone) continue;
     const char* role = "calls";
-    if (op.code == Op::WHILE || op.code == Op::STABLEHLO_WHILE) role = i == 0 ? "condition" : "body";
+    if (op.code == Op::WHILE || op.code == Op::STABLEHLO_WHILE)
+      role = i == 0 ? "condition" : "body";
     if (op.code == Op::IF) role = i == 0 ? "then" : "else";
-    rows.push_back({role, shortened_name(subgraph_title(model, op.subgraphs[i]), kLongestValue) + " ›",
+    rows.push_back({role,
+                    shortened_name(subgraph_title(model, op.subgraphs[i]), kLongestValue) + " ›",
                     kNone, op.subgraphs[i]});
   }
+}
+
+// PyTorch's converter names a module by its Python class: "torch.nn.modules.linear.Linear_1".
+std::string without_packages(std::string_view path) {
+  std::string text;
+  std::size_t part = 0;
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    const char next = i + 1 < path.size() ? path[i + 1] : '\0';
+    text += path[i];
+    if (path[i] == '/') part = text.size();
+    if (path[i] == '.' && (next == '_' || (next >= 'A' && next <= 'Z'))) text.resize(part);
+  }
+  return text;
 }
 
 std::string fused_activation_title(const Operator& op) {
@@ -128,8 +144,9 @@ NodeText node_text(const Scene& scene, int node) {
     case NodeKind::ClosedScope:
     case NodeKind::OpenScope: {
       const Scope& scope = scene.scopes.scopes[index];
-      NodeText text{shortened_name(scope.title, kLongestName)};
-      if (kind == NodeKind::ClosedScope) text.rows.push_back({counted(scope.operators, "operator")});
+      NodeText text{shortened_name(without_packages(scope.title), kLongestScopeTitle)};
+      if (kind == NodeKind::ClosedScope)
+        text.rows.push_back({counted(scope.operators, "operator")});
       return text;
     }
     case NodeKind::Entry:

@@ -4,6 +4,7 @@
 #include <QImage>
 #include <QPainter>
 #include <QSvgGenerator>
+#include <QtMath>
 #include <cmath>
 
 #include "core/base/atomic_file.h"
@@ -88,11 +89,15 @@ void write_svg_picture(const GraphPicture& picture, const layout::Rect& area, QB
   ScenePainter scene_painter(picture.scene, picture.style);
   each_picture_tile(size, progress, [&](const QRect& tile) {
     painter.setTransform(QTransform::fromTranslate(tile.x(), tile.y()));
-    scene_painter.paint(painter, picture.marks,
-                        {.window = {area.x + tile.x(), area.y + tile.y(), kPictureTile, kPictureTile},
-                         .for_export = true,
-                         .each_item_once = true});
+    scene_painter.paint(
+        painter, picture.marks,
+        {.window = {area.x + tile.x(), area.y + tile.y(), kPictureTile, kPictureTile},
+         .for_export = true,
+         .each_item_once = true});
   });
+  painter.end();
+  // Qt names one font, and a reader without it would get a serif. Quotes in text are escaped.
+  out.buffer().replace(R"(" font-size=")", R"(, Helvetica, Arial, sans-serif" font-size=")");
 }
 
 }  // namespace

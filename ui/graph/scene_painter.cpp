@@ -1,6 +1,6 @@
 #include "ui/graph/scene_painter.h"
 
-#include <cmath>
+#include <QtMath>
 #include <unordered_set>
 
 #include "ui/graph/miniature.h"

@@ -166,6 +166,7 @@ TEST_F(GraphLook, AnSvgHoldsEveryNodeOnceHoweverLongTheGraphIs) {
   for (const char* text : {"FullyConnected", "Relu6", "4×4", "Tanh"}) {
     EXPECT_EQ(std::ranges::count(texts, text), 200) << text;
   }
+  EXPECT_THAT(test::read_file(folder / "graph.svg"), HasSubstr(", sans-serif\""));
   EXPECT_TRUE(QSvgRenderer(QString::fromStdString(folder / "graph.svg")).isValid());
 }
 
@@ -187,6 +188,19 @@ TEST_F(GraphLook, AnExportThatCannotWorkSaysWhyAndWritesNothing) {
   EXPECT_THAT(test::error_of([&] { panel->export_picture(folder / "missing/graph.png"); }),
               HasSubstr("missing"));
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+
+TEST_F(GraphLook, AScopeIsTitledWithoutItsPythonPackage) {
+  test::ModelBuilder builder;
+  builder.input("input", Type::Float32, {1});
+  int x = 0;
+  for (const char* name : {"a.Net/v1.5/nn.norm.Norm_0;", "a.Net/v1.5/nn.norm.Norm_0;1", "a.Net;"}) {
+    builder.op(Op::ABS, {x}, {builder.tensor(name, Type::Float32, {1})});
+    ++x;
+  }
+  open(builder.build());
+  relayout_by([&] { press(Qt::Key_L, Qt::ControlModifier); });
+  EXPECT_EQ(node_text(scene(), node_of(0)).title, "v1.5/Norm_0");
 }
 
 TEST_F(GraphLook, MarkupInANameStaysText) {
