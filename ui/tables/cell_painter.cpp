@@ -2,6 +2,7 @@
 
 #include <QPainter>
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "ui/tables/item_table_view.h"
@@ -12,7 +13,7 @@ namespace {
 
 constexpr int kCellMargin = 7;
 
-// Heights follow the square root: ReLU's spike at zero would otherwise flatten everything else.
+// Heights follow the square root, and a lone spike such as ReLU's zeros is cut short.
 void paint_sparkline(QPainter& painter, const QRect& area, const ItemTableModel::Counts& counts) {
   const auto bins = std::ssize(counts);
   const auto bars = std::min<std::ptrdiff_t>(bins, area.width() / 2);
@@ -24,12 +25,14 @@ void paint_sparkline(QPainter& painter, const QRect& area, const ItemTableModel:
     for (auto bin = first; bin < end; ++bin) heights[bar] += static_cast<double>(counts[bin]);
     heights[bar] = std::sqrt(heights[bar] / static_cast<double>(end - first));
   }
-  const double tallest = std::ranges::max(heights);
+  std::array<double, 2> top{};
+  std::ranges::partial_sort_copy(heights, top, std::greater());
+  const double tallest = top[1] > 0 ? std::min(top[0], top[1] * 1.4) : top[0];
   const int width = area.width() / static_cast<int>(bars);
   painter.fillRect(area.left(), area.bottom(), width * static_cast<int>(bars), 1, colors().border);
   for (int bar = 0; bar < bars; ++bar) {
     if (heights[bar] == 0) continue;
-    const int height = std::max(1, qRound(heights[bar] / tallest * area.height()));
+    const int height = std::max(1, qRound(std::min(heights[bar] / tallest, 1.0) * area.height()));
     painter.fillRect(area.left() + bar * width, area.bottom() + 1 - height, width, height,
                      colors().accent);
   }
@@ -69,8 +72,11 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
   painter->setFont(option.font);
   const QRect inside = cell.adjusted(kCellMargin, 0, -kCellMargin, 0);
   const Qt::Alignment side = kind == Kind::Text ? Qt::AlignLeft : Qt::AlignRight;
-  painter->drawText(inside, (side | Qt::AlignVCenter).toInt() | Qt::TextSingleLine,
-                    option.fontMetrics.elidedText(text, Qt::ElideMiddle, inside.width()));
+  // Names differ at their ends. A number may use its margin, and never loses digits in the middle.
+  const QString shown =
+      kind == Kind::Text ? option.fontMetrics.elidedText(text, Qt::ElideMiddle, inside.width())
+                         : option.fontMetrics.elidedText(text, Qt::ElideRight, inside.width() + kCellMargin);
+  painter->drawText(inside, (side | Qt::AlignVCenter).toInt() | Qt::TextSingleLine | Qt::TextDontClip, shown);
 }
 
 QSize CellPainter::sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const {

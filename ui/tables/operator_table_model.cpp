@@ -20,7 +20,7 @@ std::vector<ItemTableModel::Column> operator_columns() {
   using Kind = ItemTableModel::Column::Kind;
   const auto tr = [](const char* text) { return OperatorTableModel::tr(text); };
   return {
-      {tr("Index"), Kind::Number, "000000"},
+      {tr("Index"), Kind::Number, "00000"},
       {tr("Operator"), Kind::Text, "DepthwiseConv2D  "},
       {tr("Output name"), Kind::Text, "model/conv2d_1/BiasAdd"},
       {tr("Output shape"), Kind::Text, "1×112×112×160"},

@@ -19,18 +19,18 @@ std::vector<ItemTableModel::Column> tensor_columns() {
   using Kind = ItemTableModel::Column::Kind;
   const auto tr = [](const char* text) { return TensorTableModel::tr(text); };
   return {
-      {tr("Index"), Kind::Number, "000000"},
+      {tr("Index"), Kind::Number, "00000"},
       {tr("Name"), Kind::Text, "model/conv2d_1/BiasAdd"},
       {tr("Type"), Kind::Text, "bfloat16"},
       {tr("Shape"), Kind::Text, "1×112×112×160"},
-      {tr("Min"), Kind::Number, "-3.403e38", tr("The lowest real value over the dataset")},
-      {tr("Max"), Kind::Amount, "-3.403e38", tr("The highest real value over the dataset")},
-      {tr("Histogram"), Kind::Sparkline, "00000000000",
+      {tr("Min"), Kind::Number, "-0.000000", tr("The lowest real value over the dataset")},
+      {tr("Max"), Kind::Amount, "-0.000000", tr("The highest real value over the dataset")},
+      {tr("Histogram"), Kind::Sparkline, "0000000000",
        tr("From min to max, with square-root heights. Sorts by the width of the range.")},
       {tr("Clip low"), Kind::Amount, "<0.01%",
        tr("The share of values at the lowest integer. After a ReLU these are its zeros.")},
       {tr("Clip high"), Kind::Amount, "<0.01%", tr("The share of values at the highest integer")},
-      {tr("Steps used"), Kind::Number, "00,000", tr("How many different integers occurred")},
+      {tr("Steps"), Kind::Number, "00000", tr("How many different integers occurred")},
       {tr("Bytes"), Kind::Amount, "1000.0 MiB"},
       {tr("Scale"), Kind::Number, "0.000392157", tr("real = scale × (stored − zero point)")},
       {tr("Zero point"), Kind::Number, "-32768"},

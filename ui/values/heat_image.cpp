@@ -9,9 +9,7 @@ namespace litelens::ui {
 namespace {
 
 constexpr std::int64_t kHeatRun = 16'384;
-
-// Scanning more than this drops the scanned pages again, to keep the process small.
-constexpr std::int64_t kResidentHeatValues = 8'000'000;
+constexpr std::int64_t kRunsBetweenReleases = 128;
 
 class PixelPool {
  public:
@@ -58,9 +56,8 @@ void pool_runs(const ShownValues& shown, const CellMap& map, const HeatRegion& r
   const Cell start = turned(region.start);
   const Cell size = turned(region.size);
   const Cell step = turned(region.step);
-  const bool release = size.row * size.column > kResidentHeatValues;
   std::vector<double> run;
-  std::int64_t kept_from = map.index_of(region.start);
+  std::int64_t runs = 0;
   for (std::int64_t line = 0; line < size.row; ++line) {
     for (std::int64_t done = 0; done < size.column; done += kHeatRun) {
       progress.step(line * size.column + done, size.row * size.column);
@@ -73,10 +70,7 @@ void pool_runs(const ShownValues& shown, const CellMap& map, const HeatRegion& r
         pool.add(pixel.row, pixel.column, std::span(run).subspan(at, count));
         at += count;
       }
-      if (release && index - kept_from > kResidentHeatValues / 4) {
-        shown.model->release(shown.values.backing(kept_from, index - kept_from));
-        kept_from = index;
-      }
+      if (++runs % kRunsBetweenReleases == 0) shown.release_pages();
     }
   }
 }
@@ -92,6 +86,7 @@ void pool_cells(const ShownValues& shown, const CellMap& map, const HeatRegion& 
       const double value = shown.at(index);
       pool.add(row / region.step.row, column / region.step.column, {&value, 1});
     }
+    if ((row + 1) % kRunsBetweenReleases == 0) shown.release_pages();
   }
 }
 

@@ -34,6 +34,11 @@ InspectorPanel::InspectorPanel(Document& document, std::chrono::milliseconds liv
     // A copy, since what it does may show another message.
     if (const auto action = on_click_) action();
   });
+  patience_.setSingleShot(true);
+  patience_.setInterval(200);
+  connect(&patience_, &QTimer::timeout, this, [this] {
+    if (is_busy()) show_message(job_title_ + "…", tr("The window stays usable meanwhile."));
+  });
   connect(&job_, &Job::cancelled, this,
           [this] { offer_retry(tr("Cancelled"), tr("The values were not read to the end.")); });
 }
@@ -75,14 +80,16 @@ std::optional<TensorValues> InspectorPanel::open_constant(int tensor) {
   }
 }
 
-bool InspectorPanel::begin_job(const QString& key, const QString& title, bool slow) {
+bool InspectorPanel::begin_job(const QString& key, const QString& title) {
   if (std::exchange(job_key_, key) == key) return false;
-  if (slow) show_message(title + "…", tr("The rest of the window stays usable meanwhile."));
+  job_title_ = title;
+  if (!patience_.isActive()) patience_.start();
   return true;
 }
 
 void InspectorPanel::drop_job() {
   job_key_.clear();
+  patience_.stop();
   const QSignalBlocker not_by_the_user(job_);
   job_.cancel();
 }

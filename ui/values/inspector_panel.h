@@ -36,10 +36,11 @@ class InspectorPanel : public DocumentPanel {
   std::optional<TensorValues> open_constant(int tensor);
 
   // Runs `work` unless the job with this `key` is running, has failed or was cancelled by the user.
-  // A `slow` job is announced here and in the status bar; a quick one would only flash.
+  // What is shown stays for a moment, so that a quick job causes no flash. Only a `slow` job goes
+  // into the status bar.
   template <typename Work, typename Done>
   void ensure_job(const QString& key, const QString& title, bool slow, Work work, Done done) {
-    if (!begin_job(key, title, slow)) return;
+    if (!begin_job(key, title)) return;
     job_.start(
         slow ? title : QString(), std::move(work),
         [this, done](auto result) {
@@ -60,7 +61,7 @@ class InspectorPanel : public DocumentPanel {
   static constexpr std::int64_t kSlowValues = 8'000'000;
 
  private:
-  bool begin_job(const QString& key, const QString& title, bool slow);
+  bool begin_job(const QString& key, const QString& title);
   void offer_retry(const QString& title, const QString& hint);
 
   QWidget* strip_;
@@ -69,6 +70,8 @@ class InspectorPanel : public DocumentPanel {
   std::function<void()> on_click_;
   Job job_;
   QString job_key_;
+  QString job_title_;
+  QTimer patience_;
 };
 
 }  // namespace litelens::ui

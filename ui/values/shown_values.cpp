@@ -62,6 +62,11 @@ int ShownValues::column_characters() const {
   return static_cast<int>(std::min(widest, kWidest));
 }
 
+void ShownValues::release_pages() const {
+  constexpr std::int64_t kKeptValues = 8'000'000;
+  if (!capture && values.size() > kKeptValues) model->release(values.backing(0, values.size()));
+}
+
 Interval ShownValues::finite_range(std::int64_t start, std::int64_t count,
                                    const Progress& progress) const {
   constexpr std::int64_t kRun = 16'384;

@@ -35,6 +35,9 @@ struct ShownValues {
   // The characters that a column needs.
   int column_characters() const;
 
+  // Drops a large constant from resident memory; it is mapped in again as it is read.
+  void release_pages() const;
+
   // For colouring. Past two million values, of evenly spread runs of them.
   Interval finite_range(std::int64_t start, std::int64_t count, const Progress& progress) const;
 };

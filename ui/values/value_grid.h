@@ -76,6 +76,7 @@ class ValueGrid : public QAbstractScrollArea {
   QSize cell_size_;
   int header_width_ = 0;
   int baseline_;
+  std::int64_t rows_since_release_ = 0;
 };
 
 }  // namespace litelens::ui

@@ -20,6 +20,14 @@ void ValueGrid::paintEvent(QPaintEvent* /*event*/) {
   paint_cells(painter, first, last);
   paint_selection(painter, first, last);
   paint_headers(painter, first, last);
+
+  // Each row in view maps in its own pages, which would add up to the whole tensor.
+  constexpr std::int64_t kRowsBetweenReleases = 500;
+  rows_since_release_ += last.row - first.row + 1;
+  if (rows_since_release_ > kRowsBetweenReleases) {
+    rows_since_release_ = 0;
+    shown_->release_pages();
+  }
 }
 
 void ValueGrid::paint_cells(QPainter& painter, Cell first, Cell last) {

@@ -106,8 +106,6 @@ void ValuesPanel::present(const Subject& subject, int tensor, ShownValues values
 }
 
 void ValuesPanel::capture(int tensor, const Subject& subject) {
-  // Another sample of the same tensor replaces it in place, so that stepping does not flash.
-  if (subject.tensor != shown_.tensor && shown_.tensor != nullptr) forget();
   const int subgraph = document().subgraph();
   ensure_job(
       QString("%1 %2 %3 %4")
@@ -115,7 +113,7 @@ void ValuesPanel::capture(int tensor, const Subject& subject) {
           .arg(tensor)
           .arg(subject.sample)
           .arg(reinterpret_cast<quintptr>(subject.dataset.get())),
-      tr("Running sample %1").arg(subject.sample + 1), shown_.tensor == nullptr,
+      tr("Running sample %1").arg(subject.sample + 1), true,
       [model = document().model_ptr(), subgraph, tensor, subject,
        keep_state = document().profiling().keep_state](const JobContext& context) {
         auto captured = std::make_shared<const CapturedTensor>(capture_tensor(
