@@ -109,11 +109,10 @@ HistogramPlot::HistogramPlot(QWidget* parent) : Plot(parent) { setAccessibleName
 void HistogramPlot::set_series(std::vector<HistogramSeries> series,
                                std::vector<HistogramMarker> markers) {
   std::erase_if(series, [](const HistogramSeries& one) {
-    return total_count(one) == 0 || !(one.min <= one.max);
+    return total_count(one) == 0 || !(one.min <= one.max) ||
+           std::max(-one.min, one.max) > kFarthestValue;
   });
   for (HistogramSeries& one : series) {
-    one.min = std::clamp(one.min, -kFarthestValue, kFarthestValue);
-    one.max = std::clamp(one.max, -kFarthestValue, kFarthestValue);
     if (one.max - one.min < 1 / kFarthestValue) {
       one.max = one.min;
       one.counts = {static_cast<std::uint64_t>(total_count(one))};
@@ -135,7 +134,8 @@ Interval HistogramPlot::full_x() const {
   }
   const bool lone_bar = series_.size() == 1 && series_.front().counts.size() == 1 &&
                         series_.front().min < series_.front().max;
-  const double margin = std::max((x.high - x.low) * 0.02, lone_bar ? 3 * (data.high - data.low) : 0);
+  const double margin =
+      std::max((x.high - x.low) * 0.02, lone_bar ? 3 * (data.high - data.low) : 0);
   return {x.low - margin, x.high + margin};
 }
 
@@ -199,10 +199,11 @@ std::optional<Plot::ReadOut> HistogramPlot::read_out_at(double x, double units_p
     if (bin < 0 || bin >= bins.count) continue;
     const std::uint64_t count = series.counts[bin];
     const Interval span{bins.edge(bin), bins.edge(bin + 1)};
-    const QString range = series.min == series.max
-                              ? brief_number(series.min, 7)
-                              : tr("%1 to %2").arg(number_at_step(span.low, bins.width),
-                                                   number_at_step(span.high, bins.width));
+    const QString range =
+        series.min == series.max
+            ? brief_number(series.min, 7)
+            : tr("%1 to %2")
+                  .arg(number_at_step(span.low, bins.width), number_at_step(span.high, bins.width));
     const QString amount =
         (count == 1 ? tr("%1 value (%2)") : tr("%1 values (%2)"))
             .arg(count_text(count), share_text(static_cast<double>(count) / total_count(series)));
@@ -216,7 +217,8 @@ std::optional<Plot::ReadOut> HistogramPlot::read_out_at(double x, double units_p
   for (const HistogramMarker& marker : markers_) {
     if (std::abs(marker.value - x) > units_per_pixel * 4) continue;
     const bool estimated = marker.kind == HistogramMarker::Kind::Percentile;
-    lines << marker.label + (estimated ? " ≈ " : " = ") + brief_number(marker.value, estimated ? 3 : 7);
+    lines << marker.label + (estimated ? " ≈ " : " = ") +
+                 brief_number(marker.value, estimated ? 3 : 7);
     if (!described) described = Interval{marker.value, marker.value};
   }
   if (!described) return std::nullopt;

@@ -2,7 +2,6 @@
 
 #include <QPainter>
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "ui/tables/item_table_view.h"
@@ -20,14 +19,18 @@ void paint_sparkline(QPainter& painter, const QRect& area, const ItemTableModel:
   if (bars <= 0) return;
   std::vector<double> heights(bars);
   for (std::ptrdiff_t bar = 0; bar < bars; ++bar) {
-    const auto first = bar * bins / bars;
+    const auto start = bar * bins / bars;
     const auto end = (bar + 1) * bins / bars;
-    for (auto bin = first; bin < end; ++bin) heights[bar] += static_cast<double>(counts[bin]);
-    heights[bar] = std::sqrt(heights[bar] / static_cast<double>(end - first));
+    for (auto bin = start; bin < end; ++bin) heights[bar] += static_cast<double>(counts[bin]);
+    heights[bar] = std::sqrt(heights[bar] / static_cast<double>(end - start));
   }
-  std::array<double, 2> top{};
-  std::ranges::partial_sort_copy(heights, top, std::greater());
-  const double tallest = top[1] > 0 ? std::min(top[0], top[1] * 1.4) : top[0];
+  double first = 0;
+  double second = 0;
+  for (const double height : heights) {
+    second = std::max(second, std::min(first, height));
+    first = std::max(first, height);
+  }
+  const double tallest = second > 0 ? std::min(first, second * 1.4) : first;
   const int width = area.width() / static_cast<int>(bars);
   painter.fillRect(area.left(), area.bottom(), width * static_cast<int>(bars), 1, colors().border);
   for (int bar = 0; bar < bars; ++bar) {
@@ -74,9 +77,11 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
   const Qt::Alignment side = kind == Kind::Text ? Qt::AlignLeft : Qt::AlignRight;
   // Names differ at their ends. A number may use its margin, and never loses digits in the middle.
   const QString shown =
-      kind == Kind::Text ? option.fontMetrics.elidedText(text, Qt::ElideMiddle, inside.width())
-                         : option.fontMetrics.elidedText(text, Qt::ElideRight, inside.width() + kCellMargin);
-  painter->drawText(inside, (side | Qt::AlignVCenter).toInt() | Qt::TextSingleLine | Qt::TextDontClip, shown);
+      kind == Kind::Text
+          ? option.fontMetrics.elidedText(text, Qt::ElideMiddle, inside.width())
+          : option.fontMetrics.elidedText(text, Qt::ElideRight, inside.width() + kCellMargin);
+  painter->drawText(
+      inside, (side | Qt::AlignVCenter).toInt() | Qt::TextSingleLine | Qt::TextDontClip, shown);
 }
 
 QSize CellPainter::sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const {

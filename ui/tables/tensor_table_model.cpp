@@ -9,6 +9,7 @@
 #include "core/analysis/inspect/tensor_table.h"
 #include "core/base/text.h"
 #include "ui/plots/brief_text.h"
+#include "ui/tables/profile_rows.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
@@ -79,7 +80,7 @@ const TensorProfile* TensorTableModel::profile_of(int item) const {
 }
 
 const TensorStatistics* TensorTableModel::statistics_of(int item) const {
-  const TensorProfile* row = profile_of(item);
+  const TensorProfile* row = profile_row(profile_.get(), item);
   return row != nullptr && row->statistics ? &*row->statistics : nullptr;
 }
 
@@ -151,6 +152,9 @@ std::string TensorTableModel::sort_text(int item, int column) const {
 QString TensorTableModel::text(int item, int column) const {
   if (columns()[column].kind == Column::Kind::Text) return qtext(sort_text(item, column));
   if (column == kHistogram) return {};
+  if ((column == kMin || column == kMax) && profile_of(item) == nullptr) {
+    return statistics_of(item) != nullptr ? tr("none") : QString();
+  }
   const Tensor& tensor = graph_->tensors[item];
   if (column == kBytes) return qtext(human_bytes(tensor.bytes()));
   const double value = number(item, column);
@@ -180,8 +184,9 @@ QString TensorTableModel::tooltip(int item, int column) const {
   if (column < kMin || column > kSteps || row == nullptr) {
     return ItemTableModel::tooltip(item, column);
   }
-  QString text = tr("%1 values from %2 to %3")
-                     .arg(count_text(row->total), brief_number(row->min, 8), brief_number(row->max, 8));
+  QString text =
+      tr("%1 values from %2 to %3")
+          .arg(count_text(row->total), brief_number(row->min, 8), brief_number(row->max, 8));
   const TensorStatistics* statistics = statistics_of(item);
   if (statistics != nullptr && statistics->nans + statistics->infinities > 0) {
     text += tr("\nLeft out: %1 NaN, %2 infinite")

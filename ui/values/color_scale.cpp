@@ -47,7 +47,7 @@ QRgb ColorScale::color(double value) const {
   if (!std::isfinite(value)) return not_finite_;
   const double level =
       std::clamp((value - origin_) * levels_per_unit_, -double{kLevels}, double{kLevels});
-  return table_[static_cast<std::size_t>(level + kLevels + 0.5)];
+  return table_[std::lround(level) + kLevels];
 }
 
 }  // namespace litelens::ui

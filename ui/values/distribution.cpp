@@ -4,6 +4,7 @@
 
 #include "core/dataset/dataset.h"
 #include "ui/plots/brief_text.h"
+#include "ui/tables/profile_rows.h"
 #include "ui/theme/text.h"
 
 namespace litelens::ui {
@@ -25,10 +26,10 @@ void add_non_finite(std::vector<Figure>& figures, std::uint64_t nans, std::uint6
   if (infinities > 0) figures.push_back({QObject::tr("Infinite"), count_text(infinities), true});
 }
 
-// In the order in which labels get room. `exact` are the profile's own percentiles.
+// In the order in which labels get room. `row` is null for a constant.
 std::vector<HistogramMarker> distribution_markers(const Tensor& tensor, Reading reading,
                                                   const HistogramSeries& series, Interval range,
-                                                  const TensorStatistics* exact) {
+                                                  const TensorProfile* row) {
   std::vector<HistogramMarker> markers;
   if (!(range.low <= range.high)) return markers;
   std::optional<Interval> limits;
@@ -46,9 +47,8 @@ std::vector<HistogramMarker> distribution_markers(const Tensor& tensor, Reading 
   if (range.low == range.high) return markers;
   markers.push_back({MarkerKind::Extreme, "max", range.high});
   for (const double percent : {99.0, 1.0, 50.0}) {
-    const auto known = std::ranges::find(kPercentiles, percent) - kPercentiles.begin();
-    const double value = exact != nullptr
-                             ? exact->percentiles[known]
+    const double value = row != nullptr
+                             ? row_percentile(*row, percent)
                              : histogram_percentile(series.counts, series.min, series.max, percent);
     markers.push_back({MarkerKind::Percentile, 'p' + brief_number(percent),
                        std::clamp(value, range.low, range.high)});
@@ -117,7 +117,7 @@ Distribution activation_distribution(const Tensor& tensor, const TensorProfile& 
   std::vector<Figure>& figures = result.figures;
   if (profile.total > 0) {
     result.markers = distribution_markers(tensor, Reading::Real, result.series,
-                                          {profile.min, profile.max}, statistics);
+                                          {profile.min, profile.max}, &profile);
     figures.insert(figures.end(),
                    {number_figure("Min", profile.min), number_figure("Max", profile.max)});
   }

@@ -9,7 +9,7 @@ namespace litelens::ui {
 GlyphBatch::GlyphBatch(const QFont& font)
     : font_(QRawFont::fromFont(font)),
       advance_(std::max(1.0, std::round(QFontMetricsF(font).horizontalAdvance('0')))) {
-  for (char16_t code = ' '; code < glyph_of_.size(); ++code) {
+  for (char16_t code = ' '; code <= '~'; ++code) {
     glyph_of_[code] = font_.glyphIndexesForString(QChar(code)).value(0);
   }
 }

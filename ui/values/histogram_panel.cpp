@@ -8,6 +8,7 @@
 #include <QLayout>
 
 #include "ui/plots/brief_text.h"
+#include "ui/tables/profile_rows.h"
 #include "ui/theme/text.h"
 #include "ui/values/controls.h"
 #include "ui/values/figure_frame.h"
@@ -19,19 +20,13 @@ namespace {
 constexpr std::size_t kMostPinned = 7;  // With the selected one, a colour each.
 constexpr std::size_t kMostCachedStatistics = 256;
 
-const TensorProfile* profile_row(const Profile* profile, int tensor) {
-  if (profile == nullptr) return nullptr;
-  if (const TensorProfile* row = profile->find(tensor)) return row;
-  const auto row = std::ranges::find(profile->without_values, tensor, &TensorProfile::tensor);
-  return row != profile->without_values.end() ? &*row : nullptr;
-}
-
 QString value_axis_title(const Tensor& tensor, Reading reading) {
   if (tensor.type == Type::String) return QObject::tr("length in bytes");
   if (is_complex(tensor.type)) return QObject::tr("magnitude");
   if (!tensor.is_quantized()) return {};
   const bool unusable = tensor.quantization.kind == Quantization::Kind::Unusable;
-  return reading == Reading::Stored || unusable ? QObject::tr("stored value") : QObject::tr("real value");
+  return reading == Reading::Stored || unusable ? QObject::tr("stored value")
+                                                : QObject::tr("real value");
 }
 
 }  // namespace
@@ -53,7 +48,7 @@ HistogramPanel::HistogramPanel(Document& document, QWidget* parent)
   with_button_text(unpin_all_action_, tr("Clear"), tr("Remove the pinned histograms"));
   remember_checked(markers_action_, "histogram/markers", true);
   plot_->addActions({markers_action_, pin_action_, unpin_all_action_, copy_action_});
-  plot_->set_empty_text(tr("There is no finite value to plot."));
+  plot_->set_empty_text(tr("There is no finite value to plot, or the range is too wide to draw."));
   strip().addWidget(chooser_);
   strip().addWidget(reading_buttons_);
   strip().addWidget(plot_buttons(*plot_, "histogram/log_scale", {pin_action_, unpin_all_action_}));
@@ -171,10 +166,11 @@ bool HistogramPanel::has_statistics(int tensor) {
     std::erase(pinned_, tensor);
     return false;
   }
-  const StatisticsRequest request{
-      .reading = std::get<Reading>(key),
-      .bins = values->size() >= 8192 ? 256 : values->size() >= 256 ? 64 : 32,
-      .model = &document().model()};
+  const StatisticsRequest request{.reading = std::get<Reading>(key),
+                                  .bins = values->size() >= 8192  ? 256
+                                          : values->size() >= 256 ? 64
+                                                                  : 32,
+                                  .model = &document().model()};
   ensure_job(
       QString("%1 %2 %3").arg(document().subgraph()).arg(tensor).arg(int(request.reading)),
       tr("Reading %1 values").arg(count_text(values->size())), values->size() > kSlowValues,

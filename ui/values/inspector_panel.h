@@ -43,7 +43,7 @@ class InspectorPanel : public DocumentPanel {
     if (!begin_job(key, title)) return;
     job_.start(
         slow ? title : QString(), std::move(work),
-        [this, done](auto result) {
+        [this, done = std::move(done)](auto result) {
           job_key_.clear();
           done(std::move(result));
           request_refresh();

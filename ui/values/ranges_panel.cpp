@@ -6,8 +6,8 @@
 
 #include "core/base/text.h"
 #include "core/model/operator_table.h"
-#include "core/profile/profile.h"
 #include "ui/plots/series_plot.h"
+#include "ui/tables/profile_rows.h"
 #include "ui/theme/text.h"
 #include "ui/values/controls.h"
 
@@ -53,22 +53,18 @@ void RangesPanel::show_profile(const Profile& profile) {
   std::vector<const TensorProfile*> rows;
   rows.reserve(profile.tensors.size());
   for (const TensorProfile& row : profile.tensors) rows.push_back(&row);
-  std::ranges::stable_sort(rows, {}, [&](auto* row) { return graph.tensors[row->tensor].producer; });
+  std::ranges::stable_sort(rows, {},
+                           [&](auto* row) { return graph.tensors[row->tensor].producer; });
 
   Series whole{.name = tr("min to max"), .style = Series::Style::Range, .color = 0, .faint = true};
   Series most{.name = tr("p1 to p99"), .style = Series::Style::Range, .color = 0};
-  const auto percentile = [](const TensorProfile& row, double percent) {
-    const auto known = std::ranges::find(kPercentiles, percent) - kPercentiles.begin();
-    return row.statistics ? row.statistics->percentiles[known]
-                          : histogram_percentile(row.counts, row.min, row.max, percent);
-  };
   tensors_.clear();
   for (const TensorProfile* row : rows) {
     tensors_.push_back(row->tensor);
     whole.lows.push_back(row->min);
     whole.values.push_back(row->max);
-    most.lows.push_back(percentile(*row, 1));
-    most.values.push_back(percentile(*row, 99));
+    most.lows.push_back(row_percentile(*row, 1));
+    most.values.push_back(row_percentile(*row, 99));
   }
   plot_->set_series({std::move(whole), std::move(most)});
   QString title = qtext(counted(rows.size(), "activation"));

@@ -53,8 +53,8 @@ void ValueGrid::show_values(const ShownValues& values, const Slice& slice) {
   const auto width_of = [this](std::size_t characters) {
     return qRound(text_.advance() * static_cast<double>(characters)) + 14;
   };
-  cell_size_.setWidth(width_of(std::max<std::size_t>(
-      values.column_characters(), std::to_string(last_cell().column).size())));
+  cell_size_.setWidth(width_of(std::max<std::size_t>(values.column_characters(),
+                                                     std::to_string(last_cell().column).size())));
   header_width_ = width_of(std::max<std::size_t>(3, std::to_string(last_cell().row).size()));
   update_scroll_bars();
   if (!same_cells) {
@@ -163,6 +163,12 @@ void ValueGrid::copy() {
       if (count > 1) text += column < end.column ? '\t' : '\n';
     }
   }
+  try {
+    shown_->model->require_unchanged();
+  } catch (const Error& error) {
+    emit message(tr("Nothing was copied: %1").arg(qtext(error.what())));
+    return;
+  }
   QGuiApplication::clipboard()->setText(QString::fromStdString(text));
   emit message(tr("Copied %1.").arg(qtext(counted(count, "value"))));
 }
@@ -176,13 +182,18 @@ void ValueGrid::keyPressEvent(QKeyEvent* event) {
   const std::int64_t page = whole_cells_in_view().row;
   const auto [row, column] = current_;
   const std::pair<Qt::Key, Cell> moves[] = {
-      {Qt::Key_Up, {row - step.row, column}},      {Qt::Key_Down, {row + step.row, column}},
-      {Qt::Key_Left, {row, column - step.column}}, {Qt::Key_Right, {row, column + step.column}},
-      {Qt::Key_PageUp, {row - page, column}},      {Qt::Key_PageDown, {row + page, column}},
-      {Qt::Key_Home, {far ? 0 : row, 0}},          {Qt::Key_End, {far ? last.row : row, last.column}},
+      {Qt::Key_Up, {row - step.row, column}},
+      {Qt::Key_Down, {row + step.row, column}},
+      {Qt::Key_Left, {row, column - step.column}},
+      {Qt::Key_Right, {row, column + step.column}},
+      {Qt::Key_PageUp, {row - page, column}},
+      {Qt::Key_PageDown, {row + page, column}},
+      {Qt::Key_Home, {far ? 0 : row, 0}},
+      {Qt::Key_End, {far ? last.row : row, last.column}},
   };
   for (const auto& [key, cell] : moves) {
-    if (key == event->key()) return set_current(cell, event->modifiers().testFlag(Qt::ShiftModifier));
+    if (key == event->key())
+      return set_current(cell, event->modifiers().testFlag(Qt::ShiftModifier));
   }
   event->ignore();
 }

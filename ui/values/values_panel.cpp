@@ -63,7 +63,8 @@ void ValuesPanel::refresh(Changes changes) {
   const bool computed = tensor != nullptr && !tensor->is_constant();
   show_strip(tensor != nullptr);
   update_sample_controls(index, computed ? dataset.get() : nullptr);
-  const Subject subject = computed ? Subject{tensor, dataset, sample_->value() - 1} : Subject{tensor};
+  const Subject subject =
+      computed ? Subject{tensor, dataset, sample_->value() - 1} : Subject{tensor};
 
   if (tensor == nullptr) {
     forget();
@@ -75,7 +76,7 @@ void ValuesPanel::refresh(Changes changes) {
                        "choose one of its samples here."));
   } else if (subject == shown_) {
     drop_job();
-    if (!is_empty_) show_content();
+    show_result();
   } else if (computed) {
     capture(index, subject);
   } else if (const auto values = open_constant(index)) {
@@ -86,6 +87,12 @@ void ValuesPanel::refresh(Changes changes) {
   }
 }
 
+void ValuesPanel::show_result() {
+  if (!empty_shape_) return show_content();
+  show_message(tr("This tensor is empty"),
+               tr("Its shape is %1.").arg(qtext(shape_text(*empty_shape_))));
+}
+
 void ValuesPanel::forget() {
   drop_job();
   if (std::exchange(shown_, {}).tensor != nullptr) viewer_->clear();
@@ -94,14 +101,9 @@ void ValuesPanel::forget() {
 void ValuesPanel::present(const Subject& subject, int tensor, ShownValues values) {
   shown_ = subject;
   values.lacks_scales = subject.tensor->is_quantized() && !values.values.is_quantized();
-  is_empty_ = values.values.size() == 0;
-  if (is_empty_) {
-    viewer_->clear();
-    show_message(tr("This tensor is empty"),
-                 tr("Its shape is %1.").arg(qtext(shape_text(values.values.shape()))));
-    return;
-  }
-  show_content();
+  empty_shape_ = values.values.size() == 0 ? std::optional(values.values.shape()) : std::nullopt;
+  show_result();
+  if (empty_shape_) return viewer_->clear();
   viewer_->show_values(std::move(values), tensor, !subject.tensor->is_constant());
 }
 
@@ -136,7 +138,8 @@ void ValuesPanel::update_sample_controls(int tensor, const Dataset* dataset) {
   if (sample_->maximum() != count) sample_->setMaximum(count);
   const bool named = !dataset->inputs().empty() && dataset->size() > 0;
   sample_name_->setText(named ? qtext(dataset->sample_name(sample_->value() - 1)) : QString());
-  sample_->setToolTip(plain_tooltip(tr("Sample %1 of %2\n%3").arg(sample_->value()).arg(count).arg(sample_name_->text())));
+  sample_->setToolTip(plain_tooltip(
+      tr("Sample %1 of %2\n%3").arg(sample_->value()).arg(count).arg(sample_name_->text())));
 }
 
 void ValuesPanel::go_to_extreme_sample(bool highest) {

@@ -42,6 +42,7 @@ class ValuesPanel : public InspectorPanel {
   void go_to_extreme_sample(bool highest);
   void capture(int tensor, const Subject& subject);
   void present(const Subject& subject, int tensor, ShownValues values);
+  void show_result();
   void forget();
 
   TensorChooser* chooser_;
@@ -52,7 +53,7 @@ class ValuesPanel : public InspectorPanel {
   QWidget* sample_controls_;
   ValueViewer* viewer_ = nullptr;
   Subject shown_;
-  bool is_empty_ = false;
+  std::optional<Shape> empty_shape_;  // Of a shown tensor without values.
 };
 
 }  // namespace litelens::ui

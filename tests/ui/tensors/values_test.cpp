@@ -9,6 +9,7 @@
 #include "tests/support/files.h"
 #include "tests/ui/tensors/panel_fixture.h"
 #include "ui/values/heat_map.h"
+#include "ui/values/histogram_panel.h"
 #include "ui/values/value_grid.h"
 #include "ui/values/values_panel.h"
 
@@ -181,6 +182,26 @@ TEST(SampleValues, AnActivationIsShownForTheChosenSample) {
   const auto* message = panel.findChild<EmptyState*>();
   EXPECT_TRUE(message->isVisible());
   EXPECT_THAT(message->accessibleDescription().toStdString(), HasSubstr("a.bin"));
+}
+
+TEST(LargeValues, AreReadInAJobThatCanBeCancelledAndTriedAgain) {
+  const std::vector<std::int8_t> zeros(std::size_t{3000} * 3000);
+  auto model = std::make_shared<Model>();
+  model->subgraphs.emplace_back().tensors.push_back(
+      {.type = Type::Int8, .shape = {3000, 3000}, .data = std::as_bytes(std::span(zeros))});
+  Document document(model);
+  HistogramPanel panel(document);
+  show_widget(panel);
+  document.select_tensor(0);
+  ASSERT_EQ(document.jobs().running().size(), 1);
+  document.jobs().running().front()->cancel();
+  auto* message = panel.findChild<EmptyState*>();
+  EXPECT_EQ(message->accessibleName().toStdString(), "Cancelled");
+  QTest::mouseClick(message->findChild<QAbstractButton*>(), Qt::LeftButton);
+  EXPECT_TRUE(QTest::qWaitFor([&] { return !panel.is_busy(); }, 60'000));
+  EXPECT_THAT(child_named(panel, "Statistics").accessibleDescription().toStdString(),
+              HasSubstr("Values 9,000,000"));
+  EXPECT_TRUE(Job::wait_for_all(std::chrono::seconds(60)));
 }
 
 TEST(Pictures, TilesShowEveryValueOnce) {
