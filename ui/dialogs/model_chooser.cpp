@@ -20,6 +20,7 @@ ModelChooser::ModelChooser(const std::filesystem::path& container, std::vector<M
   list_->setAccessibleName(tr("Models in the file"));
   list_->setHeaderLabels({tr("Model"), tr("Size")});
   list_->setRootIsDecorated(false);
+  list_->setAllColumnsShowFocus(true);
   list_->setUniformRowHeights(true);
   list_->setTextElideMode(Qt::ElideLeft);
   list_->setSelectionMode(QAbstractItemView::ExtendedSelection);

@@ -3,7 +3,7 @@
 #include <QCloseEvent>
 #include <QCoreApplication>
 #include <QLabel>
-#include <QLayout>
+
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
@@ -39,7 +39,7 @@ QToolBar* make_toolbar(QMainWindow& window) {
   toolbar->setMovable(false);
   toolbar->setIconSize({18, 18});
   window.addToolBar(toolbar);
-  toolbar->layout()->setContentsMargins(6, 1, 6, 5);
+
   return toolbar;
 }
 

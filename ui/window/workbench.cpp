@@ -1,6 +1,7 @@
 #include "ui/window/workbench.h"
 
 #include <QApplication>
+#include <QHideEvent>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QVBoxLayout>
@@ -168,9 +169,10 @@ void Workbench::toggle_maximized() {
 
 void Workbench::save_layout() {
   unmaximize();
-  if (!sized_) return;
+  if (!sized_ && waiting_layout_.isEmpty()) return;
   QSettings settings;
-  settings.setValue(kDocksKey, saveState(kSettingsFormat));
+  settings.setValue(kDocksKey,
+                    waiting_layout_.isEmpty() ? saveState(kSettingsFormat) : waiting_layout_);
   for (const PanelDock* dock : docks_) {
     settings.setValue(panel_setting_key(*dock), panel_kind(dock->current_panel()).key);
   }
@@ -178,7 +180,7 @@ void Workbench::save_layout() {
 
 void Workbench::restore_layout() {
   const QSettings settings;
-  sized_ = restoreState(settings.value(kDocksKey).toByteArray(), kSettingsFormat);
+  waiting_layout_ = settings.value(kDocksKey).toByteArray();
   for (const PanelKind& kind : panel_kinds()) {
     if (kind.place == PanelPlace::Center) continue;
     if (settings.value(panel_setting_key(dock(kind.place))).toString() == kind.key) {
@@ -189,6 +191,7 @@ void Workbench::restore_layout() {
 
 void Workbench::reset_layout() {
   unmaximize();
+  waiting_layout_.clear();
   for (PanelDock* dock : docks_) dock->setFloating(false);
   addDockWidget(Qt::RightDockWidgetArea, &dock(PanelPlace::Inspector));
   addDockWidget(Qt::BottomDockWidgetArea, &dock(PanelPlace::Tables));
@@ -212,7 +215,19 @@ void Workbench::size_docks() {
 
 void Workbench::showEvent(QShowEvent* event) {
   QMainWindow::showEvent(event);
+  if (restoreState(std::exchange(waiting_layout_, {}), kSettingsFormat)) sized_ = true;
   if (!sized_) size_docks();
+}
+
+// Floating docks would otherwise stay, empty, over the welcome page.
+void Workbench::hideEvent(QHideEvent* event) {
+  QMainWindow::hideEvent(event);
+  if (event->spontaneous() || std::ranges::none_of(docks_, &QDockWidget::isFloating)) return;
+  unmaximize();
+  waiting_layout_ = saveState(kSettingsFormat);
+  for (PanelDock* dock : docks_) {
+    if (dock->isFloating()) dock->hide();
+  }
 }
 
 }  // namespace litelens::ui

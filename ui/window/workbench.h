@@ -43,6 +43,7 @@ class Workbench : public QMainWindow {
 
  protected:
   void showEvent(QShowEvent* event) override;
+  void hideEvent(QHideEvent* event) override;
 
  private:
   void maximize(PanelDock* dock);
@@ -56,6 +57,9 @@ class Workbench : public QMainWindow {
   std::array<PanelDock*, 3> docks_;
   bool sized_ = false;
   QByteArray before_maximizing_;
+
+  // Applied when next shown: before that there is no room, and Qt would shrink every dock.
+  QByteArray waiting_layout_;
 };
 
 }  // namespace litelens::ui

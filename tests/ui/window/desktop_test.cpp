@@ -91,9 +91,14 @@ TEST_F(Desktop, ThemeAndDocksAreRememberedUntilReset) {
   choose({"View", "Theme", "Dark"});
   press("Alt+4");
   press("Ctrl+B");
+  const auto dock = [&](PanelPlace place) { return &window->workbench().dock(place); };
+  window->workbench().resizeDocks({dock(PanelPlace::Tables)}, {333}, Qt::Vertical);
+  ASSERT_TRUE(eventually([&] { return dock(PanelPlace::Tables)->height() == 333; }));
+  const QSize dragged = dock(PanelPlace::Tables)->size();
+  restart();
   restart();
   open(sample_model());
-  const auto dock = [&](PanelPlace place) { return &window->workbench().dock(place); };
+  EXPECT_EQ(dock(PanelPlace::Tables)->size(), dragged);
   EXPECT_TRUE(colors().dark);
   EXPECT_FALSE(dock(PanelPlace::Inspector)->isVisible());
   EXPECT_EQ(dock(PanelPlace::Tables)->current_panel(), PanelId::Operators);
@@ -117,6 +122,16 @@ TEST_F(Desktop, AMaximizedPanelFillsTheWindowAndGivesItBack) {
   click("maximize_plots");
   press("Alt+1");
   EXPECT_TRUE(tab().built<QWidget>(PanelId::Graph)->isVisible());
+}
+
+TEST_F(Desktop, AFloatingDockLeavesWithTheLastTabAndComesBack) {
+  open(sample_model());
+  QDockWidget& plots = window->workbench().dock(PanelPlace::Plots);
+  plots.setFloating(true);
+  press("Ctrl+W");
+  EXPECT_FALSE(plots.isVisible());
+  open(sample_model());
+  EXPECT_TRUE(plots.isVisible() && plots.isFloating());
 }
 
 TEST_F(Desktop, FollowsTheSystemThemeUnlessOneIsChosen) {

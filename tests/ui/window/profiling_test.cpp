@@ -205,7 +205,7 @@ TEST_F(Profiling, TheDialogSavesPreparedSamplesAndTheMenuTheirStatistics) {
   ProfileDialog* dialog = open_dialog();
   answer_file_dialog(folder / "raw");
   click("save_raw", dialog);
-  ASSERT_TRUE(eventually([&] { return exists(folder / "raw"); }));
+  ASSERT_TRUE(Job::wait_for_all(std::chrono::seconds(30)));
   EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder / "raw")),
             document().profile()->samples);
 }
