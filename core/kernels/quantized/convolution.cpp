@@ -10,7 +10,8 @@ namespace {
 // Windows are short, so whole blocks beat an exact copy. What spills over is overwritten next.
 std::int16_t* copy_spilling(const std::int16_t* from, std::int64_t count, std::int16_t* to) {
   constexpr std::int64_t kBlock = 16;
-  for (std::int64_t i = 0; i < count; i += kBlock) std::memcpy(to + i, from + i, 2 * kBlock);
+  std::memcpy(to, from, 2 * kBlock);
+  for (std::int64_t i = kBlock; i < count; i += kBlock) std::memcpy(to + i, from + i, 2 * kBlock);
   return to + count;
 }
 
@@ -26,32 +27,59 @@ struct GroupImage {
     std::int64_t x = first_pixel % window.columns.output;
     std::int64_t y = first_pixel / window.columns.output % window.rows.output;
     std::int64_t image = first_pixel / window.columns.output / window.rows.output;
-    for (std::int64_t pixel = 0; pixel < pixels; ++pixel) {
-      to = gather_window(image, y * window.rows.stride - window.rows.pad_before,
-                         x * window.columns.stride - window.columns.pad_before, to);
-      if (++x < window.columns.output) continue;
+    const auto& [rows, columns] = window;
+    while (pixels > 0) {
+      const std::int64_t top = y * rows.stride - rows.pad_before;
+      const std::int64_t left = x * columns.stride - columns.pad_before;
+      const std::int64_t count = std::min({pixels, columns.output - x, plain_windows(top, left)});
+      to = count > 0 ? gather_plain_windows(image, top, left, count, to)
+                     : gather_window(image, top, left, to);
+      pixels -= std::max<std::int64_t>(count, 1);
+      x += std::max<std::int64_t>(count, 1);
+      if (x < columns.output) continue;
       x = 0;
-      if (++y < window.rows.output) continue;
+      if (++y < rows.output) continue;
       y = 0;
       ++image;
     }
   }
 
+  // How many windows from here on lie inside the image, each of their rows in one piece.
+  std::int64_t plain_windows(std::int64_t top, std::int64_t left) const {
+    const auto& [rows, columns] = window;
+    const std::int64_t slack = columns.input - left - columns.size;
+    if (columns.dilation != 1 || channels != group_channels || left < 0 || slack < 0 || top < 0 ||
+        top + (rows.size - 1) * rows.dilation >= rows.input) {
+      return 0;
+    }
+    return slack / columns.stride + 1;
+  }
+
+  std::int16_t* gather_plain_windows(std::int64_t image, std::int64_t top, std::int64_t left,
+                                     std::int64_t count, std::int16_t* to) const {
+    const auto [rows, columns] = window;
+    const std::int64_t length = columns.size * channels;
+    const std::int64_t across = columns.stride * channels;
+    const std::int64_t down = rows.dilation * columns.input * channels;
+    const std::int16_t* first =
+        steps + ((image * rows.input + top) * columns.input + left) * channels;
+    for (std::int64_t pixel = 0; pixel < count; ++pixel) {
+      for (std::int64_t i = 0; i < rows.size; ++i) {
+        to = copy_spilling(first + pixel * across + i * down, length, to);
+      }
+    }
+    return to;
+  }
+
   std::int16_t* gather_window(std::int64_t image, std::int64_t top, std::int64_t left,
                               std::int16_t* to) const {
     const auto& [rows, columns] = window;
-    const bool in_one_piece = columns.dilation == 1 && channels == group_channels && left >= 0 &&
-                              left + columns.size <= columns.input;
     for (std::int64_t i = 0, y = top; i < rows.size; ++i, y += rows.dilation) {
       if (y < 0 || y >= rows.input) {
         to = std::fill_n(to, columns.size * group_channels, 0);
         continue;
       }
       const std::int16_t* row = steps + (image * rows.input + y) * columns.input * channels;
-      if (in_one_piece) {
-        to = copy_spilling(row + left * channels, columns.size * channels, to);
-        continue;
-      }
       for (std::int64_t j = 0, x = left; j < columns.size; ++j, x += columns.dilation) {
         to = x < 0 || x >= columns.input ? std::fill_n(to, group_channels, 0)
                                          : copy_spilling(row + x * channels, group_channels, to);

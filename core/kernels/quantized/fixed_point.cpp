@@ -50,6 +50,10 @@ Multiplier to_multiplier(double real) {
   return shift < -31 ? Multiplier{} : Multiplier{static_cast<std::int32_t>(value), shift};
 }
 
+double wide_factor(Multiplier by) {
+  return std::ldexp(std::min<std::int64_t>((by.value + 0x8000LL) >> 16, 0x7FFF), by.shift - 15);
+}
+
 std::int32_t round_to_int(double value) {
   if (std::isnan(value)) return 0;
   return saturate<std::int32_t>(std::llround(std::clamp(value, -0x1p32, 0x1p32)));

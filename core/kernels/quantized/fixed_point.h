@@ -49,15 +49,8 @@ inline std::int32_t rescale(std::int32_t value, Multiplier by) {
   return shift_right_rounded(high_product(value, by.value), -by.shift);
 }
 
-// For the 64-bit sums of 16-bit activations: only 16 bits of the multiplier count.
-inline std::int32_t rescale_wide(std::int64_t value, Multiplier by) {
-  constexpr std::int64_t kLimit = std::int64_t{1} << 47;
-  const std::int64_t factor = std::min<std::int64_t>((by.value + 0x8000LL) >> 16, 0x7FFF);
-  const std::int64_t product = std::clamp(value, -kLimit, kLimit) * factor;
-  const int bits = 15 - by.shift;
-  if (bits <= 0) return shift_left_saturated(saturate<std::int32_t>(product), -bits);
-  return saturate<std::int32_t>((product + (std::int64_t{1} << (bits - 1))) >> bits);
-}
+// Sums past 32 bits are scaled by only 16 bits of a multiplier, and halves are rounded up.
+double wide_factor(Multiplier by);
 
 // 1 / √value; 1 for a value below 2.
 Multiplier inverse_square_root(std::int32_t value);

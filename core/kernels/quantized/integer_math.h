@@ -15,7 +15,7 @@ namespace litelens::quantized {
 inline constexpr std::int64_t kSlack = 32;
 
 // Where results go: the zero point is added, and the value clamped and stored. Nothing is written
-// past the last value.
+// past the last value, unless there is room.
 struct Destination {
   std::byte* data = nullptr;
   std::int64_t value_bytes = 1;  // 1 or 2.
@@ -23,9 +23,13 @@ struct Destination {
   std::int32_t min = 0;
   std::int32_t max = 0;
 
+  // For filling an array in order: so many values from `data` on may be spilled into.
+  std::int64_t room = 0;
+
   Destination from(std::int64_t index) const {
     Destination rest = *this;
     rest.data += index * value_bytes;
+    rest.room -= index;
     return rest;
   }
 };
@@ -62,6 +66,14 @@ struct ChannelScaling {
 };
 void rescale_channels(const std::int32_t* sums, std::int64_t count, const ChannelScaling& scaling,
                       const Destination& out);
+
+// Sums past 32 bits are doubles, which hold them exactly and which every CPU has vectors of.
+// totals[i] += sums[i] × weight
+void add_to_wide(const std::int32_t* sums, std::int64_t count, double weight, double* totals);
+
+// (sums + bias) × factors, halves rounded up, saturated.
+void scale_wide(const double* sums, const double* bias, const double* factors, std::int64_t count,
+                std::int32_t* out);
 
 // out = clamp(base + sums × (scale × scales)). `out` may be `base`.
 void sums_to_floats(const std::int32_t* sums, std::int64_t count, float scale, const float* scales,

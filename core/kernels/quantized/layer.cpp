@@ -55,7 +55,8 @@ void Layer::prepare_integer(const Node& node, const LayerPorts& ports) {
     return;
   }
   out_ = output_limits(node.output(), clamp_of(fused_activation(node)));
-  bias_ = integer_bias(node, ports.bias, channels_);
+  const std::vector<std::int64_t> bias = integer_bias(node, ports.bias, channels_);
+  std::vector<Multiplier> multipliers;
 
   // Where the runtime has one multiplier, it rounds the product of the scales to float first.
   const bool rounds_product = weights.quantization().scales.size() == 1 &&
@@ -63,24 +64,31 @@ void Layer::prepare_integer(const Node& node, const LayerPorts& ports) {
   const double output_scale = output_affine(node.output()).scale;
   for (const float scale : channel_scales(weights, ports.channel_axis)) {
     const double product = rounds_product ? in.scale * scale : double{in.scale} * scale;
-    multipliers_.push_back(to_multiplier(product / output_scale));
+    multipliers.push_back(to_multiplier(product / output_scale));
   }
-  if (!sums_.is_wide()) return tile_channels();
-  rescales_in_32_bits_ =
-      node.has_input(ports.bias)
-          ? node.input(ports.bias).type() == Type::Int32
-          : node.option("quantized_bias_type").integer() == static_cast<int>(Type::Int32);
+  if (!sums_.is_wide()) return tile_channels(bias, multipliers);
+
+  // With an int32 bias, the runtime sums even 16-bit activations in 32 bits.
+  const bool is_narrowed = node.has_input(ports.bias)
+                               ? node.input(ports.bias).type() == Type::Int32
+                               : node.option("quantized_bias_type").text() == "INT32";
+  wide_bias_.resize(channels_ + kSlack);
+  wide_factors_.resize(channels_ + kSlack, 1);
+  if (is_narrowed) return tile_channels(bias, multipliers);
+  std::ranges::copy(bias, wide_bias_.begin());
+  std::ranges::transform(multipliers, wide_factors_.begin(), wide_factor);
 }
 
 // Few channels are repeated until they fill whole vectors.
-void Layer::tile_channels() {
+void Layer::tile_channels(const std::vector<std::int64_t>& bias,
+                          const std::vector<Multiplier>& multipliers) {
   std::int64_t period = channels_ < 128 ? std::lcm(channels_, std::int64_t{64}) : channels_;
   if (period > 1024) period = channels_;
   const std::int64_t stride = period + kSlack;
   tiled_.resize(4 * stride);
   for (std::int64_t i = 0; i < period; ++i) {
-    const Multiplier by = multipliers_[i % channels_];
-    tiled_[i] = saturate<std::int32_t>(bias_[i % channels_]);
+    const Multiplier by = multipliers[i % channels_];
+    tiled_[i] = saturate<std::int32_t>(bias[i % channels_]);
     tiled_[stride + i] = by.value;
     tiled_[2 * stride + i] = std::max(by.shift, 0);
     tiled_[3 * stride + i] = std::max(-by.shift, 0);
@@ -108,10 +116,8 @@ void Layer::write(const Steps& input, std::int64_t first_row, std::int64_t rows)
   } else if (kind_ == Output::Sums) {
     std::copy_n(sums_.narrow(), rows * channels_,
                 reinterpret_cast<std::int32_t*>(out_.data) + first);
-  } else if (sums_.is_wide()) {
-    write_wide(first_row, rows);
   } else {
-    rescale_channels(sums_.narrow(), rows * channels_, scaling_, out_.from(first));
+    write_steps(out_.from(first), rows);
   }
 }
 
@@ -146,17 +152,17 @@ void Layer::write_floats(const float* scales, std::int64_t scale_row, std::int64
   }
 }
 
-void Layer::write_wide(std::int64_t first_row, std::int64_t rows) {
-  const std::int64_t* sums = sums_.wide();
-  std::int32_t* steps = sums_.narrow();
-  for (std::int64_t row = 0; row < rows; ++row) {
-    for (std::int64_t channel = 0; channel < channels_; ++channel) {
-      const std::int64_t sum = *sums++ + bias_[channel];
-      *steps++ = rescales_in_32_bits_ ? rescale(saturate<std::int32_t>(sum), multipliers_[channel])
-                                      : rescale_wide(sum, multipliers_[channel]);
-    }
+void Layer::write_steps(const Destination& out, std::int64_t rows) {
+  const std::int64_t count = rows * channels_;
+  for (std::int64_t first = 0; sums_.is_wide() && first < count; first += channels_) {
+    scale_wide(sums_.wide() + first, wide_bias_.data(), wide_factors_.data(), channels_,
+               sums_.narrow() + first);
   }
-  store_steps(sums_.narrow(), rows * channels_, out_.from(first_row * channels_));
+  if (tiled_.empty()) {
+    store_steps(sums_.narrow(), count, out);
+  } else {
+    rescale_channels(sums_.narrow(), count, scaling_, out);
+  }
 }
 
 KernelFactory packing(KernelFactory make, std::vector<std::size_t> packed) {

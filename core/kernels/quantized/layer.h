@@ -41,10 +41,11 @@ class Layer {
  private:
   void prepare_hybrid(const Node& node, const LayerPorts& ports);
   void prepare_integer(const Node& node, const LayerPorts& ports);
-  void tile_channels();
+  void tile_channels(const std::vector<std::int64_t>& bias,
+                     const std::vector<Multiplier>& multipliers);
   void write_floats(const float* scales, std::int64_t scale_row, std::int64_t first_row,
                     std::int64_t rows);
-  void write_wide(std::int64_t first_row, std::int64_t rows);
+  void write_steps(const Destination& out, std::int64_t rows);
 
   enum class Output { Floats, Steps, Sums };
   Output kind_ = Output::Steps;
@@ -61,9 +62,8 @@ class Layer {
   std::int64_t rows_per_sample_ = 1;
 
   std::int32_t input_zero_point_ = 0;
-  bool rescales_in_32_bits_ = true;
-  std::vector<std::int64_t> bias_;
-  std::vector<Multiplier> multipliers_;
+  std::vector<double> wide_bias_;
+  std::vector<double> wide_factors_;
   std::vector<std::int32_t> tiled_;
   ChannelScaling scaling_{};  // Points into tiled_.
 };

@@ -57,17 +57,15 @@ void PackedMatrix::multiply(const ProductRows& rows) const {
   multiply_panels(panels(!bytes_.empty(), 0, pairs_), rows);
 }
 
-void PackedMatrix::multiply_wide(const ProductRows& rows, std::int64_t* out,
+void PackedMatrix::multiply_wide(const ProductRows& rows, double* out,
                                  std::vector<std::int32_t>& scratch) const {
   scratch.resize(std::max<std::size_t>(scratch.size(), rows.count * units_ + kSlack));
-  const auto add_part = [&](bool of_bytes, std::int64_t weight) {
+  const auto add_part = [&](bool of_bytes, double weight) {
     for (std::int64_t pair = 0; pair < pairs_; pair += kPairsPerWideChunk) {
       multiply_panels(panels(of_bytes, pair, std::min(kPairsPerWideChunk, pairs_ - pair)),
                       {rows.in + 2 * pair, rows.in_stride, rows.count, scratch.data(), units_});
       for (std::int64_t row = 0; row < rows.count; ++row) {
-        const std::span part(scratch.data() + row * units_, units_);
-        std::int64_t* total = out + row * rows.out_stride;
-        for (const std::int32_t sum : part) *total++ += sum * weight;
+        add_to_wide(&scratch[row * units_], units_, weight, out + row * rows.out_stride);
       }
     }
   };
@@ -78,13 +76,10 @@ void PackedMatrix::multiply_wide(const ProductRows& rows, std::int64_t* out,
 void Sums::resize(std::int64_t count) {
   count_ = count;
   narrow_.resize(std::max<std::size_t>(narrow_.size(), count + kSlack));
-  if (is_wide_) wide_.assign(count, 0);
+  if (is_wide_) wide_.assign(count + kSlack, 0);
 }
 
-void Sums::clear() {
-  std::fill_n(narrow_.begin(), count_, 0);
-  std::ranges::fill(wide_, 0);
-}
+void Sums::clear() { std::fill_n(narrow_.begin(), count_, 0); }
 
 void Sums::multiply(const PackedMatrix& matrix, ProductRows rows, std::int64_t offset) {
   if (is_wide_) {
@@ -96,7 +91,7 @@ void Sums::multiply(const PackedMatrix& matrix, ProductRows rows, std::int64_t o
 }
 
 void Sums::widen() {
-  if (is_wide_) std::copy_n(narrow_.begin(), count_, wide_.begin());
+  if (is_wide_) add_to_wide(narrow_.data(), count_, 1, wide_.data());
 }
 
 std::int64_t rows_per_block(std::int64_t units) {

@@ -28,7 +28,7 @@ class PackedMatrix {
   void multiply(const ProductRows& rows) const;
 
   // For 16 bits on either side: adds to `out`, which has the rows' out_stride.
-  void multiply_wide(const ProductRows& rows, std::int64_t* out,
+  void multiply_wide(const ProductRows& rows, double* out,
                      std::vector<std::int32_t>& scratch) const;
 
  private:
@@ -45,12 +45,12 @@ class PackedMatrix {
   std::vector<std::int16_t> words_;
 };
 
-// The sums of a few output rows: in 32 bits, or in 64 for 16-bit operands.
+// The sums of a few output rows: in 32 bits, or as doubles for 16-bit operands.
 class Sums {
  public:
   explicit Sums(bool wide) : is_wide_(wide) {}
 
-  // Makes room. A product that does not add needs no clearing first.
+  // Starts anew. Before products that add, call clear() too.
   void resize(std::int64_t count);
   void clear();
 
@@ -63,13 +63,13 @@ class Sums {
   bool is_wide() const { return is_wide_; }
   std::int32_t* narrow() { return narrow_.data(); }
   const std::int32_t* narrow() const { return narrow_.data(); }
-  const std::int64_t* wide() const { return wide_.data(); }
+  const double* wide() const { return wide_.data(); }
 
  private:
   bool is_wide_;
   std::int64_t count_ = 0;
   std::vector<std::int32_t> narrow_;
-  std::vector<std::int64_t> wide_;
+  std::vector<double> wide_;
 };
 
 // How many rows to take at once, so that their sums stay in cache and weights are still reused.

@@ -29,18 +29,22 @@ void pool(Node& node) {
       allocate_output(node.output(), {input.dim(0), rows.output, columns.output, channels},
                       stored_limits(node.output(), fused_activation(node)));
   if (node.output().size() == 0) return;
+  out.room = node.output().size();
   const Steps steps = steps_of(input, 0);
   const bool average = node.op->code == Op::AVERAGE_POOL_2D;
   const std::int64_t row_stride = columns.input * channels;
+  std::vector<Overlap> column_overlaps;
+  column_overlaps.reserve(columns.output);
+  for (std::int64_t i = 0; i < columns.output; ++i) column_overlaps.emplace_back(columns, i);
   for (std::int64_t row = 0; row < input.dim(0) * rows.output; ++row) {
     node.host->check_stop();
     const Overlap down(rows, row % rows.output);
     const std::int16_t* top =
         steps.data + (row / rows.output * rows.input + down.first) * row_stride;
-    for (std::int64_t column = 0; column < columns.output; ++column, out = out.from(channels)) {
-      const Overlap across(columns, column);
+    for (const Overlap& across : column_overlaps) {
       pool_patch({top + across.first * channels, down.count, across.count, row_stride, channels},
                  average, out);
+      out = out.from(channels);
     }
   }
 }

@@ -79,19 +79,20 @@ void product(Node& node) {
     std::ranges::fill(reduction.totals, round_to_int(1 / reduction.out_scale));
     return store_steps(reduction.totals.data(), reduction.outputs, reduction.out);
   }
-  const Multiplier share = to_multiplier(
-      reduction.in_scale / std::pow(reduction.out_scale, 1 / static_cast<double>(reduction.terms)));
+  const double root = std::pow(reduction.out_scale, 1 / static_cast<double>(reduction.terms));
+  const double share = wide_factor(to_multiplier(reduction.in_scale / root));
+  const auto scaled = [&](double value) { return round_to_int(std::floor(value * share + 0.5)); };
   std::vector<bool> begun(reduction.outputs);
   reduction.for_each_run([&](const BroadcastRun& run) {
     for (std::int64_t i = 0; i < run.count; ++i) {
       const std::int64_t output = run.b + i * run.b_step;
       const std::int32_t factor = reduction.steps.data[run.a + i];
       std::int32_t& total = reduction.totals[output];
-      total = begun[output] ? rescale_wide(std::int64_t{total} * factor, share) : factor;
+      total = begun[output] ? scaled(static_cast<double>(total) * factor) : factor;
       begun[output] = true;
     }
   });
-  for (std::int32_t& total : reduction.totals) total = rescale_wide(total, share);
+  for (std::int32_t& total : reduction.totals) total = scaled(total);
   store_steps(reduction.totals.data(), reduction.outputs, reduction.out);
 }
 

@@ -63,6 +63,7 @@ void resize_bilinear(Node& node) {
   if (node.output().size() == 0) return;
   require(input.size() > 0, "the input is empty");
 
+  out.room = node.output().size();
   const bool in_fixed_point = input.type() != Type::UInt8;
   const std::vector<Between> rows = place_samples(node, input.dim(1), size[0], in_fixed_point);
   const std::vector<Between> columns = place_samples(node, input.dim(2), size[1], in_fixed_point);

@@ -59,7 +59,8 @@ Destination stored_limits(const Array& output, Activation activation) {
     limits.zero_point = 0;
     return limits;
   }
-  require_step_type(output, "output");
+  if (output.type() != Type::Int4 && output.type() != Type::UInt4)
+    require_step_type(output, "output");
   const IntegerRange range = integer_range(output.type());
   return {.value_bytes = static_cast<std::int64_t>(element_bytes(output.type())),
           .min = static_cast<std::int32_t>(range.min),

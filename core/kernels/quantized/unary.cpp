@@ -193,6 +193,9 @@ void add_unary(Registry& registry) {
   add(Op::GELU, gelu);
   add(Op::LOG, logarithm);
   add(Op::RSQRT, reciprocal_root);
+  add(Op::SQRT, [](const Node& node) {
+    return through_floats(Ends(node), [](float x) { return std::sqrt(std::max(x, 0.0F)); });
+  });
   add_tabulated(Op::EXP, [](float x) { return std::exp(x); });
   add_tabulated(Op::ELU, [](float x) { return x < 0 ? std::expm1(x) : x; });
 }

@@ -96,6 +96,16 @@ TEST(IntegerSvdf, AnInt8StateHasAZeroPointAndSaturates) {
   EXPECT_EQ(step(1, 1), (-20 + 2 * 0 + 6) / 2 - 10);
 }
 
+TEST(Quantize, ToFourBitsSaturates) {
+  ModelBuilder builder;
+  const int output = builder.tensor("y", Type::Int4, {5}, scaled(0.5, -2));
+  builder.op(Op::QUANTIZE, {builder.input("x", Type::Float32, {5})}, {output});
+  builder.output(output);
+  Executor executor(compile(builder.build(), 0));
+  EXPECT_THAT((run_on<std::int8_t, float>(executor, {5}, {-9, -0.25, 0, 1.25, 9})),
+              ElementsAre(-8, -3, -2, 1, 7));
+}
+
 std::string error_of_sum(const std::string& input_extra, const std::string& output_extra) {
   ModelBuilder builder;
   const int input = builder.input("x", Type::Int8, {1}, input_extra);
