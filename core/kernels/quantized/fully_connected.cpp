@@ -79,7 +79,7 @@ class BlockwiseFullyConnected : public Kernel {
     const std::int64_t size = weights.quantization().block_size;
     require(values.is_quantized() && values.shape() == weights.shape(),
             "the weights' scales do not fit them");
-    bias_ = float_bias(node, 2, units);
+    bias_ = hybrid_bias(node, 2, units);
     for (std::int64_t first = 0; first < depth; first += size) {
       blocks_.emplace_back(hybrid_weights(weights), MatrixLayout{units, size, first, depth});
       for (std::int64_t unit = 0; unit < units; ++unit) {

@@ -38,7 +38,7 @@ void Layer::prepare_hybrid(const Node& node, const LayerPorts& ports) {
   weights_ = hybrid_weights(node.input(ports.weights));
   scales_ = channel_scales(node.input(ports.weights), ports.channel_axis);
   asymmetric_ = quantizes_asymmetrically(node, scales_);
-  float_bias_ = float_bias(node, ports.bias, channels_);
+  float_bias_ = hybrid_bias(node, ports.bias, channels_);
   const Clamp clamp = clamp_of(fused_activation(node));
   clamp_ = {clamp.min, clamp.max};
 }

@@ -125,11 +125,9 @@ void quantize_rows(const float* in, std::int64_t rows, std::int64_t length, bool
   }
 }
 
-std::vector<float> float_bias(const Node& node, std::size_t position, std::int64_t count) {
-  if (!node.has_input(position)) return std::vector<float>(count);
-  const auto bias = node.input(position).values<float>();
-  require(std::ssize(bias) == count, "the bias has {} values for {} channels", bias.size(), count);
-  return {bias.begin(), bias.end()};
+std::vector<float> hybrid_bias(const Node& node, std::size_t position, std::int64_t count) {
+  const float* bias = general::optional_floats(node, position, count, "the bias");
+  return bias == nullptr ? std::vector<float>(count) : std::vector<float>(bias, bias + count);
 }
 
 std::vector<std::int64_t> integer_bias(const Node& node, std::size_t position, std::int64_t count) {

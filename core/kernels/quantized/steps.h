@@ -54,7 +54,7 @@ void quantize_rows(const float* in, std::int64_t rows, std::int64_t length, bool
                    std::int16_t* out, std::vector<float>& scales);
 
 // An optional bias: zeros if it is left out.
-std::vector<float> float_bias(const Node& node, std::size_t position, std::int64_t count);
+std::vector<float> hybrid_bias(const Node& node, std::size_t position, std::int64_t count);
 std::vector<std::int64_t> integer_bias(const Node& node, std::size_t position, std::int64_t count);
 
 }  // namespace litelens::quantized

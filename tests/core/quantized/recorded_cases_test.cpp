@@ -34,78 +34,44 @@ TEST(QuantizedKernels, AgreeWithTensorFlowLiteOnEveryInstructionSet) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-// Damages a model in ways that the reader lets through.
-class Spoiler {
- public:
-  void spoil(Subgraph& graph) {
-    Tensor& tensor = graph.tensors[below(graph.tensors.size())];
-    Quantization& quantization = tensor.quantization;
-    Operator& op = graph.operators[0];
-    const std::size_t kind = below(7);
-    if (kind <= 1 && !quantization.scales.empty()) {
-      quantization.scales[below(quantization.scales.size())] =
-          pick<float>({0, -1, 1e-44F, 1e-20F, 1e-7F, 3, 1e7F, 3e38F, INFINITY, NAN});
-    } else if (kind == 2 && !quantization.zero_points.empty()) {
-      quantization.zero_points[0] =
-          pick<std::int64_t>({-128, 127, 255, -32768, 32767, INT32_MIN, INT64_MAX});
-    } else if (kind == 3 && !tensor.is_constant()) {
-      tensor.type = pick({Type::Int8, Type::UInt8, Type::Int16, Type::Int32, Type::Float32});
-    } else if (kind == 4) {
-      op.inputs[below(op.inputs.size())] = op.inputs[below(op.inputs.size())];
-    } else if (kind == 5 && !op.options.fields().empty()) {
-      auto& fields = std::get<Value::Map>(op.options.data);
-      fields[below(fields.size())].value.data = pick<std::int64_t>({-1, 0, 1, 2, 5, 1 << 29});
-    } else if (!tensor.shape.empty()) {
-      reshape(tensor);
-    }
+template <typename Items>
+auto& one_of(Items& items, std::mt19937& random) {
+  return items[random() % items.size()];
+}
+
+// The damage test of all kernels spoils shapes, types and options; this spoils the numbers.
+void spoil_quantization(Subgraph& graph, std::mt19937& random) {
+  constexpr std::array<float, 10> kScales = {0, -1,   1e-44F, 1e-20F,   1e-7F,
+                                             3, 1e7F, 3e38F,  INFINITY, NAN};
+  constexpr std::array<std::int64_t, 7> kZeroPoints = {-128,  127,       255,      -32768,
+                                                       32767, INT32_MIN, INT64_MAX};
+  Quantization& quantization = one_of(graph.tensors, random).quantization;
+  if (quantization.scales.empty()) return;
+  if (random() % 3 == 0) {
+    one_of(quantization.zero_points, random) = one_of(kZeroPoints, random);
+  } else {
+    one_of(quantization.scales, random) = one_of(kScales, random);
   }
+}
 
-  void fill(std::span<std::byte> bytes) {
-    const bool extreme = below(4) == 0;
-    for (std::byte& byte : bytes) byte = static_cast<std::byte>(extreme ? 0x80 : random_());
-  }
-
- private:
-  std::size_t below(std::size_t count) { return random_() % count; }
-
-  template <typename T>
-  T pick(std::initializer_list<T> values) {
-    return values.begin()[below(values.size())];
-  }
-
-  // A constant keeps its size, and per-channel scales their axis.
-  void reshape(Tensor& tensor) {
-    Shape& shape = tensor.shape;
-    const auto axis = static_cast<std::ptrdiff_t>(below(shape.size()));
-    if (tensor.quantization.scales.size() > 1) return;
-    if (tensor.is_constant()) return std::swap(shape[axis], shape.back());
-    if (below(4) == 0) {
-      shape.erase(shape.begin() + axis);
-    } else {
-      shape[axis] = pick<std::int64_t>({0, 1, 2, shape[axis] + 1, 2 * shape[axis]});
-    }
-  }
-
-  std::mt19937 random_{1};
-};
-
-TEST(QuantizedKernels, RunOrRefuseSpoiledModels) {
-  Spoiler spoiler;
+TEST(QuantizedKernels, RunOrRefuseAbsurdScalesAndZeroPoints) {
+  std::mt19937 random(1);
   int ran = 0;
   int refused = 0;
   for (const KernelCase& recorded : quantized_cases()) {
     const ModelPtr sound = model_from_bytes(recorded.model);
     for (int round = 0; round < 24; ++round) {
       const auto model = std::make_shared<Model>(*sound);
-      Subgraph& graph = model->subgraphs[0];
-      for (int i = 0; i <= round % 3; ++i) spoiler.spoil(graph);
+      for (int i = 0; i <= round % 3; ++i) spoil_quantization(model->subgraphs[0], random);
+      RecordedRun run = recorded.runs[0];
+      // Random bytes are also NaN and infinity for float inputs; 0x80 makes the largest sums.
+      for (char& byte : run.inputs[0].bytes)
+        byte = static_cast<char>(round % 4 == 0 ? 0x80 : random());
       try {
         Executor executor(compile(model, 0));
-        for (std::size_t i = 0; i < graph.inputs.size(); ++i) {
-          spoiler.fill(executor.input(i).allocate_bytes(graph.tensors[graph.inputs[i]].shape));
-        }
+        feed(executor, run);
         executor.run();
-        EXPECT_TRUE(executor.output(0).has_value()) << recorded.name;
+        EXPECT_EQ(executor.output(0).shape(), run.outputs[0].shape) << recorded.name;
         ++ran;
       } catch (const Error&) {
         ++refused;
