@@ -1,8 +1,10 @@
 // litelens-fuzz --target=NAME [--seeds=FOLDER] [libFuzzer's arguments]; see run.sh.
+#include <array>
 #include <cstdlib>
 
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include "core/base/error.h"
 #include "tests/fuzz/targets.h"
 
@@ -36,6 +38,23 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
   for (const auto& target : litelens::test::fuzz_targets())
     fmt::print(stderr, "  {}\n", target.name);
   std::exit(2);
+}
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
+
+// Moving bytes breaks a flatbuffer's offsets, and the verifier then ends the run. So half of the
+// mutations instead replace one aligned word: a dimension, an index, an option or a scale.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
+  // As floats, the last five are infinity, the largest, a tiny one, -1 and 1e10.
+  static constexpr std::array<std::uint32_t, 18> kWords{
+      0,          1,          2,          3,          5,          64,
+      0xFFFFFFFF, 0xFFFFFFFE, 0xFFFFFF80, 0x8000,     0x10000,    0x7FFFFFFF,
+      0x80000000, 0x7F800000, 0x7F7FFFFF, 0x00800000, 0xBF800000, 0x501502F9};
+  std::minstd_rand random(seed);
+  if (size < 4 || random() % 2 == 0) return LLVMFuzzerMutate(data, size, most);
+  std::memcpy(data + random() % (size / 4) * 4, &kWords[random() % kWords.size()], 4);
+  return size;
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
