@@ -80,15 +80,16 @@ std::string input_label(const InputSpec& input) {
 }
 
 std::string sample_size_text(const InputSpec& input) {
-  const std::string kind = fmt::format("{} {}", shape_text(input.shape), type_name(input.type));
   const std::size_t each = sample_value_bytes(input.type);
-  Shape known = input.shape;
-  const bool dynamic = std::erase(known, -1) > 0;
-  const auto values = element_count(known);
-  if (each == 0 || !values) return kind;
-  return fmt::format("{} = {}{} × {} = {}{}", kind, dynamic ? "a multiple of " : "",
+  Shape least = input.shape;
+  std::ranges::replace(least, -1, 1);
+  const auto values = element_count(least);
+  if (each == 0 || !values)
+    return fmt::format("{} {}", shape_text(input.shape), type_name(input.type));
+  return fmt::format("{} {} = {} × {} = {}{}", shape_text(least), type_name(input.type),
                      counted(*values, "value"), counted(each, "byte"),
-                     dynamic ? "a multiple of " : "", counted(*values * each, "byte"));
+                     counted(*values * each, "byte"),
+                     least == input.shape ? "" : ", or a multiple for " + shape_text(input.shape));
 }
 
 }  // namespace litelens

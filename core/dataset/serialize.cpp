@@ -63,7 +63,7 @@ class StagingFolder {
   std::filesystem::path path() const { return target_ / ".partial"; }
 
   void check(const std::error_code& error) const {
-    if (error) fail("cannot write to {}: {}", printable(target_.string()), error.message());
+    if (error) fail("cannot write to {}: {}. Choose another place.", printable(target_.string()), error.message());
   }
 
   std::filesystem::path target_;

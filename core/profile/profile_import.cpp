@@ -29,20 +29,21 @@ class ProfileParser {
       : sheet_(text), label_(printable(label)) {}
 
   Profile parse() {
-    const char decimal = decimal_mark();
+    find_decimal_marks();
     std::size_t headings = 0;
     sheet_.for_each_row([&](std::size_t line, const std::vector<std::string>& cells) {
       line_ = line;
       if (profile_.tensors.empty() && !looks_like_data(cells)) {
         ++headings;
-      } else if (!cells[0].starts_with('#')) {
-        profile_.tensors.push_back(parse_row(cells, decimal));
+      } else if (!cells[0].starts_with("# ") && !cells[0].starts_with("```")) {
+        profile_.tensors.push_back(parse_row(cells));
       }
     });
     require(!profile_.tensors.empty(),
             "{} is not a profile: no line reads index,min,max,count_1,...,count_n", label_);
     if (headings > 0) {
-      profile_.warnings.push_back("skipped " + counted(headings, "line") + " of text above the rows");
+      profile_.warnings.push_back("skipped " + counted(headings, "line") +
+                                  " of text above the rows");
     }
     if (rounded_) profile_.warnings.emplace_back("large counts were rounded by a spreadsheet");
     std::ranges::stable_sort(profile_.tensors, {}, &TensorProfile::tensor);
@@ -55,23 +56,39 @@ class ProfileParser {
   // A first row with one bad cell is an error, not a heading.
   static bool looks_like_data(const std::vector<std::string>& cells) {
     const auto is_number = [&](std::size_t at) {
-      return at < cells.size() && (number_in_cell(cells[at], '.') || number_in_cell(cells[at], ','));
+      return at < cells.size() &&
+             (number_in_cell(cells[at], '.') || number_in_cell(cells[at], ','));
     };
     return is_number(1) || is_number(2) || (is_number(0) && (cells.size() == 1 || is_number(3)));
   }
 
-  // The mark under which more of the ranges read as numbers; "1.234" alone reads as a decimal.
-  char decimal_mark() const {
-    std::int64_t votes = 0;
-    std::int64_t commas = 0;
+  void find_decimal_marks() {
     sheet_.for_each_row([&](std::size_t, const std::vector<std::string>& cells) {
       for (std::size_t at = 1; at < std::min<std::size_t>(cells.size(), 3); ++at) {
-        const bool with_comma = number_in_cell(cells[at], ',').has_value();
-        votes += (with_comma ? 1 : 0) - (number_in_cell(cells[at], '.') ? 1 : 0);
-        commas += with_comma && cells[at].find(',') != std::string::npos ? 1 : 0;
+        const bool by_point = number_in_cell(cells[at], '.').has_value();
+        const bool by_comma = number_in_cell(cells[at], ',').has_value();
+        points_ = points_ || (by_point && !by_comma && cells[at].find('.') != std::string::npos);
+        commas_ = commas_ || (by_comma && !by_point && cells[at].find(',') != std::string::npos);
       }
     });
-    return votes > 0 || (votes == 0 && commas > 0) ? ',' : '.';
+  }
+
+  // A spreadsheet that expects the other mark turns 7.73042107 into 773.042.107, and leaves some
+  // cells as they were. So a mark stands for thousands only where the whole file agrees.
+  std::optional<double> range_end(const std::string& cell) const {
+    const auto by_point = number_in_cell(cell, '.');
+    const auto by_comma = number_in_cell(cell, ',');
+    if (by_point == by_comma) return by_point;
+    const bool has_point = cell.find('.') != std::string::npos;
+    const bool has_comma = cell.find(',') != std::string::npos;
+    if (by_point && points_ && !commas_) return by_point;
+    if (by_comma && commas_ && !points_) return by_comma;
+    if (by_point && has_point && (!by_comma || !commas_)) return by_point;
+    if (by_comma && has_comma && (!by_point || !points_)) return by_comma;
+    fail(
+        "{}, line {}: in '{}', a spreadsheet may have taken the decimal mark for a thousands mark. "
+        "Use the original file, or import it with the decimal mark set to a point",
+        label_, line_, printable(cell.substr(0, 40)));
   }
 
   [[noreturn]] void reject(std::string_view what, const std::string& cell) const {
@@ -79,23 +96,27 @@ class ProfileParser {
          line_, what, printable(cell.substr(0, 40)));
   }
 
-  TensorProfile parse_row(const std::vector<std::string>& cells, char decimal) {
-    require(cells.size() >= 4, "{}, line {}: there are no counts. The file may be cut short", label_, line_);
+  TensorProfile parse_row(const std::vector<std::string>& cells) {
+    const char decimal = commas_ ? ',' : '.';
+    require(cells.size() >= 4, "{}, line {}: there are no counts. The file may be cut short",
+            label_, line_);
     const std::size_t bins = cells.size() - 3;
     require(bins <= limits::kHistogramBins, "{}, line {}: {} bins are past the limit of {}", label_,
             line_, bins, limits::kHistogramBins);
     if (!profile_.tensors.empty()) {
       require(bins == profile_.tensors[0].counts.size(),
-              "{}, line {}: it has {} counts, and the lines before it have {}. The file may be cut short",
+              "{}, line {}: it has {} counts, and the lines before it have {}. The file may be cut "
+              "short",
               label_, line_, bins, profile_.tensors[0].counts.size());
     }
     const auto index = count_in_cell(cells[0], decimal, rounded_);
-    const auto min = number_in_cell(cells[1], decimal);
-    const auto max = number_in_cell(cells[2], decimal);
+    const auto min = range_end(cells[1]);
+    const auto max = range_end(cells[2]);
     if (!index || *index > INT32_MAX) reject("the tensor index", cells[0]);
     if (!min) reject("the minimum", cells[1]);
     if (!max || !std::isfinite(*max - *min)) reject("the maximum", cells[2]);
-    require(*min <= *max, "{}, line {}: the minimum {} is above the maximum {}", label_, line_, *min, *max);
+    require(*min <= *max, "{}, line {}: the minimum {} is above the maximum {}", label_, line_,
+            *min, *max);
     TensorProfile row{.tensor = static_cast<int>(*index), .min = *min, .max = *max};
     for (std::size_t bin = 0; bin < bins; ++bin) {
       const auto count = count_in_cell(cells[bin + 3], decimal, rounded_);
@@ -111,6 +132,8 @@ class ProfileParser {
   std::string label_;
   std::size_t line_ = 0;
   bool rounded_ = false;
+  bool points_ = false;  // Some range can only be read with a decimal point.
+  bool commas_ = false;
   Profile profile_;
 };
 
@@ -160,11 +183,13 @@ Profile import_profile(const std::filesystem::path& path, const Model& model, in
     }
   }
   profile.tensors.resize(profile.tensors.size() - absent.size());
-  require(!profile.tensors.empty(), "{} is the profile of another model: this one has none of its tensors",
+  require(!profile.tensors.empty(),
+          "{} is the profile of another model: this one has none of its tensors",
           printable(path.string()));
   std::ranges::copy_if(expected, std::back_inserter(missing),
                        [&](int tensor) { return profile.find(tensor) == nullptr; });
-  const auto warn = [&](const std::vector<int>& tensors, std::string_view before, std::string_view after) {
+  const auto warn = [&](const std::vector<int>& tensors, std::string_view before,
+                        std::string_view after) {
     if (tensors.empty()) return;
     profile.warnings.push_back(fmt::format("the profile may not be of this model: {} {}{}", before,
                                            some_tensors_text(tensors), after));

@@ -160,10 +160,11 @@ class ProfileRun {
     }
   }
 
-  Profile profile(bool finished) const {
+  Profile profile(bool finished) {
     Profile result{.subgraph = options_.subgraph, .samples = samples_};
-    for (const auto& recorder : recorders_) {
+    for (auto& recorder : recorders_) {
       TensorProfile row = recorder->row(finished);
+      if (finished) recorder.reset();  // So that the counts are not held twice.
       (row.total > 0 ? result.tensors : result.without_values).push_back(std::move(row));
     }
     result.operator_seconds = operator_seconds_;

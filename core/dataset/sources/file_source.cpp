@@ -58,7 +58,8 @@ class FileSource : public SampleSource {
         }
       });
     }
-    require(size_ > 0, "{} holds no samples{}. Samples are raw, .npy, .npz, JPEG, PNG, BMP or WAV files",
+    require(size_ > 0,
+            "{} holds no samples{}. Samples are raw, .npy, .npz, JPEG, PNG, BMP or WAV files",
             printable(context_.source.path.string()), skipped_text());
   }
 
@@ -96,6 +97,10 @@ class FileSource : public SampleSource {
                                   shape_text(*shapes.rbegin())));
     }
     parts.insert(parts.end(), context_.notes.begin(), context_.notes.end());
+    const ImageOptions& image = context_.source.image;
+    if (!context_.scaler && (image.range != PixelRange::FromModel || image.bgr)) {
+      parts.emplace_back("not scaled or reordered, since these are not pixels");
+    }
     return fmt::format("{}: {}{}", printable(context_.source.path.string()), fmt::join(parts, ", "),
                        skipped_text());
   }

@@ -19,8 +19,10 @@ TEST(ProfileImport, ReadsWhatSpreadsheetsSave) {
   std::string utf16 = "\xff\xfe";
   for (const char letter : plain) utf16 += std::string{letter, 0};
   for (const std::string& text : std::vector<std::string>{
-           "\xef\xbb\xbf" "0,-1.5,2.25,1200,0\r\n3,0,1E-05,7,8\r\n",
+           "\xef\xbb\xbf"
+           "0,-1.5,2.25,1200,0\r\n3,0,1E-05,7,8\r\n",
            "0;-1.5;2.25;1200;0\r3;0;0.00001;7;8",
+           "```csv\n0;-1.5;2,25;1200;0\n3;0;1e-05;7;8\n```\n",
            "sep=;\n0;-1,5;2,25;1.200;0;\n3;0;1,00E-05;7;8;\n",
            "0,\"-1,5\",\"2,25\",1200,0\n3,0,\"0,00001\",7,8\n",
            "\"0\",\"-1.5\",\"2.25\",\"1,200\",\"0\",,\n,,,\n\"3\",\"0\",\"1e-05\",\"7\",\"8\",,\n",
@@ -42,10 +44,13 @@ TEST(ProfileImport, NamesTheLineAndTheCellThatItCannotRead) {
       {"0,2,1,2,3\n", "above the maximum"},
       {"0,0,1,18446744073709551615,1\n", "count 2"},
       {"0,0,1,2\n0,0,1,2\n", "two rows"},
+      {"0;0;773.042.107;2\n", "thousands mark"},
+      {"0;0.5;1,5;2\n1;0;1.234;2\n", "line 2: in '1.234'"},
       {"PK\3\4", "save it as CSV"}};
   for (const auto& [text, message] : cases) {
     const std::string_view content = text;
-    EXPECT_THAT(error_of([&] { parse_profile_csv(content, "p.csv"); }), AllOf(HasSubstr("p.csv"), HasSubstr(message)));
+    EXPECT_THAT(error_of([&] { parse_profile_csv(content, "p.csv"); }),
+                AllOf(HasSubstr("p.csv"), HasSubstr(message)));
   }
 }
 
@@ -56,11 +61,15 @@ TEST(ProfileImport, WarnsWhereItDoesNotFitTheModel) {
   builder.op(Op::ADD, {x, weight}, {builder.tensor("y", Type::Float32, {2})});
   const ModelPtr model = builder.build();
   const TempDir folder;
-  const auto imported = [&](const std::string& text) { return import_profile(folder.write("p.csv", text), *model); };
+  const auto imported = [&](const std::string& text) {
+    return import_profile(folder.write("p.csv", text), *model);
+  };
   EXPECT_THAT(imported("0,0,1,4,\n2,0,1,4,\n").warnings, IsEmpty());
-  EXPECT_THAT(imported("0,0,1,4,\n2,0,1,6,\n").warnings, ElementsAre(HasSubstr("totals do not fit")));
+  EXPECT_THAT(imported("0,0,1,4,\n2,0,1,6,\n").warnings,
+              ElementsAre(HasSubstr("totals do not fit")));
   const Profile other = imported("0,0,1,4,\n1,0,1,4,\n9,0,1,4,\n");
-  EXPECT_THAT(other.warnings, ElementsAre(HasSubstr("(9)"), HasSubstr("(1)"), HasSubstr("no row for 1 tensor (2)")));
+  EXPECT_THAT(other.warnings, ElementsAre(HasSubstr("(9)"), HasSubstr("(1)"),
+                                          HasSubstr("no row for 1 tensor (2)")));
   EXPECT_EQ(other.find(9), nullptr);
   EXPECT_THAT(error_of([&] { imported("9,0,1,4,\n"); }), HasSubstr("another model"));
 }
