@@ -20,8 +20,8 @@ std::vector<ResizeTaps> resize_taps(int size, double extent, int count) {
   for (int index = 0; index < count; ++index) {
     const double centre = (size - extent) / 2 + (index + 0.5) * step;
     ResizeTaps& taps = all[index];
-    taps.first = std::max(static_cast<int>(centre - radius + 0.5), 0);
-    const int end = std::min(static_cast<int>(centre + radius + 0.5), size);
+    taps.first = std::max(static_cast<int>(std::lround(centre - radius)), 0);
+    const int end = std::min(static_cast<int>(std::lround(centre + radius)), size);
     float sum = 0;
     for (int source = taps.first; source < end; ++source) {
       const double distance = std::abs(source + 0.5 - centre) / radius;

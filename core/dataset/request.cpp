@@ -42,7 +42,7 @@ std::vector<std::string> dataset_words(const std::vector<InputSpec>& inputs,
     const auto parts = split_at_any(argument, ",");
     for (std::size_t first = 0; first < parts.size();) {
       const auto joined = [&](std::size_t last) {
-        return std::string(parts[first].data(), parts[last].data() + parts[last].size());
+        return fmt::to_string(fmt::join(std::span(parts).subspan(first, last + 1 - first), ","));
       };
       std::size_t last = parts.size() - 1;
       while (last > first && !path_exists(joined(last)) && !find_input(inputs, joined(last))) {

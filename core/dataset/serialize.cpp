@@ -45,7 +45,7 @@ class StagingFolder {
     std::filesystem::create_directories((path() / name).parent_path(), error);
     check(error);
     std::ofstream file(path() / name, std::ios::binary);
-    file.write(as_text(content).data(), std::ssize(content));
+    file << as_text(content);
     file.close();
     if (!file) check({errno != 0 ? errno : EIO, std::generic_category()});
   }

@@ -47,7 +47,7 @@ std::optional<ArrayFit> fit_named_array(const NamedArray& array, const InputSpec
 
 // Token ids that were rounded or clamped would still run, and give a believable profile.
 void require_exact_integers(const std::vector<double>& values, const InputSpec& input) {
-  if (input.is_quantized() || !(is_integer(input.type) || input.type == Type::Bool)) return;
+  if (input.is_quantized() || (!is_integer(input.type) && input.type != Type::Bool)) return;
   const IntegerRange range = input.type == Type::Bool ? IntegerRange{0, 1} : integer_range(input.type);
   for (const double value : values) {
     if (value != std::floor(value) || value < range.min || value > range.max) {

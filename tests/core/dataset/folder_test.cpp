@@ -110,11 +110,12 @@ TEST(Binding, InputsGoByNameIndexSignatureOrOrder) {
   const std::string c = folder.write("c/1.bin", "").parent_path();
   const std::vector<InputSpec> inputs = {{.name = "serving:0", .tensor = 4, .signature_name = "left"},
                                          {.name = "x,y", .tensor = 0}};
-  for (const auto& arguments : std::vector<std::vector<std::string>>{{a + "," + c},
+  const std::vector<std::vector<std::string>> calls = {{a + "," + c},
                                                                      {a, c},
                                                                      {"x,y," + c + ",serving:0," + a},
                                                                      {"0," + c, "left," + a},
-                                                                     {"4," + a + ",0," + c}}) {
+                                                                     {"4," + a + ",0," + c}};
+ for (const auto& arguments : calls) {
     EXPECT_THAT(bind_paths(inputs, arguments), ElementsAre(a, c)) << arguments[0];
   }
   const auto refusal = [&](const std::string& argument) { return error_of([&] { bind_paths(inputs, {argument}); }); };
