@@ -47,11 +47,16 @@ QStringList subgraph_choices(const Model& model) {
   QStringList choices;
   for (int subgraph = 0; subgraph < std::ssize(keys); ++subgraph) {
     std::string name = subgraph_title(model, subgraph);
+    // A loop's body is named by its whole scope, and the closed list shows only the first words.
+    if (const std::size_t slash = name.rfind('/'); slash < name.size() - 1) {
+      name = fmt::format("{} in {}", name.substr(slash + 1),
+                         shortened_name(name.substr(0, slash), 48));
+    }
     if (!keys[subgraph].empty()) {
       name = keys[subgraph] == name ? name + " (signature)"
                                     : fmt::format("{} (signature of {})", keys[subgraph], name);
     }
-    choices << qtext(fmt::format("{}  {}  ·  {}", subgraph, shortened_name(name, 80),
+    choices << qtext(fmt::format("{}  {}  ·  {}", subgraph, shortened_name(name, 120),
                                  counted(model.subgraphs[subgraph].operators.size(), "operator")));
   }
   return choices;
