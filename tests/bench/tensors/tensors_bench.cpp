@@ -50,9 +50,10 @@ void time_opening(QWidget& panel) {
 }
 
 void time_scrolling(QAbstractScrollArea& area) {
-  time_steps("wheel", 300, [&](int) {
-    QWheelEvent event({50, 50}, {50, 50}, {}, {0, -120}, Qt::NoButton, {}, Qt::NoScrollPhase,
-                      false);
+  // Down and up in turns, since a step at the end of a short tensor would paint nothing.
+  time_steps("wheel", 300, [&](int i) {
+    const QPoint turn(0, i / 30 % 2 == 0 ? -120 : 120);
+    QWheelEvent event({50, 50}, {50, 50}, {}, turn, Qt::NoButton, {}, Qt::NoScrollPhase, false);
     QApplication::sendEvent(area.viewport(), &event);
   });
   std::mt19937 random(1);
