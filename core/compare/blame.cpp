@@ -25,10 +25,51 @@ bool ignores_scales(const Operator& op) {
           op.code == Op::MINIMUM);
 }
 
+// For an operator that relies on its input having a certain scale: how far it is from that, as the
+// logarithm of a factor. Nothing if a layer's channels disagree, which is not the input's doing.
+std::optional<double> scale_mismatch(const Subgraph& graph, const Operator& op) {
+  const auto ports = layer_ports(graph, op);
+  const int input = op.input(ports ? ports->input : 0);
+  if (input == kNone || op.outputs.empty() || !has_one_scale(graph.tensors[input]))
+    return std::nullopt;
+  const auto scales_of = [&](int tensor) -> const std::vector<float>& {
+    return graph.tensors[tensor].quantization.scales;
+  };
+  const auto distance = [](double a, double b) { return std::abs(std::log(a / b)); };
+  if (ignores_scales(op) && has_one_scale(graph.tensors[op.outputs[0]])) {
+    return distance(scales_of(input)[0], scales_of(op.outputs[0])[0]);
+  }
+  if (!ports || ports->bias == kNone) return std::nullopt;
+  const auto& weights = scales_of(op.inputs[ports->weights]);
+  const auto& biases = scales_of(op.inputs[ports->bias]);
+  if (weights.empty() || biases.empty()) return std::nullopt;
+  const double expected = static_cast<double>(biases.front()) / weights.front();
+  if (distance(expected, static_cast<double>(biases.back()) / weights.back()) > kScaleMismatch)
+    return std::nullopt;
+  return distance(scales_of(input)[0], expected);
+}
+
+// By tensor: the operators that rely on its scale and find it right, less those that do not.
+std::vector<int> votes_for_scales(const Subgraph& graph) {
+  std::vector<int> votes(graph.tensors.size());
+  for (const Operator& op : graph.operators) {
+    const auto mismatch = scale_mismatch(graph, op);
+    if (!mismatch) continue;
+    const int vote = *mismatch <= kScaleMismatch ? 1 : -1;
+    const auto ports = layer_ports(graph, op);
+    votes[op.inputs[ports ? ports->input : 0]] += vote;
+    if (!ports) votes[op.outputs[0]] += vote;
+  }
+  return votes;
+}
+
 class BlameFinder {
  public:
   BlameFinder(const Comparison& comparison, std::vector<ActivationError>& rows)
-      : graph_(comparison.candidate_graph()), rows_(rows), row_of_(graph_.tensors.size(), kNone) {
+      : graph_(comparison.candidate_graph()),
+        rows_(rows),
+        row_of_(graph_.tensors.size(), kNone),
+        votes_for_scale_(votes_for_scales(graph_)) {
     for (int row = 0; row < std::ssize(rows); ++row) row_of_[rows[row].candidate.tensor] = row;
     for (const WeightError& weight : comparison.weights) {
       if (weight.candidate.subgraph != comparison.main().candidate_subgraph) continue;
@@ -61,35 +102,24 @@ class BlameFinder {
   // weights and bias still have the reference's values, the input's scale is what changed.
   int input_that_misscales_bias(const Operator& op) const {
     const auto ports = layer_ports(graph_, op);
-    if (!ports || ports->bias == kNone) return kNone;
-    const int input = row_of_input(op, ports->input);
-    const int weights = op.inputs[ports->weights];
-    const int bias = op.inputs[ports->bias];
-    const auto& weight_scales = graph_.tensors[weights].quantization.scales;
-    const auto& bias_scales = graph_.tensors[bias].quantization.scales;
-    if (input == kNone || rows_[input].step == 0 || weight_scales.empty() || bias_scales.empty()) {
-      return kNone;
-    }
-    const double mismatch =
-        std::abs(std::log(rows_[input].step * weight_scales[0] / bias_scales[0]));
-    const auto changed = [&](int tensor) {
+    const auto mismatch = scale_mismatch(graph_, op);
+    if (!ports || !mismatch || *mismatch <= kScaleMismatch) return kNone;
+    for (const int tensor : {op.inputs[ports->weights], op.inputs[ports->bias]}) {
       const auto gain = gain_of_.find(tensor);
-      return gain != gain_of_.end() && std::abs(std::log(gain->second)) > mismatch / 2;
-    };
-    // A wrong input scale puts every channel out by the same factor.
-    const double first = static_cast<double>(weight_scales.front()) / bias_scales.front();
-    const double last = static_cast<double>(weight_scales.back()) / bias_scales.back();
-    const bool is_uniform = std::abs(first / last - 1) < kScaleMismatch;
-    return mismatch > kScaleMismatch && is_uniform && !changed(weights) && !changed(bias) ? input
-                                                                                          : kNone;
+      if (gain != gain_of_.end() && std::abs(std::log(gain->second)) > *mismatch / 2) return kNone;
+    }
+    return row_of_input(op, ports->input);
   }
 
-  // Of two scales that should be one, the wrong one holds the reference's values worse.
+  // Of two scales that should be one, the wrong one fits its other neighbours worse, or else holds
+  // the reference's values worse.
   int input_that_breaks_a_copy(const Operator& op, const ActivationError& row) const {
     const int input = ignores_scales(op) ? row_of_input(op, 0) : kNone;
-    if (input == kNone || row.step == 0 || rows_[input].step == 0) return kNone;
-    if (std::abs(rows_[input].step / row.step - 1) <= kScaleMismatch) return kNone;
-    return rows_[input].sums.rounding.rmse() > row.sums.rounding.rmse() ? input : kNone;
+    if (input == kNone || scale_mismatch(graph_, op).value_or(0) <= kScaleMismatch) return kNone;
+    const auto trust = [&](const ActivationError& of) {
+      return std::pair(votes_for_scale_[of.candidate.tensor], of.sums.rounding.sqnr_db());
+    };
+    return trust(rows_[input]) < trust(row) ? input : kNone;
   }
 
   int input_that_rounds_too_much(const Operator& op, const ActivationError& row) const {
@@ -111,6 +141,7 @@ class BlameFinder {
   const Subgraph& graph_;
   std::vector<ActivationError>& rows_;
   std::vector<int> row_of_;
+  std::vector<int> votes_for_scale_;
   std::unordered_map<int, double> gain_of_;
 };
 

@@ -55,6 +55,12 @@ std::string parameter_text(const Subgraph& graph, int tensor) {
   return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
+// A graph input belongs to no operator.
+Place changed_tensor_place(const Subgraph& graph, int subgraph, int tensor) {
+  if (graph.tensors[tensor].is_constant()) return place_of_tensor(graph, subgraph, tensor);
+  return {subgraph, graph.tensors[tensor].producer, tensor};
+}
+
 class ChangeFinder {
  public:
   ChangeFinder(const Model& reference, const Model& candidate, const GraphPairing& pairing)
@@ -126,8 +132,9 @@ class ChangeFinder {
     const Tensor& a = a_.tensors[pair.reference];
     const Tensor& b = b_.tensors[pair.candidate];
     const auto add = [&](Change::Kind kind, std::string before, std::string after) {
-      changes_.push_back({kind, place_of_tensor(a_, pairing_.reference_subgraph, pair.reference),
-                          place_of_tensor(b_, pairing_.candidate_subgraph, pair.candidate),
+      changes_.push_back({kind,
+                          changed_tensor_place(a_, pairing_.reference_subgraph, pair.reference),
+                          changed_tensor_place(b_, pairing_.candidate_subgraph, pair.candidate),
                           std::move(before), std::move(after)});
     };
     if (a.type != b.type) {

@@ -219,10 +219,10 @@ std::string culprit_text(const Comparison& comparison, const Measurement& measur
   }
   if (worst->sums.own.is_exact()) return "No layer has any error.";
   std::string text =
-      fmt::format("The largest error comes from {}, whose own SQNR is {} dB",
-                  row_source_text(comparison, culprit), decibel_text(culprit.sums.own.sqnr_db()));
+      fmt::format("Largest error: {}, own SQNR {} dB", row_source_text(comparison, culprit),
+                  decibel_text(culprit.sums.own.sqnr_db()));
   if (worst == &culprit) return text + ".";
-  return fmt::format("{} and whose scale brings {} down to {} dB.", text,
+  return fmt::format("{}; its scale brings {} down to {} dB.", text,
                      row_source_text(comparison, *worst), decibel_text(worst->sums.own.sqnr_db()));
 }
 

@@ -19,7 +19,7 @@ struct ActivationSums {
   ErrorSums rounding;     // The reference's values, held in the candidate's type and scale.
   ErrorSums inherited;    // The reference's layer, fed with its own input rounded in that way.
 
-  // The reference's values that lie outside the range of the candidate's integers.
+  // The reference's values that lie more than a step outside the range of the candidate's integers.
   std::uint64_t clipped_low = 0;
   std::uint64_t clipped_high = 0;
 

@@ -39,8 +39,9 @@ void count_clipped(std::span<const float> reference, const Array& value, Activat
   if (!is_integer(value.type()) || quantization.scales.size() != 1) return;
   const IntegerRange stored = integer_range(value.type());
   const auto zero = static_cast<double>(quantization.zero_points[0]);
-  const double low = (stored.min - zero - 0.5) * quantization.scales[0];
-  const double high = (stored.max - zero + 0.5) * quantization.scales[0];
+  // A step of slack, or every probability of 1 would count against a range that ends at 255/256.
+  const double low = (stored.min - zero - 1) * quantization.scales[0];
+  const double high = (stored.max - zero + 1) * quantization.scales[0];
   sums.clipped_low = std::ranges::count_if(reference, [=](float real) { return real < low; });
   sums.clipped_high = std::ranges::count_if(reference, [=](float real) { return real > high; });
 }

@@ -23,6 +23,8 @@ CompareCharts::CompareCharts(const Document& document, QWidget* parent)
     if (!measurement_ || row >= std::ssize(measurement_->rows)) return QString();
     return qtext(row_source_text(*comparison_, measurement_->rows[row]));
   });
+  // Clipping shows in the tails, which a linear scale hides.
+  histograms_->log_action()->setChecked(true);
   histograms_->setAccessibleName(tr("Histograms of the reference and the candidate"));
   for (Plot* plot : std::initializer_list<Plot*>{errors_, histograms_}) {
     plot->set_empty_text(tr("Waiting for the first sample"));
@@ -57,7 +59,7 @@ void CompareCharts::resizeEvent(QResizeEvent* event) {
 
 void CompareCharts::show_errors() {
   if (!measurement_) return errors_->set_series({});
-  Series own{tr("Own"), Series::Style::Bars};
+  Series own{tr("Own"), Series::Style::Line};
   Series accumulated{tr("Accumulated"), Series::Style::Line};
   for (const ActivationError& row : measurement_->rows) {
     own.values.push_back(row.sums.own.sqnr_db());

@@ -27,13 +27,13 @@ namespace {
 QLabel* compare_line(QWidget* parent, const char* name, const char* role) {
   QLabel* label = plain_label({}, parent, role);
   label->setObjectName(name);
-  label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   return label;
 }
 
-// One line, with all of them in the tooltip.
+// The first two, with more in the tooltip.
 void show_compare_lines(QLabel* label, const QStringList& lines) {
-  label->setText(lines.join("  ").replace('\n', ' '));
+  label->setText(lines.mid(0, 2).join("  ").replace('\n', ' ').left(400));
   label->setToolTip(plain_tooltip(lines.mid(0, 20).join('\n')));
   label->setVisible(!lines.isEmpty());
 }
@@ -78,6 +78,8 @@ QWidget* ComparePanel::make_bar() {
   title_ = compare_line(bar, "title", "heading");
   summary_ = compare_line(bar, "summary", nullptr);
   warnings_ = compare_line(bar, "warnings", "warning");
+  summary_->setWordWrap(true);
+  warnings_->setWordWrap(true);
   progress_ = new QProgressBar(bar);
   progress_->setAccessibleName(tr("Samples compared"));
   progress_->setTextVisible(false);
@@ -120,7 +122,7 @@ QWidget* ComparePanel::make_results() {
   tables_ = new CompareTables(splitter);
   charts_ = new CompareCharts(document_, splitter);
   splitter->setChildrenCollapsible(false);
-  splitter->setSizes({9'000, 11'000});
+  splitter->setSizes({10'000, 11'000});
   auto* layout = new QVBoxLayout(page);
   layout->setContentsMargins({});
   layout->setSpacing(0);

@@ -13,6 +13,7 @@ namespace {
 
 constexpr int kRowsMeasuredForWidth = 60;
 constexpr int kWidestCompareColumn = 320;
+constexpr int kCompareCellPadding = 20;
 
 }  // namespace
 
@@ -38,7 +39,7 @@ CompareTables::CompareTables(QWidget* parent) : QTabWidget(parent) {
     QHeaderView* header = view->horizontalHeader();
     header->setHighlightSections(false);
     header->setStretchLastSection(true);
-    header->setResizeContentsPrecision(kRowsMeasuredForWidth);
+
     header->setSortIndicator(-1, Qt::AscendingOrder);
     view->setSortingEnabled(true);
     addTab(view, titles[tab]);
@@ -78,9 +79,16 @@ void CompareTables::show_table(Tab tab, ComparisonTable table, std::shared_ptr<c
   QTableView* view = views_[tab];
   setTabText(tab, view->accessibleName() + " " + qtext(with_commas(table.rows)));
   models_[tab]->set_table(std::move(table), std::move(owner));
-  for (int column = 0; column < models_[tab]->columnCount(); ++column) {
-    view->resizeColumnToContents(column);
-    view->setColumnWidth(column, std::min(view->columnWidth(column) + 6, kWidestCompareColumn));
+  // The view's own measure leaves room for a sort arrow in every column, and room is scarce.
+  const CompareTableModel& model = *models_[tab];
+  for (int column = 0; column < model.columnCount(); ++column) {
+    const QString title = model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+    int width = view->horizontalHeader()->fontMetrics().horizontalAdvance(title);
+    for (int row = 0; row < std::min(model.rowCount(), kRowsMeasuredForWidth); ++row) {
+      width = std::max(
+          width, view->fontMetrics().horizontalAdvance(model.index(row, column).data().toString()));
+    }
+    view->setColumnWidth(column, std::min(width + kCompareCellPadding, kWidestCompareColumn));
   }
 }
 

@@ -13,6 +13,7 @@
 #include <QToolButton>
 #include <QTreeView>
 
+#include "core/analysis/gpu/gpu_text.h"
 #include "core/analysis/health/findings_text.h"
 #include "ui/problems/problems_model.h"
 #include "ui/theme/empty_state.h"
@@ -102,7 +103,7 @@ QWidget* ProblemsPanel::make_list() {
   view_->setFrameShape(QFrame::NoFrame);
   view_->setHeaderHidden(true);
   view_->viewport()->installEventFilter(this);
-  advice_ = plain_label({}, page);
+  advice_ = plain_label({}, page, "notice");
   advice_->setObjectName("advice");
   advice_->setAccessibleName(tr("Advice"));
   advice_->setWordWrap(true);
@@ -157,11 +158,13 @@ void ProblemsPanel::refresh() {
     view_->setCurrentIndex(was_occurrence ? model_->index(current.row(), 0, group) : group);
   }
   const Findings& findings = *document_.findings();
-  if (document_.checks_done()) {
-    summary_->setText(qtext(findings_summary(findings)));
-  } else {
-    summary_->setText(tr("Checking…"));
+  QString summary =
+      document_.checks_done() ? qtext(findings_summary(findings)) + "." : tr("Checking…");
+  if (const auto& verdict = document_.gpu_verdict(); verdict && show_gpu_->isChecked()) {
+    summary += " " + qtext(gpu_headline(verdict->subgraphs[0]));
   }
+  summary_->setText(summary);
+  summary_->setToolTip(plain_tooltip(summary + "\n" + qtext(kGpuCaveat)));
   copy_->setEnabled(model_->rowCount() > 0);
   pages_->setCurrentIndex(model_->rowCount() > 0 ? 0 : 1);
   show_emptiness();
@@ -184,8 +187,10 @@ void ProblemsPanel::show_advice() {
   const Finding* finding = model_->finding_at(current);
   advice_->setVisible(finding != nullptr);
   if (finding == nullptr) return;
-  const QString detail =
-      current.parent().isValid() ? qtext(model_->occurrence_at(current)->detail) + "\n" : QString();
+  // The row's own sentence comes first if the row cuts it short.
+  QString detail = current.siblingAtColumn(ProblemsModel::kWhat).data().toString() + "\n";
+  const int room = view_->columnWidth(ProblemsModel::kWhat) - 16;
+  if (!current.parent().isValid() || fontMetrics().horizontalAdvance(detail) < room) detail.clear();
   advice_->setText(detail + qtext(finding->advice));
 }
 

@@ -1,0 +1,2 @@
+litelens_test(check_commands nlohmann_json::nlohmann_json)
+add_dependencies(test_check_commands litelens-cli)

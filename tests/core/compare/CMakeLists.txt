@@ -1,0 +1,1 @@
+litelens_test(compare litelens_compare)

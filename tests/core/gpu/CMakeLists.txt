@@ -1,0 +1,1 @@
+litelens_test(gpu litelens_analysis)

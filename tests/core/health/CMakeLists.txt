@@ -1,0 +1,1 @@
+litelens_test(health litelens_analysis)

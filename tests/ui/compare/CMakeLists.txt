@@ -1,0 +1,1 @@
+litelens_ui_test(compare litelens_ui_compare)

@@ -1,0 +1,166 @@
+#include "ui/compare/compare_panel.h"
+
+#include <gmock/gmock.h>
+
+#include <QAbstractItemModelTester>
+#include <QAction>
+#include <QCheckBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSettings>
+#include <QTableView>
+#include <QTest>
+#include <cmath>
+
+#include "tests/core/compare/sample_twins.h"
+#include "ui/compare/compare_dialog.h"
+#include "ui/plots/histogram_plot.h"
+#include "ui/plots/series_plot.h"
+#include "ui/theme/text.h"
+
+namespace litelens::ui {
+namespace {
+
+using testing::HasSubstr;
+
+template <typename Condition>
+bool soon(Condition condition) {
+  return QTest::qWaitFor(condition, 60'000);
+}
+
+// The document is the int8 sample.
+class Compare : public testing::Test {
+ protected:
+  Compare() {
+    QSettings().clear();
+    for (QTableView* view : panel_.findChildren<QTableView*>()) {
+      new QAbstractItemModelTester(view->model(),
+                                   QAbstractItemModelTester::FailureReportingMode::Fatal, view);
+    }
+    panel_.resize(1400, 500);
+    panel_.show();
+  }
+
+  ~Compare() override { Job::wait_for_all(std::chrono::seconds(30)); }
+
+  QTableView& table(const QString& name) const {
+    const auto views = panel_.findChildren<QTableView*>();
+    return **std::ranges::find(views, name, &QWidget::accessibleName);
+  }
+
+  std::string text_of(const char* label) const {
+    return panel_.findChild<QLabel*>(label)->text().toStdString();
+  }
+
+  CompareDialog& dialog_naming(const std::string& other) {
+    panel_.choose_and_compare();
+    CompareDialog& dialog = *panel_.findChild<CompareDialog*>();
+    dialog.findChild<QLineEdit*>("other_model")->insert(from_path(test::source_path(other)));
+    return dialog;
+  }
+
+  void start_on_noise(std::int64_t samples) {
+    const ModelPtr reference = test::sample_model("f32");
+    panel_.start(
+        {std::make_shared<const Comparison>(compare_models(reference, document_.model_ptr())),
+         std::make_shared<const Dataset>(input_specs(*reference, 0),
+                                         DatasetRequest{.random = RandomData{samples}})});
+  }
+
+  Document document_{test::sample_model("int8")};
+  ComparePanel panel_{document_};
+};
+
+TEST_F(Compare, RunsFromTheDialogAndColoursTheGraph) {
+  CompareDialog& dialog = dialog_naming("resources/sample/shapes_f32.tflite");
+  ASSERT_TRUE(soon([&] { return dialog.findChild<QCheckBox*>("random") != nullptr; }));
+  EXPECT_THAT(text_of("pairing"), HasSubstr("The reference is shapes_f32.tflite"));
+  dialog.findChild<QCheckBox*>("random")->setChecked(true);
+  auto* run = dialog.findChild<QPushButton*>("run");
+  ASSERT_TRUE(soon([&] { return run->isEnabled(); }));
+  QTest::mouseClick(run, Qt::LeftButton);
+  ASSERT_TRUE(soon([&] { return panel_.measurement() && !panel_.is_running(); }));
+
+  const Measurement& measurement = *panel_.measurement();
+  EXPECT_THAT(text_of("summary"), HasSubstr("top-1 agreement"));
+  EXPECT_EQ(table("Activations").model()->rowCount(), measurement.rows.size());
+  const ActivationError& last = measurement.rows.back();
+  EXPECT_EQ(document_.operator_errors()->own_db[last.candidate.op], last.sums.own.sqnr_db());
+  panel_.menu_actions()[2]->trigger();
+  EXPECT_FALSE(document_.operator_errors());
+}
+
+TEST_F(Compare, WithoutADatasetShowsWeightsAndChanges) {
+  CompareDialog& dialog = dialog_naming("resources/sample/shapes_f32.tflite");
+  auto* use_dataset = dialog.findChild<QCheckBox*>("use_dataset");
+  ASSERT_TRUE(soon([&] { return use_dataset->isVisible(); }));
+  QTest::keyClick(use_dataset, Qt::Key_Space);
+  QTest::mouseClick(dialog.findChild<QPushButton*>("run"), Qt::LeftButton);
+  EXPECT_TRUE(table("Weights").isVisible());
+  EXPECT_GT(table("Weights").model()->rowCount(), 0);
+  EXPECT_GT(table("Changes").model()->rowCount(), 0);
+  EXPECT_FALSE(panel_.is_running());
+}
+
+TEST_F(Compare, AFileThatIsNoModelIsExplainedInTheDialog) {
+  const CompareDialog& dialog = dialog_naming("LICENSE");
+  ASSERT_TRUE(soon([&] { return text_of("pairing").find("LICENSE") != std::string::npos; }));
+  EXPECT_FALSE(dialog.findChild<QPushButton*>("run")->isEnabled());
+}
+
+TEST_F(Compare, TheHistogramsGrowLiveAndCancelKeepsWhatThereIs) {
+  start_on_noise(1'000'000);
+  const auto* histograms = panel_.findChild<HistogramPlot*>();
+  ASSERT_TRUE(soon([&] { return histograms->series().size() == 2; }));
+  const auto early = histograms->series()[0].counts;
+  ASSERT_TRUE(soon([&] { return histograms->series()[0].counts != early; }));
+  QTest::mouseClick(panel_.findChild<QPushButton*>("cancel"), Qt::LeftButton);
+  EXPECT_FALSE(panel_.is_running());
+  EXPECT_THAT(text_of("warnings"), HasSubstr("Cancelled"));
+  EXPECT_THAT(text_of("title"), HasSubstr("of 1,000,000 samples"));
+  EXPECT_GT(table("Activations").model()->rowCount(), 0);
+}
+
+TEST_F(Compare, TableChartAndGraphShareOneSelection) {
+  start_on_noise(4);
+  ASSERT_TRUE(soon([&] { return !panel_.is_running(); }));
+  const Measurement& measurement = *panel_.measurement();
+  QTableView& view = table("Activations");
+  auto* chart = panel_.findChild<SeriesPlot*>();
+  const auto current_node = [&] { return view.currentIndex().siblingAtColumn(1).data().toInt(); };
+
+  QTest::mouseClick(view.viewport(), Qt::LeftButton, {},
+                    view.visualRect(view.model()->index(1, 0)).center());
+  EXPECT_EQ(chart->current(), measurement.ranking[1]);
+  EXPECT_EQ(document_.selection().op, measurement.rows[measurement.ranking[1]].candidate.op);
+
+  QTest::mouseClick(chart, Qt::LeftButton, {}, chart->position_of(3));
+  EXPECT_EQ(document_.selection().op, measurement.rows[3].candidate.op);
+  EXPECT_EQ(current_node(), measurement.rows[3].candidate.op);
+
+  document_.select_operator(measurement.rows[5].candidate.op);
+  EXPECT_EQ(chart->current(), 5);
+  const QHeaderView* header = view.horizontalHeader();
+  QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
+                    {header->sectionPosition(1) + header->sectionSize(1) / 2, 5});
+  EXPECT_EQ(view.currentIndex().row(), 5);
+  EXPECT_EQ(current_node(), measurement.rows[5].candidate.op);
+}
+
+TEST_F(Compare, ClosingThePanelDuringARunIsSafe) {
+  auto other = std::make_unique<ComparePanel>(document_);
+  const ModelPtr model = document_.model_ptr();
+  other->start({std::make_shared<const Comparison>(compare_models(model, model)),
+                std::make_shared<const Dataset>(input_specs(*model, 0),
+                                                DatasetRequest{.random = RandomData{1'000'000}})});
+  ASSERT_TRUE(soon([&] { return other->measurement() != nullptr; }));
+  other.reset();
+  EXPECT_TRUE(Job::wait_for_all(std::chrono::seconds(30)));
+  QTest::qWait(20);
+  EXPECT_TRUE(document_.jobs().running().isEmpty());
+}
+
+}  // namespace
+}  // namespace litelens::ui

@@ -1,0 +1,1 @@
+litelens_ui_test(problems litelens_ui_problems)
