@@ -32,7 +32,9 @@ void print_comparison_table(std::string_view title, const ComparisonTable& table
   for (const auto& line : lines) {
     for (std::size_t i = 0; i < line.size(); ++i) {
       const std::string padding(widths[i] - code_points_in(line[i].text), ' ');
-      text += "  " + (table.columns[i].is_number ? padding + line[i].text : line[i].text + padding);
+      const bool to_right = table.columns[i].is_number;
+      text +=
+          fmt::format("  {}{}{}", to_right ? padding : "", line[i].text, to_right ? "" : padding);
     }
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';

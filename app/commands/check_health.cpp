@@ -6,6 +6,7 @@
 #include "app/commands/inspect_model_arguments.h"
 #include "core/analysis/health/findings_text.h"
 #include "core/analysis/health/health.h"
+#include "core/base/text.h"
 #include "core/profile/profile_csv.h"
 
 namespace litelens {
@@ -25,13 +26,23 @@ struct CheckArguments {
 
 Findings check_profile_file(const std::string& path, const Model& model, int subgraph) {
   const Profile profile = import_profile(path, model, subgraph);
-  for (const std::string& warning : profile.warnings) print_note("warning: " + warning);
+  Finding mismatch{"profile-mismatch",
+                   Severity::Note,
+                   "The profile does not quite fit the model",
+                   "Only the rows that fit were checked. Profile this very file again.",
+                   {}};
+  for (const std::string& warning : profile.warnings) {
+    print_note("warning: " + warning);
+    mismatch.occurrences.push_back({{subgraph}, printable(warning)});
+  }
   std::vector<ProfiledTensor> rows;
   rows.reserve(profile.tensors.size());
   for (const TensorProfile& row : profile.tensors) {
     rows.push_back({row.tensor, row.min, row.max, row.counts});
   }
-  return check_profile(model, subgraph, rows);
+  Findings findings = check_profile(model, subgraph, rows);
+  if (!mismatch.occurrences.empty()) findings.push_back(std::move(mismatch));
+  return findings;
 }
 
 void print_findings(const Model& model, const Findings& findings, bool all) {

@@ -1,6 +1,7 @@
 #include "core/compare/changes.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/analysis/health/health_check.h"
 #include "core/base/text.h"
@@ -11,6 +12,9 @@ namespace litelens {
 namespace {
 
 constexpr std::int64_t kListedParameterValues = 8;
+
+// Each is looked up among all the others.
+constexpr int kComparedOptions = 256;
 
 std::string scales_change_text(const Quantization& quantization, std::size_t channel) {
   const auto& scales = quantization.scales;
@@ -48,6 +52,7 @@ std::string parameter_text(const Subgraph& graph, int tensor) {
   }
   const TensorValues values(graph, tensor);
   std::vector<std::string> items;
+  items.reserve(kListedParameterValues + 1);
   for (std::int64_t i = 0; i < std::min(values.size(), kListedParameterValues); ++i) {
     items.push_back(printable(values.text(i, Reading::Stored)));
   }
@@ -122,9 +127,18 @@ class ChangeFinder {
                           fmt::format("{} {}", printable(name), value_text(before)),
                           fmt::format("{} {}", printable(name), value_text(after))});
     };
-    for (const Field& field : a.options.fields()) compare_option(field.name);
-    for (const Field& field : b.options.fields()) {
+    const std::size_t earlier_changes = changes_.size();
+    for (const Field& field : a.options.fields() | std::views::take(kComparedOptions))
+      compare_option(field.name);
+    for (const Field& field : b.options.fields() | std::views::take(kComparedOptions)) {
       if (a.options[field.name].is_null()) compare_option(field.name);
+    }
+    // The text of a long blob shows only its beginning. A Flex operator's bytes hold names too.
+    if (changes_.size() == earlier_changes && !a.is_flex() &&
+        !std::ranges::equal(a.custom_options, b.custom_options)) {
+      changes_.push_back({Change::Kind::Option, a_place, b_place,
+                          "custom options of " + counted(a.custom_options.size(), "byte"),
+                          "others of " + counted(b.custom_options.size(), "byte")});
     }
   }
 

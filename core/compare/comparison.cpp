@@ -16,6 +16,9 @@ namespace {
 
 constexpr std::int64_t kComparedBlockValues = 1 << 15;
 
+// Sparse weights are read in their dense form, which a tiny file could make endless.
+constexpr std::int64_t kSparsestCompared = 10'000;
+
 // Quantization leaves far more of a weight than this; training anew leaves far less.
 constexpr double kRelatedWeightCosine = 0.5;
 
@@ -41,6 +44,10 @@ double typical_step(const Quantization& quantization) {
 }
 
 bool has_comparable_values(const Tensor& tensor) {
+  if (tensor.sparsity && element_count(tensor.shape).value_or(0) / kSparsestCompared >
+                             tensor.sparsity->stored_values + 1) {
+    return false;
+  }
   return holds_real_values(tensor) && !tensor.data.empty() && tensor.blocking_fault() == nullptr &&
          tensor.quantization.kind != Quantization::Kind::Unusable;
 }

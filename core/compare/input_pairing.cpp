@@ -30,6 +30,7 @@ bool takes_same_samples(const InputSpec& a, const InputSpec& b) {
 
 std::string inputs_text(const Model& model, const std::vector<InputSpec>& inputs) {
   std::vector<std::string> parts;
+  parts.reserve(kListedInputs + 1);
   for (std::size_t i = 0; i < std::min(inputs.size(), kListedInputs); ++i) {
     parts.push_back(fmt::format("{} {}", shape_text(inputs[i].shape), type_name(inputs[i].type)));
   }

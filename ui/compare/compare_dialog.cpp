@@ -12,6 +12,7 @@
 #include "core/compare/measurement.h"
 #include "ui/dialogs/dataset_form.h"
 #include "ui/dialogs/form_rows.h"
+#include "ui/theme/empty_state.h"
 #include "ui/theme/prompts.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
@@ -45,7 +46,11 @@ CompareDialog::CompareDialog(Document& document, QWidget* parent)
       swap_(new QPushButton(tr("S&wap"), this)),
       use_dataset_(new QCheckBox(tr("Run both on a &dataset, to find the layer at fault"), this)),
       for_candidate_(new QCheckBox(tr("Samples are in the candidate's input &type"), this)),
-      form_layout_(new QVBoxLayout) {
+      form_layout_(new QVBoxLayout),
+      hint_(new EmptyState(tr("Two conversions of one network"),
+                           tr("The files alone show what changed, and each weight's error. With a "
+                              "dataset, each layer's error is measured too."),
+                           this)) {
   setWindowTitle(tr("Compare"));
   QLabel* title = plain_label(tr("Compare %1").arg(document.name()), this, "title");
   title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -74,10 +79,10 @@ CompareDialog::CompareDialog(Document& document, QWidget* parent)
   layout->addWidget(make_model_row());
   layout->addWidget(form_row(this, {status_, swap_}, status_));
   layout->addWidget(form_row(this, {use_dataset_, for_candidate_}, use_dataset_));
-  layout->addLayout(form_layout_, 100);
-  layout->addStretch(1);
+  layout->addLayout(form_layout_, 1);
+  form_layout_->addWidget(hint_, 1);
   layout->addWidget(buttons);
-  resize(780, 600);
+  resize(780, 560);
 
   connect(buttons, &QDialogButtonBox::accepted, this, &CompareDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -208,7 +213,7 @@ void CompareDialog::rebuild_form() {
     form_ = for_candidate_->isChecked()
                 ? new DatasetForm(comparison->candidate, graphs.candidate_subgraph, this)
                 : new DatasetForm(comparison->reference, graphs.reference_subgraph, this);
-    form_layout_->addWidget(form_);
+    form_layout_->addWidget(form_, 1);
     connect(form_, &DatasetForm::dataset_changed, this, &CompareDialog::update_buttons);
   }
   update_buttons();
@@ -219,6 +224,7 @@ void CompareDialog::update_buttons() {
   swap_->setVisible(pairing_.comparison != nullptr);
   use_dataset_->setVisible(form_ != nullptr);
   for_candidate_->setVisible(wants_dataset);
+  hint_->setVisible(!wants_dataset);
   if (form_ != nullptr) form_->setVisible(wants_dataset);
   run_->setEnabled(pairing_.comparison && (!wants_dataset || form_->dataset()));
 }

@@ -60,6 +60,7 @@ class CompareDialog : public QDialog {
   QCheckBox* use_dataset_;
   QCheckBox* for_candidate_;
   QVBoxLayout* form_layout_;
+  QWidget* hint_;
   DatasetForm* form_ = nullptr;
   QPushButton* run_ = nullptr;
 };

@@ -15,6 +15,7 @@
 #include "ui/compare/compare_charts.h"
 #include "ui/compare/compare_dialog.h"
 #include "ui/compare/compare_tables.h"
+#include "ui/compare/dock_room.h"
 #include "ui/theme/empty_state.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/prompts.h"
@@ -154,6 +155,7 @@ void ComparePanel::start(const ComparePlan& plan) {
   tables_->set_comparison(plan.comparison, plan.dataset != nullptr);
   charts_->setVisible(plan.dataset != nullptr);
   if (plan.dataset) {
+    make_room_for_charts(this);
     // Posted updates run only while the job, and so this panel, lives.
     const auto work = [this, plan](const JobContext& context) {
       MeasureOptions options{plan.dataset_is_for_candidate, true, 0, context.stop};

@@ -83,7 +83,7 @@ void CompareTables::show_table(Tab tab, ComparisonTable table, std::shared_ptr<c
   const CompareTableModel& model = *models_[tab];
   for (int column = 0; column < model.columnCount(); ++column) {
     const QString title = model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
-    int width = view->horizontalHeader()->fontMetrics().horizontalAdvance(title);
+    int width = view->horizontalHeader()->fontMetrics().horizontalAdvance(title + "  ");
     for (int row = 0; row < std::min(model.rowCount(), kRowsMeasuredForWidth); ++row) {
       width = std::max(
           width, view->fontMetrics().horizontalAdvance(model.index(row, column).data().toString()));

@@ -69,6 +69,12 @@ TEST_F(CheckCommands, CheckReadsAProfile) {
   EXPECT_THAT(result.out, AllOf(HasSubstr("[float16-overflow]"), HasSubstr("tensor 0 (product)")));
 }
 
+TEST_F(CheckCommands, CheckSaysWhenAProfileIsOfAnotherModel) {
+  const auto profile = folder_.write("profile.csv", "0,0,1,2,2,\n77,0,1,2,2,\n");
+  EXPECT_THAT(cli({"check", model_with(2, Op::RELU), "--profile", profile}).out,
+              HasSubstr("note [profile-mismatch]"));
+}
+
 TEST_F(CheckCommands, TheSampleIsHealthy) {
   EXPECT_EQ(cli({"check", float_, "--gpu"}).exit_code, 0);
   EXPECT_EQ(cli({"check", int8_}).exit_code, 0);

@@ -61,6 +61,7 @@ class SmallNet {
 // "ab" where the reference's tensor a goes with the candidate's b.
 std::vector<std::string> paired_letters(const Comparison& comparison) {
   std::vector<std::string> pairs;
+  pairs.reserve(comparison.main().activations.size());
   for (const TensorPair& pair : comparison.main().activations) {
     pairs.push_back({comparison.reference_graph().tensors[pair.reference].name[0],
                      comparison.candidate_graph().tensors[pair.candidate].name[0]});
@@ -70,6 +71,7 @@ std::vector<std::string> paired_letters(const Comparison& comparison) {
 
 std::vector<std::string> changes_of(const Comparison& comparison) {
   std::vector<std::string> lines;
+  lines.reserve(comparison.changes.size());
   for (const Change& change : comparison.changes) {
     lines.push_back(
         fmt::format("{} {}>{}", change_kind_name(change.kind), change.before, change.after));
@@ -142,6 +144,19 @@ TEST(Pairing, TheSampleShowsItsTypesScalesAndWeightErrors) {
   for (const WeightError& weight : comparison.weights) {
     EXPECT_THAT(weight.error.rmse_in_steps(weight.step), AllOf(testing::Gt(0), testing::Le(0.5)));
   }
+}
+
+TEST(Pairing, ACustomOperatorsBlobIsComparedToItsEnd) {
+  const auto ending_in = [](char last) {
+    ModelBuilder builder;
+    builder.custom_op("Vendor", {builder.input("x", Type::Float32, {4})},
+                      {builder.tensor("y", Type::Float32, {4})},
+                      bytes_of(std::string(5000, 'v') + last));
+    return builder.build();
+  };
+  EXPECT_THAT(compare_models(ending_in('a'), ending_in('a')).changes, IsEmpty());
+  EXPECT_THAT(changes_of(compare_models(ending_in('a'), ending_in('b'))),
+              ElementsAre(HasSubstr("option")));
 }
 
 TEST(Pairing, UnrelatedModelsAreRefused) {

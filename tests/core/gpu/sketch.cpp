@@ -54,7 +54,7 @@ class Sketcher {
     builder_.custom_op(name, inputs, outputs, std::as_bytes(std::span(words)), version);
   }
 
-  int operand(std::string word, bool is_input) {
+  int operand(const std::string& word, bool is_input) {
     if (word == "-") return kNone;
     const std::size_t open = word.find('[');
     if (open == std::string::npos) return named_.at(word);
