@@ -2,7 +2,9 @@
 
 #include <gmock/gmock.h>
 #include <hdf5.h>
+#include <sys/resource.h>
 
+#include <csignal>
 #include <numeric>
 
 #include "core/formats/open_model.h"
@@ -113,6 +115,27 @@ TEST_F(Export, CancellingLeavesTheEarlierFileAndNothingElse) {
     EXPECT_THROW(export_tensor(*model, 0, 0, output, Reading::Real, cancelling), Cancelled);
     EXPECT_EQ(read_file(output), "earlier");
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(place.path()), {}), 1);
+  }
+}
+
+TEST_F(Export, AFailedWriteLeavesNothingAndTheNextExportWorks) {
+  builder.constant("big", Type::Float32, {20'000}, std::vector<float>(20'000, 1));
+  const ModelPtr model = builder.build();
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, SIG_IGN);
+  for (const std::string name : {"t.npy", "t.csv", "t.npz", "t.h5"}) {
+    for (const rlim_t room : {0, 500, 30'000}) {
+      const TempDir place;
+      const auto write = [&] { export_tensor(*model, 0, 1, place / name, Reading::Real); };
+      const rlimit tight{room, usual.rlim_max};
+      setrlimit(RLIMIT_FSIZE, &tight);
+      const std::string error = error_of(write);
+      setrlimit(RLIMIT_FSIZE, &usual);
+      EXPECT_THAT(error, HasSubstr(name + ": cannot be written"));
+      EXPECT_TRUE(is_empty(place.path()));
+      EXPECT_EQ(error_of(write), "no error");
+    }
   }
 }
 
