@@ -143,6 +143,7 @@ Sheet operator_sheet(const Document& document, int index) {
   sheet.add(called_subgraphs_section(document.model(), op));
   sheet.add(measured_section(document, index));
   sheet.add(requantization_section(graph, op));
+  sheet.add(notes_section(document, {.op = index}));
   if (!refused) sheet.add(gpu_node_section(document, index));
   return sheet;
 }

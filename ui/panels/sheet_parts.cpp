@@ -30,6 +30,25 @@ QString few_values_text(const Subgraph& graph, int index) {
   }
 }
 
+std::vector<SheetRow> finding_rows(const Document& document, const Selection& place,
+                                   Severity severity) {
+  const Tone tone = severity == Severity::Error     ? Tone::Error
+                    : severity == Severity::Warning ? Tone::Warning
+                                                    : Tone::Plain;
+  std::vector<SheetRow> rows;
+  for (const Finding& finding : *document.findings()) {
+    // The GPU has a section of its own.
+    if (finding.severity != severity || finding.id.starts_with("gpu-")) continue;
+    for (const Occurrence& at : finding.occurrences) {
+      const bool here =
+          place.op != kNone ? at.place.op == place.op : at.place.tensor == place.tensor;
+      if (!here || at.place.subgraph != document.subgraph()) continue;
+      rows.push_back({.text = qtext(at.detail), .detail = qtext(finding.advice), .tone = tone});
+    }
+  }
+  return rows;
+}
+
 }  // namespace
 
 SheetRow tensor_link_row(const QString& label, const Subgraph& graph, int index) {
@@ -53,24 +72,19 @@ SheetSection problems_section(const Document& document, const Selection& place,
     const QString clause = qtext(fault.message);
     section.rows.push_back({.text = clause.left(1).toUpper() + clause.mid(1), .tone = Tone::Error});
   }
-  for (const Finding& finding : *document.findings()) {
-    if (finding.id.starts_with("gpu-")) continue;  // They have a section of their own.
-    for (const Occurrence& at : finding.occurrences) {
-      const bool here =
-          place.op != kNone ? at.place.op == place.op : at.place.tensor == place.tensor;
-      if (!here || at.place.subgraph != document.subgraph()) continue;
+  for (const Severity severity : {Severity::Error, Severity::Warning}) {
+    for (SheetRow& row : finding_rows(document, place, severity)) {
       const auto repeats = [&](const Fault& fault) {
-        return qtext(at.detail).contains(qtext(fault.message), Qt::CaseInsensitive);
+        return row.text.contains(qtext(fault.message), Qt::CaseInsensitive);
       };
-      if (std::ranges::any_of(faults, repeats)) continue;
-      section.rows.push_back({.text = qtext(at.detail),
-                              .detail = qtext(finding.advice),
-                              .tone = finding.severity == Severity::Error     ? Tone::Error
-                                      : finding.severity == Severity::Warning ? Tone::Warning
-                                                                              : Tone::Plain});
+      if (std::ranges::none_of(faults, repeats)) section.rows.push_back(std::move(row));
     }
   }
   return section;
+}
+
+SheetSection notes_section(const Document& document, const Selection& place) {
+  return {"Notes", finding_rows(document, place, Severity::Note)};
 }
 
 }  // namespace litelens::ui

@@ -22,5 +22,6 @@ SheetSection gpu_summary_section(const Document& document);
 SheetRow tensor_link_row(const QString& label, const Subgraph& graph, int tensor);
 SheetSection problems_section(const Document& document, const Selection& place,
                               const std::vector<Fault>& faults);
+SheetSection notes_section(const Document& document, const Selection& place);
 
 }  // namespace litelens::ui

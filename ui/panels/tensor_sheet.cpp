@@ -144,6 +144,7 @@ Sheet tensor_sheet(const Document& document, int index) {
   sheet.add(quantization_section(graph, tensor));
   sheet.add(profile_section(document, index));
   sheet.add(connections_section(graph, index));
+  sheet.add(notes_section(document, {.tensor = index}));
   return sheet;
 }
 

@@ -35,10 +35,14 @@ constexpr const char* kGeometryKey = "window/geometry";
 
 QToolBar* make_toolbar(QMainWindow& window) {
   auto* toolbar = new QToolBar(QObject::tr("Toolbar"));
-  toolbar->setObjectName("main_toolbar");
+
   toolbar->setMovable(false);
   toolbar->setIconSize({18, 18});
   window.addToolBar(toolbar);
+  // A toolbar takes its padding from the style sheet only when the style changes.
+  toolbar->ensurePolished();
+  QEvent restyle(QEvent::StyleChange);
+  QCoreApplication::sendEvent(toolbar, &restyle);
 
   return toolbar;
 }

@@ -1,6 +1,7 @@
 #include "ui/window/panel_dock.h"
 
 #include <QHBoxLayout>
+#include <QPainter>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolButton>
@@ -111,6 +112,11 @@ void PanelDock::refresh() {
   } else {
     stack_->setCurrentIndex(0);
   }
+}
+
+// With a title bar of its own, a floating dock gets room for a frame but no frame.
+void PanelDock::paintEvent(QPaintEvent* /*event*/) {
+  if (isFloating()) QPainter(this).fillRect(rect(), colors().muted);
 }
 
 void PanelDock::showEvent(QShowEvent* event) {

@@ -42,6 +42,7 @@ class PanelDock : public QDockWidget {
 
  protected:
   void showEvent(QShowEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
 
  private:
   int position_of(PanelId id) const;
