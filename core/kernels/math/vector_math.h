@@ -24,6 +24,9 @@ void unary(Unary function, std::span<const float> in, float* out);
 
 void clamp(std::span<const float> in, float min, float max, float* out);
 
+// Clamps in place. False, with the values left in any state, if one was NaN or infinite.
+bool clamp_if_finite(std::span<float> values, float min, float max);
+
 enum class Binary { Add, Sub, Mul, Div, Min, Max, SquaredDifference, Prelu };
 
 // An operand with step 0 is one value for all. The result is clamped to [min, max]; NaN stays.

@@ -1,8 +1,52 @@
+#include <algorithm>
+
+#include "core/kernels/math/vector_math.h"
 #include "core/kernels/neural/dense_layer.h"
 #include "core/kernels/neural/neural_kernels.h"
 
 namespace litelens {
 namespace {
+
+// Adds one tap of the filter, applied to one input pixel, to one output pixel.
+void add_filter_tap(const xnnpack::Convolution::Channels& channels, const float* pixel,
+                    const float* filter, std::int64_t tap, std::int64_t taps,
+                    std::span<float> out) {
+  const std::int64_t depth = channels.inputs_per_group;
+  for (std::int64_t channel = 0; channel < std::ssize(out); ++channel) {
+    const float* group = pixel + channel / channels.outputs_per_group * depth;
+    out[channel] += channels.depthwise ? *group * filter[tap * std::ssize(out) + channel]
+                                       : simd::dot({group, static_cast<std::size_t>(depth)},
+                                                   filter + (channel * taps + tap) * depth);
+  }
+}
+
+// Slow, but tells NaN from infinity.
+void convolve_plainly(const Node& node, const Window2d& window,
+                      const xnnpack::Convolution::Channels& channels, const float* bias,
+                      std::span<float> out) {
+  const auto& [rows, columns] = window;
+  const auto in = node.input(0).values<float>();
+  const float* filter = node.input(1).values<float>().data();
+  const std::int64_t inputs = channels.groups * channels.inputs_per_group;
+  const std::int64_t outputs = channels.groups * channels.outputs_per_group;
+  const std::int64_t taps = rows.size * columns.size;
+  std::ranges::fill(out, 0.0F);
+  for (std::int64_t pixel = 0; pixel * outputs < std::ssize(out); ++pixel) {
+    node.host->check_stop();
+    const auto result = out.subspan(pixel * outputs, outputs);
+    if (bias != nullptr) std::copy_n(bias, outputs, result.begin());
+    const std::int64_t image = pixel / columns.output / rows.output;
+    const std::int64_t top = pixel / columns.output % rows.output * rows.stride - rows.pad_before;
+    const std::int64_t left = pixel % columns.output * columns.stride - columns.pad_before;
+    for (std::int64_t tap = 0; tap < taps; ++tap) {
+      const std::int64_t y = top + tap / columns.size * rows.dilation;
+      const std::int64_t x = left + tap % columns.size * columns.dilation;
+      if (y < 0 || y >= rows.input || x < 0 || x >= columns.input) continue;
+      add_filter_tap(channels, &in[((image * rows.input + y) * columns.input + x) * inputs], filter,
+                     tap, taps, result);
+    }
+  }
+}
 
 // CONV_2D and DEPTHWISE_CONV_2D.
 class FloatConvolution : public Kernel {
@@ -32,10 +76,13 @@ class FloatConvolution : public Kernel {
                             in.size() / in.dim(3), input, out.data());
     }
     if (!packed_ || !constant_ || packed_for_ != in.shape()) {
-      packed_.emplace(window, channels, weights, bias, clamp_);
+      packed_.emplace(window, channels, weights, bias);
       packed_for_ = in.shape();
     }
     packed_->run(in.dim(0), input, out.data());
+    if (simd::clamp_if_finite(out, clamp_.min, clamp_.max)) return;
+    convolve_plainly(node, window, channels, bias, out);
+    simd::clamp(out, clamp_.min, clamp_.max, out.data());
   }
 
  private:

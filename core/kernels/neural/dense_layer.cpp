@@ -7,19 +7,19 @@ namespace litelens {
 void DenseLayer::run(const Weights& weights, Clamp clamp, std::int64_t rows, const float* input,
                      float* output) {
   const std::int64_t outputs = weights.outputs;
-  if (rows == 0 || outputs == 0) return;
+  const std::span out(output, static_cast<std::size_t>(rows * outputs));
+  if (out.empty()) return;
   // With few rows, reading the weights is the whole cost: unpacked, all threads share one copy.
   if (weights.constant && weights.inputs > 0 && (rows >= 4 || weights.inputs_first)) {
     if (!packed_) {
-      packed_.emplace(weights.inputs, outputs, weights.values, weights.inputs_first, weights.bias,
-                      clamp);
+      packed_.emplace(weights.inputs, outputs, weights.values, weights.inputs_first, weights.bias);
     }
-    return packed_->run(rows, input, output);
+    packed_->run(rows, input, output);
+    if (simd::clamp_if_finite(out, clamp.min, clamp.max)) return;
   }
   simd::matmul(input, weights.values, !weights.inputs_first, rows, weights.inputs, outputs, output);
   if (weights.bias == nullptr) {
-    return simd::clamp({output, static_cast<std::size_t>(rows * outputs)}, clamp.min, clamp.max,
-                       output);
+    return simd::clamp(out, clamp.min, clamp.max, output);
   }
   for (float* row = output; row != output + rows * outputs; row += outputs) {
     simd::binary(simd::Binary::Add, row, 1, weights.bias, 1, outputs, clamp.min, clamp.max, row);

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/kernels/activation.h"
 #include "core/kernels/xnnpack/operators.h"
 
 namespace litelens {

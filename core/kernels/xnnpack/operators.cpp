@@ -2,6 +2,7 @@
 
 #include <xnnpack.h>
 
+#include <cmath>
 #include <new>
 
 #include "core/base/limits.h"
@@ -27,7 +28,7 @@ void initialize() {
 void OperatorDeleter::operator()(xnn_operator* op) const { xnn_delete_operator(op); }
 
 Convolution::Convolution(const Window2d& window, const Channels& channels, const float* filter,
-                         const float* bias, Clamp clamp)
+                         const float* bias)
     : window_(window) {
   initialize();
   const auto& [rows, columns] = window;
@@ -42,7 +43,7 @@ Convolution::Convolution(const Window2d& window, const Channels& channels, const
       columns.size, rows.stride, columns.stride, rows.dilation, columns.dilation, channels.groups,
       channels.inputs_per_group, channels.outputs_per_group,
       channels.groups * channels.inputs_per_group, channels.groups * channels.outputs_per_group,
-      filter, bias, clamp.min, clamp.max, channels.depthwise ? XNN_FLAG_DEPTHWISE_CONVOLUTION : 0,
+      filter, bias, -INFINITY, INFINITY, channels.depthwise ? XNN_FLAG_DEPTHWISE_CONVOLUTION : 0,
       &op));
   op_.reset(op);
 }
@@ -54,11 +55,11 @@ void Convolution::run(std::int64_t batch, const float* input, float* output) {
 }
 
 FullyConnected::FullyConnected(std::int64_t inputs, std::int64_t outputs, const float* weights,
-                               bool inputs_first, const float* bias, Clamp clamp) {
+                               bool inputs_first, const float* bias) {
   initialize();
   xnn_operator_t op = nullptr;
   check(xnn_create_fully_connected_nc_f32(inputs, outputs, inputs, outputs, weights, bias,
-                                          clamp.min, clamp.max,
+                                          -INFINITY, INFINITY,
                                           inputs_first ? XNN_FLAG_TRANSPOSE_WEIGHTS : 0, &op));
   op_.reset(op);
 }

@@ -2,13 +2,14 @@
 
 #include <memory>
 
-#include "core/kernels/activation.h"
 #include "core/kernels/window.h"
 
 struct xnn_operator;
 
 // The adapter over XNNPACK, whose interface changes between releases. Weights are packed when an
 // operator is made. Inputs must be padded as Arrays are, and no size may be 0.
+// XNNPACK turns NaN into a bound of its output range. So it gets no activation to apply, and a
+// caller that finds an infinite result must compute it again another way.
 namespace litelens::xnnpack {
 
 struct OperatorDeleter {
@@ -26,7 +27,7 @@ class Convolution {
   };
 
   Convolution(const Window2d& window, const Channels& channels, const float* filter,
-              const float* bias, Clamp clamp);
+              const float* bias);
   void run(std::int64_t batch, const float* input, float* output);
 
  private:
@@ -38,7 +39,7 @@ class FullyConnected {
  public:
   // The weights are outputs×inputs, or inputs×outputs if `inputs_first`.
   FullyConnected(std::int64_t inputs, std::int64_t outputs, const float* weights, bool inputs_first,
-                 const float* bias, Clamp clamp);
+                 const float* bias);
   void run(std::int64_t rows, const float* input, float* output);
 
  private:
