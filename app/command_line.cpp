@@ -61,8 +61,10 @@ struct ArgumentAdder {
     return text_option([target](const std::string& text) { *target = text; });
   }
 
+  // A repeatable option takes one value at a time, or it would swallow a MODEL that follows.
   CLI::Option* operator()(std::vector<std::string>* target) const {
-    return app.add_option(argument.name, *target, argument.help);
+    return app.add_option(argument.name, *target, argument.help)
+        ->allow_extra_args(!argument.name.starts_with('-'));
   }
 
   template <typename T>

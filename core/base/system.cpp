@@ -67,6 +67,11 @@ std::stop_token stop_on_interrupt() {
     sigemptyset(&signals);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
+    // Under nohup a closed terminal is ignored, and must stay so.
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) {
+      std::signal(SIGHUP, SIG_DFL);
+      sigaddset(&signals, SIGHUP);
+    }
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     // A thread waits for the signals because a handler may not call request_stop().
     std::stop_source source;

@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 #include <QCryptographicHash>
+#include <QEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QScrollArea>
