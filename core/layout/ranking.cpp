@@ -117,11 +117,13 @@ class Ranker {
       const int top = earliest(box);
       const std::int64_t slack = ranks_[box] - top;
       std::int64_t saved = 0;
- bool few = true;
+      bool few = true;
       for (const int net : nets_in_[box]) {
         saved += std::max(0, ranks_[box] - std::max(top, reach[net].before_last));
- few = few && nets_[net].targets.size() <= kFewSiblings; }
-      const bool sibling = (few || slack <= kSiblingSlack) && std::ssize(nets_in_[box]) >= nets_out_[box];
+        few = few && nets_[net].targets.size() <= kFewSiblings;
+      }
+      const bool sibling =
+          (few || slack <= kSiblingSlack) && std::ssize(nets_in_[box]) >= nets_out_[box];
       if (slack < 0 || sibling || saved >= slack * nets_out_[box]) ranks_[box] = top;
     }
   }

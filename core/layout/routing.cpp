@@ -32,9 +32,9 @@ void spread_ports(std::vector<Port>& ports, double axis, double width) {
   std::ranges::stable_sort(ports, {}, &Port::wanted);
   const auto count = std::ssize(ports);
   const double reach = std::max(0.0, std::floor(width / 2 - kPortInset));
-  const auto nearest =
-      std::ranges::min_element(ports, {}, [&](const Port& p) { return std::abs(p.wanted - axis); }) -
-      ports.begin();
+  const auto nearest = std::ranges::min_element(
+                           ports, {}, [&](const Port& p) { return std::abs(p.wanted - axis); }) -
+                       ports.begin();
   const auto before = static_cast<double>(nearest);
   const auto after = static_cast<double>(count - 1 - nearest);
   const double least_pitch = std::min(kLeastPortPitch, 2 * reach / (before + after));
@@ -44,7 +44,8 @@ void spread_ports(std::vector<Port>& ports, double axis, double width) {
   *ports[nearest].x = anchor;
   for (const int side : {-1, 1}) {
     double left = side < 0 ? before : after;
-    const double pitch = std::min(kPortPitch, (reach + side * (axis - anchor)) / std::max(left, 1.0));
+    const double pitch =
+        std::min(kPortPitch, (reach + side * (axis - anchor)) / std::max(left, 1.0));
     for (auto i = nearest + side; i >= 0 && i < count; i += side) {
       const double inmost = side * (*ports[i - side].x - axis) + pitch;
       const double outmost = reach - pitch * --left;
@@ -63,8 +64,8 @@ class Router {
     place_ports();
     place_bands();
     layout_.boxes.resize(diagram_.boxes.size());
-layout_.wires.reserve(layers_.segments.size() + diagram_.nets.size());
-layout_.labels.reserve(diagram_.nets.size());
+    layout_.wires.reserve(layers_.segments.size() + diagram_.nets.size());
+    layout_.labels.reserve(diagram_.nets.size());
     const Buckets arriving(x_.size(), [&](auto add) {
       for (int i = 0; i < std::ssize(layers_.segments); ++i) {
         if (layers_.segments[i].net != kNoNet) add(layers_.segments[i].lower, i);

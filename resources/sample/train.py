@@ -5,14 +5,14 @@ Writes shapes_f32.tflite, shapes_int8.tflite and data/, whose raw float32 files 
 the model was not trained on. All pictures are drawn here. Needs TensorFlow 2.19.
 """
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Any, Iterator, TypeAlias
 
 import numpy as np
 import tensorflow as tf
 from numpy.typing import NDArray
 
 keras = tf.keras
-Pictures = NDArray[np.float32]
+Pictures: TypeAlias = NDArray[np.float32]
 
 SIDE = 48
 SHAPES = ("circle", "square", "triangle", "cross")

@@ -50,7 +50,8 @@ class JobList : public QObject {
 // One line of background work, such as "the statistics of the selected tensor". Starting it again,
 // cancelling or destroying it stops the earlier run and drops its results, and never waits. So
 // `work` may outlive everything: it must own what it uses (capture the ModelPtr, not `this`).
-// `done`, `failed` and posted updates run on the GUI thread while the job lives, and may use `this`.
+// `done`, `failed` and posted updates run on the GUI thread while the job lives, and may use
+// `this`.
 class Job : public QObject {
   Q_OBJECT
  public:

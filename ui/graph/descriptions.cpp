@@ -23,7 +23,8 @@ std::string node_description(const Scene& scene, int node) {
   if (shown.is_tensor()) return tensor_description(scene, shown.index, nullptr);
   if (shown.is_scope()) {
     const Scope& scope = scene.scopes.scopes[shown.index];
-    return fmt::format("{}\n{}. Double-click to {}.", shortened_name(scope.path, kLongestDescribedName),
+    return fmt::format("{}\n{}. Double-click to {}.",
+                       shortened_name(scope.path, kLongestDescribedName),
                        counted(scope.operators, "operator"),
                        shown.kind == NodeKind::OpenScope ? "collapse" : "expand");
   }

@@ -71,13 +71,16 @@ void GraphActions::check_last_if(Test test) {
 void GraphActions::add_view_actions() {
   DrawingOptions& drawing = options_.drawing;
   view_actions_ = {
-      add_option("graph_attributes", tr("Show &Attributes"), graph_keys("Ctrl+D"), drawing.attributes),
+      add_option("graph_attributes", tr("Show &Attributes"), graph_keys("Ctrl+D"),
+                 drawing.attributes),
       add_option("graph_weights", tr("Show &Weights"), graph_keys("Ctrl+I"), drawing.weights),
       add_option("graph_names", tr("Show &Names"), graph_keys("Ctrl+U"), drawing.names),
       add_option("graph_badges", tr("Show Problem Bad&ges"), {}, options_.badges),
       add_option("graph_show_overview", tr("Show O&verview Strip"), {}, options_.overview),
-      add_option("graph_horizontal", tr("&Horizontal Layout"), graph_keys("Ctrl+K"), drawing.horizontal),
-      add_option("graph_wheel_zooms", tr("&Mouse Wheel Zooms"), graph_keys("Ctrl+M"), options_.wheel_zooms),
+      add_option("graph_horizontal", tr("&Horizontal Layout"), graph_keys("Ctrl+K"),
+                 drawing.horizontal),
+      add_option("graph_wheel_zooms", tr("&Mouse Wheel Zooms"), graph_keys("Ctrl+M"),
+                 options_.wheel_zooms),
       nullptr,
       add("graph_enlarge", tr("Zoom &In"), graph_keys("Ctrl++; Ctrl+="),
           [](GraphPanel& panel) { panel.view().zoom_by_steps(1); }),
@@ -92,16 +95,15 @@ void GraphActions::add_view_actions() {
   auto* group = new QActionGroup(this);
   for (int index = 0; index < kColorByCount; ++index) {
     const auto by = static_cast<ColorBy>(index);
-    color_actions_ << group->addAction(add("graph_color", color_by_title(by), {}, [by](GraphPanel& panel) {
-      panel.annotator().set_color_by(by);
-    }));
+    color_actions_ << group->addAction(
+        add("graph_color", color_by_title(by), {},
+            [by](GraphPanel& panel) { panel.annotator().set_color_by(by); }));
     check_last_if([by](const GraphPanel& panel) { return panel.annotator().color_by() == by; });
   }
 
-  scope_actions_ << add("graph_group", tr("&Group by Name Scope"), graph_keys("Ctrl+L"),
-                        [](GraphPanel& panel) {
-                          panel.navigator().set_grouped(!panel.navigator().is_grouped());
-                        });
+  scope_actions_ << add(
+      "graph_group", tr("&Group by Name Scope"), graph_keys("Ctrl+L"),
+      [](GraphPanel& panel) { panel.navigator().set_grouped(!panel.navigator().is_grouped()); });
   check_last_if([](const GraphPanel& panel) { return panel.navigator().is_grouped(); });
   scope_actions_ << add("graph_expand_all", tr("&Expand All"), graph_keys("Ctrl+}"),
                         [](GraphPanel& panel) { panel.navigator().set_all_scopes_open(true); })
@@ -110,34 +112,44 @@ void GraphActions::add_view_actions() {
 }
 
 void GraphActions::add_go_actions() {
-  const Test selected = [](const GraphPanel& panel) { return !panel.document().selection().empty(); };
+  const Test selected = [](const GraphPanel& panel) {
+    return !panel.document().selection().empty();
+  };
   go_actions_ = {
-      add("graph_start_find", tr("&Find…"), graph_keys("Ctrl+F"), [](GraphPanel& panel) { panel.find(); }),
+      add("graph_start_find", tr("&Find…"), graph_keys("Ctrl+F"),
+          [](GraphPanel& panel) { panel.find(); }),
       add("graph_find_next", tr("Find &Next"), graph_keys("F3"),
           [](GraphPanel& panel) { panel.find_again(1); }),
       add("graph_find_previous", tr("Find &Previous"), graph_keys("Shift+F3"),
           [](GraphPanel& panel) { panel.find_again(-1); }),
       nullptr,
-      add("graph_go_back", tr("&Back"), graph_keys("Alt+Left"),
+      add(
+          "graph_go_back", tr("&Back"), graph_keys("Alt+Left"),
           [](GraphPanel& panel) { panel.navigator().go_back(); },
           [](const GraphPanel& panel) { return panel.navigator().can_go_back(); }),
-      add("graph_go_forward", tr("For&ward"), graph_keys("Alt+Right"),
+      add(
+          "graph_go_forward", tr("For&ward"), graph_keys("Alt+Right"),
           [](GraphPanel& panel) { panel.navigator().go_forward(); },
           [](const GraphPanel& panel) { return panel.navigator().can_go_forward(); }),
       nullptr,
       add("graph_choose_subgraph", tr("&Subgraph or Signature…"), {}, &GraphPanel::choose_subgraph,
           [](const GraphPanel& panel) { return panel.document().model().subgraphs.size() > 1; }),
-      add("graph_open_selected", tr("&Open Selected Subgraph or Scope"), {},
+      add(
+          "graph_open_selected", tr("&Open Selected Subgraph or Scope"), {},
           [](GraphPanel& panel) { panel.navigator().activate(panel.view().selected().node); },
           [](const GraphPanel& panel) {
             return panel.navigator().can_activate(panel.view().selected().node);
           }),
       nullptr,
-      add("graph_trace_ancestors", tr("Trace &Ancestors"), graph_keys("Ctrl+["),
+      add(
+          "graph_trace_ancestors", tr("Trace &Ancestors"), graph_keys("Ctrl+["),
           [](GraphPanel& panel) { panel.annotator().trace(TraceDirection::Ancestors); }, selected),
-      add("graph_trace_descendants", tr("Trace &Descendants"), graph_keys("Ctrl+]"),
-          [](GraphPanel& panel) { panel.annotator().trace(TraceDirection::Descendants); }, selected),
-      add("graph_clear_trace", tr("&Clear Trace"), {},
+      add(
+          "graph_trace_descendants", tr("Trace &Descendants"), graph_keys("Ctrl+]"),
+          [](GraphPanel& panel) { panel.annotator().trace(TraceDirection::Descendants); },
+          selected),
+      add(
+          "graph_clear_trace", tr("&Clear Trace"), {},
           [](GraphPanel& panel) { panel.annotator().clear_trace(); },
           [](const GraphPanel& panel) { return !panel.annotator().trace_summary().isEmpty(); })};
 }

@@ -59,7 +59,8 @@ void paint_legend(QPainter& painter, const Legend& legend, const GraphStyle& sty
   painter.setFont(legend_font(style));
   if (!legend.ticks.empty()) {
     QLinearGradient ramp(line.topLeft(), line.topRight());
-    for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) ramp.setColorAt(share, ramp_color(share));
+    for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0})
+      ramp.setColorAt(share, ramp_color(share));
     painter.setPen(Qt::NoPen);
     painter.setBrush(ramp);
     painter.drawRoundedRect(line.adjusted(0, 4, 0, -2), 2, 2);

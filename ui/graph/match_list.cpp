@@ -31,14 +31,17 @@ QVariant MatchModel::data(const QModelIndex& index, int role) const {
   }
   if (role == kDetailRole) {
     return qtext(shortened_name(
-        op != kNone ? operator_label(graph, op) : std::string_view(graph.tensors[tensor].name), 200));
+        op != kNone ? operator_label(graph, op) : std::string_view(graph.tensors[tensor].name),
+        200));
   }
   if (role != Qt::DisplayRole) return {};
   std::string text = op != kNone ? operator_heading(graph, op) : fmt::format("Tensor #{}", tensor);
   if (op == kNone || !graph.operators[op].outputs.empty()) {
-    text += "  ·  " + type_and_shape(graph.tensors[op == kNone ? tensor : graph.operators[op].outputs[0]]);
+    text += "  ·  " +
+            type_and_shape(graph.tensors[op == kNone ? tensor : graph.operators[op].outputs[0]]);
   }
-  if (model_->subgraphs.size() > 1) text += "  ·  " + shortened_name(subgraph_title(*model_, subgraph), 40);
+  if (model_->subgraphs.size() > 1)
+    text += "  ·  " + shortened_name(subgraph_title(*model_, subgraph), 40);
   return qtext(text);
 }
 

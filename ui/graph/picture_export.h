@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "ui/graph/marks.h"
 #include "ui/graph/legend.h"
+#include "ui/graph/marks.h"
 #include "ui/graph/scene.h"
 
 namespace litelens::ui {

@@ -107,7 +107,8 @@ int Walker::step_across(const Scene& scene, int node, bool onward) const {
   int nearest = kNone;
   double least = std::numeric_limits<double>::infinity();
   scene.boxes.each_in(band, [&](int other, const layout::Rect&) {
-    const double apart = (place_across(scene, other) - place_across(scene, node)) * (onward ? 1 : -1);
+    const double apart =
+        (place_across(scene, other) - place_across(scene, node)) * (onward ? 1 : -1);
     if (scene.node(other).parent != scene.node(node).parent || is_crossing(scene, other)) return;
     if (apart > 0 && apart < least) {
       least = apart;

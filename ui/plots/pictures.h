@@ -18,6 +18,7 @@ void write_picture(const std::filesystem::path& path, QSize size,
                    const std::function<void(QPaintDevice&)>& paint);
 
 // Asks for a file name, calls `save` with it, and shows any Error that this throws.
-void ask_to_save_picture(QWidget* parent, const std::filesystem::path& suggestion, const std::function<void(const std::filesystem::path&)>& save);
+void ask_to_save_picture(QWidget* parent, const std::filesystem::path& suggestion,
+                         const std::function<void(const std::filesystem::path&)>& save);
 
 }  // namespace litelens::ui

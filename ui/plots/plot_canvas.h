@@ -41,7 +41,8 @@ class PlotCanvas {
   // A filled outline; `edges` has one more entry than `heights`.
   void add_steps(const std::vector<double>& edges, const std::vector<double>& heights, QColor color,
                  double opacity);
-  void add_line(const std::vector<double>& x, const std::vector<double>& y, QColor color, bool dots);
+  void add_line(const std::vector<double>& x, const std::vector<double>& y, QColor color,
+                bool dots);
 
   // A box is never drawn thinner than a pixel.
   void add_boxes(const std::vector<Box>& boxes, QColor color);

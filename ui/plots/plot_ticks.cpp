@@ -44,14 +44,14 @@ QMap<double, QString> decade_ticks(Interval range, int wanted, Scale scale, doub
   const double least = with_sign ? linear_below * std::pow(10.0, stride - 0.5) : range.low;
   QMap<double, QString> ticks;
   if (with_sign) ticks[0] = "0";
-  for (auto power = static_cast<int>(std::ceil(std::log10(least)));
-       power <= std::log10(largest); power += stride) {
+  for (auto power = static_cast<int>(std::ceil(std::log10(least))); power <= std::log10(largest);
+       power += stride) {
     for (const double sign : {1.0, -1.0}) {
       const double value = sign * std::pow(10.0, power);
       if (value < range.low || value > range.high) continue;
       ticks[place(value)] = scale == Scale::LogCounts ? short_count(value)
-                            : power > 4 ? QString("%1e%2").arg(sign).arg(power)
-                                        : brief_number(value);
+                            : power > 4               ? QString("%1e%2").arg(sign).arg(power)
+                                                      : brief_number(value);
     }
   }
   return ticks;

@@ -17,7 +17,7 @@ struct Series {
   Style style = Style::Line;
   std::vector<double> values;
   std::vector<double> lows;
-  int color = -1;  // For series_color(); by default the series' position in the list.
+  int color = -1;      // For series_color(); by default the series' position in the list.
   bool faint = false;  // A backdrop for the series after it.
 };
 

@@ -26,7 +26,8 @@ int DocumentPanel::first_activation() const {
   const Profile* profile = document_.profile();
   if (profile == nullptr || profile->tensors.empty()) return kNone;
   for (const Operator& op : document_.graph().operators) {
-    if (!op.outputs.empty() && profile->find(op.outputs.front()) != nullptr) return op.outputs.front();
+    if (!op.outputs.empty() && profile->find(op.outputs.front()) != nullptr)
+      return op.outputs.front();
   }
   return profile->tensors.front().tensor;
 }

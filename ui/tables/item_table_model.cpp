@@ -172,7 +172,9 @@ void ItemTableModel::sort_items() {
     std::vector<double> keys(order_.size());
     for (const int item : order_) {
       const double key = number(item, sort_column_);
-      keys[item] = !std::isnan(key) ? key : sort_order_ == Qt::AscendingOrder ? INFINITY : -INFINITY;
+      keys[item] = !std::isnan(key)                    ? key
+                   : sort_order_ == Qt::AscendingOrder ? INFINITY
+                                                       : -INFINITY;
     }
     if (sort_order_ != Qt::AscendingOrder || !std::ranges::is_sorted(keys)) {
       sort_by_keys(order_, keys, sort_order_);

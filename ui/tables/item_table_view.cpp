@@ -84,7 +84,9 @@ void ItemTableView::reveal(int item) {
   }
 }
 
-bool ItemTableView::is_related(int item) const { return std::ranges::binary_search(related_, item); }
+bool ItemTableView::is_related(int item) const {
+  return std::ranges::binary_search(related_, item);
+}
 
 void ItemTableView::restore_selection() {
   const QScopedValueRollback guard(arranging_, true);
@@ -94,7 +96,8 @@ void ItemTableView::restore_selection() {
     return;
   }
   reveal(item_);
-  selectionModel()->setCurrentIndex(model_.index(row, 0), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+  selectionModel()->setCurrentIndex(
+      model_.index(row, 0), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
 }
 
 // Whole rows are selected, so there is no reason to move sideways.
@@ -181,7 +184,8 @@ void ItemTableView::copy(bool everything) {
   }
   QString text;
   const auto add_line = [&](const auto& cell) {
-    for (const int column : columns) text += cell(column) + (column == columns.back() ? '\n' : '\t');
+    for (const int column : columns)
+      text += cell(column) + (column == columns.back() ? '\n' : '\t');
   };
   if (everything || rows > 1) add_line([&](int column) { return model_.columns()[column].title; });
   for (int row = 0; row < model_.rowCount(); ++row) {

@@ -10,8 +10,8 @@ namespace litelens::ui {
 std::int64_t CellMap::index_of(Cell cell) const {
   const std::int64_t row = cell.row % (down.cells + down.gap);
   const std::int64_t column = cell.column % (across.cells + across.gap);
-  const std::int64_t tile = cell.row / (down.cells + down.gap) * across.tiles +
-                            cell.column / (across.cells + across.gap);
+  const std::int64_t tile =
+      cell.row / (down.cells + down.gap) * across.tiles + cell.column / (across.cells + across.gap);
   if (row >= down.cells || column >= across.cells || tile >= tile_count) return -1;
   return origin + tile / inner * outer_stride + tile % inner + row * down.cell_stride +
          column * across.cell_stride;
@@ -42,8 +42,8 @@ CellMap tile_map(const Shape& shape, double aspect) {
   } else {
     const double ideal = std::sqrt(static_cast<double>(map.tile_count * (height + gap)) * aspect /
                                    static_cast<double>(width + gap));
-    const auto lines = ceil_div(map.tile_count,
-                                std::clamp<std::int64_t>(std::llround(ideal), 1, map.tile_count));
+    const auto lines =
+        ceil_div(map.tile_count, std::clamp<std::int64_t>(std::llround(ideal), 1, map.tile_count));
     map.across.tiles = ceil_div(map.tile_count, lines);
   }
   map.down.tiles = ceil_div(map.tile_count, map.across.tiles);

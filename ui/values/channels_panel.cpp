@@ -86,16 +86,15 @@ QList<QAction*> ChannelsPanel::menu_actions() const {
   return plot_->actions() + QList{table_->copy_action(), table_->copy_all_action(), scales_action_};
 }
 
-void ChannelsPanel::resizeEvent(QResizeEvent* /*event*/) {
-  share_room();
-}
+void ChannelsPanel::resizeEvent(QResizeEvent* /*event*/) { share_room(); }
 
 // The table gets the width of its columns, or else most of the room.
 void ChannelsPanel::share_room() {
   const bool wide = width() > height() * 1.3;
   splitter_->setOrientation(wide ? Qt::Horizontal : Qt::Vertical);
   const int room = wide ? width() : height();
-  const int table = wide ? std::min(table_->horizontalHeader()->length() + 14, room * 3 / 5) : room / 2;
+  const int table =
+      wide ? std::min(table_->horizontalHeader()->length() + 14, room * 3 / 5) : room / 2;
   splitter_->setSizes({table, room - table});
 }
 
@@ -125,10 +124,11 @@ void ChannelsPanel::refresh(Changes changes) {
   }
   shown_ = nullptr;
   plot_->set_series({});
-  show_message(tensor == nullptr ? tr("Nothing selected")
-               : constant        ? tr("This constant has no channels")
-                                 : tr("This is not a constant"),
-               tr("Select a layer or its weights to see each channel's scale, zero point and range."));
+  show_message(
+      tensor == nullptr ? tr("Nothing selected")
+      : constant        ? tr("This constant has no channels")
+                        : tr("This is not a constant"),
+      tr("Select a layer or its weights to see each channel's scale, zero point and range."));
 }
 
 void ChannelsPanel::read_channels(int tensor, int axis) {
@@ -158,7 +158,8 @@ void ChannelsPanel::show_channels(int tensor, int axis) {
               .faint = true};
   Series used{.name = tr("values"), .style = Series::Style::Range, .color = 0};
   // The range of an int32 bias would dwarf its values.
-  const bool narrow = type_bits(shown_->type) <= 16 && model_->has_column(ChannelTableModel::kScale);
+  const bool narrow =
+      type_bits(shown_->type) <= 16 && model_->has_column(ChannelTableModel::kScale);
   for (const auto& range : model_->ranges()) {
     const auto limits = narrow ? representable_range(*shown_, used.values.size()) : std::nullopt;
     room.lows.push_back(limits ? limits->low : NAN);

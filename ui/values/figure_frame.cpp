@@ -51,7 +51,8 @@ void FigureFrame::arrange() {
   int column = metrics.horizontalAdvance("Deviation -0.0000000");
   for (int i = 0; i < needed; ++i) column = std::max(column, figure_width(metrics, figures_[i]));
   column += 20;
-  beside_ = width() >= column * 2.6 && width() > height() && height() >= needed * (metrics.height() - 1) + 8;
+  beside_ = width() >= column * 2.6 && width() > height() &&
+            height() >= needed * (metrics.height() - 1) + 8;
   places_.assign(figures_.size(), {});
   if (beside_) {
     area_ = {width() - column, 0, column, height()};
@@ -82,7 +83,8 @@ bool FigureFrame::event(QEvent* event) {
   if (event->type() != QEvent::ToolTip) return QWidget::event(event);
   const auto* help = static_cast<QHelpEvent*>(event);
   if (area_.contains(help->pos())) {
-    QToolTip::showText(help->globalPos(), plain_tooltip(text().trimmed().replace('\t', ": ")), this);
+    QToolTip::showText(help->globalPos(), plain_tooltip(text().trimmed().replace('\t', ": ")),
+                       this);
   }
   return true;
 }

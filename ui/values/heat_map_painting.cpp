@@ -70,8 +70,8 @@ void HeatMap::paint_picture(QPainter& painter) const {
 
 void HeatMap::paint_legend(QPainter& painter, const QRectF& picture) const {
   const double length = std::round(std::min(room().height(), 220.0));
-  const QRectF bar(std::round(picture.right()) + 14, std::round(room().center().y() - length / 2), 9,
-                   length);
+  const QRectF bar(std::round(picture.right()) + 14, std::round(room().center().y() - length / 2),
+                   9, length);
   ColorScale scale(ColorScale::Use::Map);
   const auto [low, high] = whole_->range;
   scale.set_range({low, high});

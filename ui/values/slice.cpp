@@ -29,7 +29,8 @@ std::int64_t parse_position(const QString& word, std::int64_t size, const std::s
 
 }  // namespace
 
-Slice::Slice(Shape shape, bool is_activation) : shape_(std::move(shape)), positions_(shape_.size()) {
+Slice::Slice(Shape shape, bool is_activation)
+    : shape_(std::move(shape)), positions_(shape_.size()) {
   if (shape_.size() < 2) {
     row_axis_ = shape_.empty() ? kNone : 0;
     return;
@@ -88,9 +89,8 @@ std::int64_t parse_index(const Shape& shape, const QString& text) {
   if (words.size() == 1) {
     return parse_position(words.front(), element_count(shape).value_or(0), "A single index");
   }
-  require(words.size() == std::ssize(shape),
-          "Give {} for the shape {}, or one row-major index.", counted(shape.size(), "number"),
-          shape_text(shape));
+  require(words.size() == std::ssize(shape), "Give {} for the shape {}, or one row-major index.",
+          counted(shape.size(), "number"), shape_text(shape));
   std::int64_t index = 0;
   for (int axis = 0; axis < words.size(); ++axis) {
     index = index * shape[axis] +

@@ -65,7 +65,8 @@ void SliceControls::add_stepper() {
   const std::size_t place = steppers_.size();
   steppers_.push_back({box, 0});
   strip_.addWidget(box);
-  QWidget::setTabOrder(place == 0 ? static_cast<QWidget*>(columns_) : steppers_[place - 1].box, box);
+  QWidget::setTabOrder(place == 0 ? static_cast<QWidget*>(columns_) : steppers_[place - 1].box,
+                       box);
   connect(box, &QSpinBox::valueChanged, this, [this, place](int position) {
     slice_.set_position(steppers_[place].axis, position);
     emit changed();

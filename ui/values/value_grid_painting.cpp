@@ -16,7 +16,8 @@ void ValueGrid::paintEvent(QPaintEvent* /*event*/) {
   if (!shown_) return;
   const Cell first = first_visible();
   const Cell corner = cell_at(viewport()->rect().bottomRight());
-  const Cell last{std::min(corner.row, last_cell().row), std::min(corner.column, last_cell().column)};
+  const Cell last{std::min(corner.row, last_cell().row),
+                  std::min(corner.column, last_cell().column)};
   paint_cells(painter, first, last);
   paint_selection(painter, first, last);
   paint_headers(painter, first, last);
@@ -95,7 +96,8 @@ void ValueGrid::paint_headers(QPainter& painter, Cell first, Cell last) {
     add_header(row, {0, cell_rect({row, 0}).top(), header_width_, line},
                row >= start.row && row <= end.row);
   }
-  for (auto column = first.column; column <= last.column && slice_.column_axis() != kNone; ++column) {
+  for (auto column = first.column; column <= last.column && slice_.column_axis() != kNone;
+       ++column) {
     add_header(column, {QPoint(cell_rect({0, column}).left(), 0), cell_size_},
                column >= start.column && column <= end.column);
   }

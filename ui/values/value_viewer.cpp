@@ -183,8 +183,8 @@ void ValueViewer::show_view() {
     heat_map_->clear();
   } else {
     const double aspect = std::max(width() - 80.0, 1.0) / std::max(height() - 40, 40);
-    heat_map_->show_values(*shown_, tiles ? tile_map(shown_->values.shape(), aspect)
-                                          : slice_map(slice_->slice()));
+    heat_map_->show_values(
+        *shown_, tiles ? tile_map(shown_->values.shape(), aspect) : slice_map(slice_->slice()));
   }
   pages_->setCurrentIndex(grid ? 0 : 1);
   setFocusProxy(pages_->currentWidget());

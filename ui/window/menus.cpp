@@ -121,8 +121,9 @@ void Menus::make_model_menu(QMenu* menu) {
     add(menu, text, {}, [this, panel = id](ModelTab&) { workbench_.focus_panel(panel); });
   }
   menu->addSeparator();
-  compare_ = add(menu, tr("&Compare…"), QKeySequence("Ctrl+Shift+C"),
-                 [this](ModelTab&) { static_cast<ComparePanel*>(workbench_.show_panel(PanelId::Compare))->choose_and_compare(); });
+  compare_ = add(menu, tr("&Compare…"), QKeySequence("Ctrl+Shift+C"), [this](ModelTab&) {
+    static_cast<ComparePanel*>(workbench_.show_panel(PanelId::Compare))->choose_and_compare();
+  });
 }
 
 void Menus::make_profile_menu(QMenu* menu) {

@@ -16,11 +16,11 @@ namespace {
 // Where the frame is known to be kept in memory, it need not be painted a second time.
 QImage frame_of(QWidget& window) {
   const QString platform = QGuiApplication::platformName();
-  QPaintDevice* frame = platform == "offscreen" || platform == "xcb"
-                            ? window.backingStore()->paintDevice()
-                            : nullptr;
-  const bool usable = frame != nullptr && frame->devType() == QInternal::Image &&
-                      static_cast<QImage*>(frame)->size() == window.size() * window.devicePixelRatio();
+  QPaintDevice* frame =
+      platform == "offscreen" || platform == "xcb" ? window.backingStore()->paintDevice() : nullptr;
+  const bool usable =
+      frame != nullptr && frame->devType() == QInternal::Image &&
+      static_cast<QImage*>(frame)->size() == window.size() * window.devicePixelRatio();
   return (usable ? *static_cast<QImage*>(frame) : window.grab().toImage())
       .convertToFormat(QImage::Format_RGB888);
 }

@@ -54,7 +54,8 @@ GpuDelegation delegate_to_gpu(const Subgraph& graph, std::span<const GpuJudgemen
     if (!judgement.warning || judgement.warning->effect != GpuEffect::Whole) continue;
     if (std::ranges::binary_search(mended, op)) continue;
     // The delegate parses only the operators that it takes.
-    if (judgement.is_dynamic || std::ranges::binary_search(delegation.partitions[0].operators, op)) {
+    if (judgement.is_dynamic ||
+        std::ranges::binary_search(delegation.partitions[0].operators, op)) {
       delegation.blockers.push_back(op);
     }
   }

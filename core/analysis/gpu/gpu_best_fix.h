@@ -27,7 +27,8 @@ struct GpuDelegation {
 
 // What the delegate takes if the `mended` operators pass every rule.
 GpuDelegation delegate_to_gpu(const Subgraph& graph, std::span<const GpuJudgement> judgements,
-                              std::span<const std::uint64_t> macs, std::span<const int> mended = {});
+                              std::span<const std::uint64_t> macs,
+                              std::span<const int> mended = {});
 
 // Tries each kind of change on all the operators that call for it. Nothing if none wins anything.
 std::optional<GpuFix> best_gpu_fix(const Subgraph& graph, std::span<const GpuJudgement> judgements,

@@ -51,7 +51,8 @@ bool is_gpu_float(Type type) { return type == Type::Float32 || type == Type::Flo
 
 std::string no_implementation(const GpuOperands& node) {
   if (gpu_implements(node.op())) return {};
-  if (node.op().is_flex()) return "is a TensorFlow (Flex) operator, which is not supported on the GPU";
+  if (node.op().is_flex())
+    return "is a TensorFlow (Flex) operator, which is not supported on the GPU";
   if (node.op().code == Op::CUSTOM) return "is a custom operator that is not supported on the GPU";
   return "is not supported on the GPU: the delegate has no implementation of it";
 }
@@ -65,7 +66,8 @@ Condition version_up_to(int limit) {
 }
 
 Condition inputs_between(int least, int most) {
-  return [=](const GpuOperands& node) { return count_outside(node.inputs(), least, most, "input"); };
+  return
+      [=](const GpuOperands& node) { return count_outside(node.inputs(), least, most, "input"); };
 }
 
 Condition runtime_inputs_between(int least, int most) {
@@ -81,8 +83,9 @@ Condition constant_inputs_are(int count) {
 }
 
 Condition outputs_are(int count) {
-  return
-      [=](const GpuOperands& node) { return count_outside(node.outputs(), count, count, "output"); };
+  return [=](const GpuOperands& node) {
+    return count_outside(node.outputs(), count, count, "output");
+  };
 }
 
 std::string two_operands(const GpuOperands& node) {

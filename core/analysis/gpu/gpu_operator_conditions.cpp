@@ -20,12 +20,14 @@ std::string operand_text(const Tensor& tensor) {
 std::string basic_lstm_form(const GpuOperands& node) {
   if (node.constant_inputs() != 2 || node.runtime_inputs() != 3 || node.outputs() != 4) {
     return fmt::format(
-        "needs 3 runtime inputs, 2 constants and 4 outputs in its basic form, but has {}, {} and {}",
+        "needs 3 runtime inputs, 2 constants and 4 outputs in its basic form, but has {}, {} and "
+        "{}",
         node.runtime_inputs(), node.constant_inputs(), node.outputs());
   }
   for (const char* clip : {"cell_clip", "proj_clip"}) {
     const double value = node.op().options[clip].real();
-    if (value != 0) return fmt::format("cannot clip in its basic form, but {} is {:g}", clip, value);
+    if (value != 0)
+      return fmt::format("cannot clip in its basic form, but {} is {:g}", clip, value);
   }
   return {};
 }
@@ -40,7 +42,8 @@ std::string block_size(const GpuOperands& node) {
 std::string bool_cast_neighbours(const GpuOperands& node) {
   const Tensor& input = node.input(0);
   if (input.type != Type::Bool || !is_gpu_float(node.output().type)) return {};
-  if (input.producer == kNone) return "from bool needs an operator to produce its input, but none does";
+  if (input.producer == kNone)
+    return "from bool needs an operator to produce its input, but none does";
   if (input.consumers.size() != 1) {
     return fmt::format("from bool must be the only reader of its input, which has {}",
                        counted(input.consumers.size(), "reader"));
@@ -175,7 +178,8 @@ std::string one_hot_form(const GpuOperands& node) {
   }
   for (const int position : {2, 3}) {
     const Tensor& value = node.input(position);
-    if (value.is_constant() && value.type == Type::Float32 && is_single_value(value.shape)) continue;
+    if (value.is_constant() && value.type == Type::Float32 && is_single_value(value.shape))
+      continue;
     return fmt::format("needs one constant float32 as its {} value, but has {}",
                        position == 2 ? "on" : "off", operand_text(value));
   }
@@ -223,8 +227,9 @@ std::string slice_masks(const GpuOperands& node) {
 std::string slice_rank(const GpuOperands& node) {
   const Shape& shape = node.input(0).shape;
   if (shape.size() == 3 || shape.size() == 4) return {};
-  return fmt::format("takes only tensors of 3 or 4 dimensions on the GPU, but its input has {} ({})",
-                     counted(shape.size(), "dimension"), shape_text(shape));
+  return fmt::format(
+      "takes only tensors of 3 or 4 dimensions on the GPU, but its input has {} ({})",
+      counted(shape.size(), "dimension"), shape_text(shape));
 }
 
 std::string softmax_beta(const GpuOperands& node) {

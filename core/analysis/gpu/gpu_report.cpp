@@ -50,7 +50,9 @@ ReportNotes gpu_report_notes(const Model& model, const Progress& progress) {
       [verdict](int subgraph, int op) {
         return gpu_operator_lines(verdict->subgraphs[subgraph].nodes[op]);
       },
-      [verdict](int subgraph) { return gpu_subgraph_lines(verdict->subgraphs[subgraph], subgraph); },
+      [verdict](int subgraph) {
+        return gpu_subgraph_lines(verdict->subgraphs[subgraph], subgraph);
+      },
       [verdict, &model] { return gpu_model_lines(model, *verdict); },
   };
 }

@@ -67,7 +67,8 @@ std::vector<GpuRule> make_gpu_rules() {
       {"gpu-version", kGpuUnary, version_up_to(2), kFixVersion},
       {"gpu-version", kGpuBinary, version_up_to(2), kFixVersion},
       {"gpu-version",
-       "ADD ADD_N AVERAGE_POOL_2D CONCATENATION LEAKY_RELU MAX_POOL_2D MIRROR_PAD PAD PADV2 QUANTIZE "
+       "ADD ADD_N AVERAGE_POOL_2D CONCATENATION LEAKY_RELU MAX_POOL_2D MIRROR_PAD PAD PADV2 "
+       "QUANTIZE "
        "RELU RELU6 RELU_N1_TO_1 SLICE SOFTMAX SPACE_TO_DEPTH custom:MaxPoolingWithArgmax2D",
        version_up_to(2), kFixVersion},
       {"gpu-version", "DEQUANTIZE MUL RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR TRANSPOSE_CONV",
@@ -75,7 +76,8 @@ std::vector<GpuRule> make_gpu_rules() {
       {"gpu-version", "LSTM STRIDED_SLICE TRANSPOSE", version_up_to(4), kFixVersion},
       {"gpu-version", "CONV_2D DEPTHWISE_CONV_2D", version_up_to(6), kFixVersion},
       {"gpu-version", "FULLY_CONNECTED", version_up_to(9),
-       "Convert with float weights, or with 8-bit weights that have one scale for the whole layer."},
+       "Convert with float weights, or with 8-bit weights that have one scale for the whole "
+       "layer."},
       {"gpu-version",
        "BATCH_MATMUL CAST DEPTH_TO_SPACE HARD_SWISH MEAN PACK REDUCE_MAX REDUCE_MIN REDUCE_PROD "
        "SPLIT SPLIT_V SUM TILE UNPACK custom:Convolution2DTransposeBias custom:MaxUnpooling2D "
@@ -115,7 +117,8 @@ std::vector<GpuRule> make_gpu_rules() {
       {"gpu-operands", "custom:MaxPoolingWithArgmax2D", outputs_are(2), kFixMalformed},
 
       // Options and shapes.
-      {"gpu-window", "AVERAGE_POOL_2D MAX_POOL_2D custom:MaxPoolingWithArgmax2D custom:MaxUnpooling2D",
+      {"gpu-window",
+       "AVERAGE_POOL_2D MAX_POOL_2D custom:MaxPoolingWithArgmax2D custom:MaxUnpooling2D",
        positive_options("filter size", "filter_height", "filter_width"), kFixMalformed},
       {"gpu-window",
        "AVERAGE_POOL_2D CONV_2D DEPTHWISE_CONV_2D MAX_POOL_2D TRANSPOSE_CONV "

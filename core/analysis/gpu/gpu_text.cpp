@@ -78,10 +78,10 @@ std::string gpu_outcome_text(const Subgraph& graph, const GpuSubgraph& verdict) 
 void describe_gpu_partitions(const GpuSubgraph& verdict, std::vector<std::string>& lines) {
   if (verdict.partitions.size() < 2 || verdict.outcome == GpuOutcome::DelegateFails) return;
   const auto stranded = nodes_placed(verdict, GpuPlacement::Stranded);
-  lines.push_back(fmt::format(
-      "Only the largest of {} partitions is taken, which leaves {} on the CPU: {}.",
-      with_commas(verdict.partitions.size()), counted(stranded.size(), "supported operator"),
-      node_list_text(stranded)));
+  lines.push_back(
+      fmt::format("Only the largest of {} partitions is taken, which leaves {} on the CPU: {}.",
+                  with_commas(verdict.partitions.size()),
+                  counted(stranded.size(), "supported operator"), node_list_text(stranded)));
   for (std::size_t i = 0; i < std::min(verdict.partitions.size(), kListedPartitions); ++i) {
     const GpuPartition& partition = verdict.partitions[i];
     lines.push_back(fmt::format(
@@ -154,8 +154,9 @@ std::vector<std::string> gpu_explanation(const Subgraph& graph, const GpuSubgrap
   describe_gpu_partitions(verdict, lines);
   const std::size_t weights = nodes_placed(verdict, GpuPlacement::Weights).size();
   if (weights > 0 && verdict.gpu_operators > 0) {
-    lines.push_back(fmt::format("Those on the CPU include {}, for float16 weights, at no cost a run.",
-                                counted(weights, "DEQUANTIZE operator")));
+    lines.push_back(
+        fmt::format("Those on the CPU include {}, for float16 weights, at no cost a run.",
+                    counted(weights, "DEQUANTIZE operator")));
   }
   if (const auto& fix = verdict.best_fix) {
     lines.push_back(fmt::format("Best single fix: {}, which would put {} on the GPU. {}",

@@ -23,7 +23,8 @@ constexpr std::string_view kFixDynamicSize =
     "Convert with every input dimension fixed, and give this result a fixed size or compute it in "
     "the app.";
 
-GpuJudgement judge_for_gpu(const Subgraph& graph, const Operator& op, const ShapeKnowledge& shapes) {
+GpuJudgement judge_for_gpu(const Subgraph& graph, const Operator& op,
+                           const ShapeKnowledge& shapes) {
   GpuJudgement judgement;
   if (unpacks_float16_weights(graph, op)) {
     judgement.support = GpuSupport::Float16Weights;
@@ -34,9 +35,9 @@ GpuJudgement judge_for_gpu(const Subgraph& graph, const Operator& op, const Shap
   if (!shapes.dynamic.empty()) {
     judgement.is_dynamic = true;
     const std::string earlier = warning ? warning->reason + " It also" : printable(op.name);
-    warning = GpuWarning{"gpu-dynamic-tensor", GpuEffect::Whole,
-                         fmt::format("{} {}.", earlier, shapes.dynamic),
-                         std::string(kFixDynamicSize)};
+    warning =
+        GpuWarning{"gpu-dynamic-tensor", GpuEffect::Whole,
+                   fmt::format("{} {}.", earlier, shapes.dynamic), std::string(kFixDynamicSize)};
   }
   judgement.is_shape_arithmetic = warning && shapes.is_shape_arithmetic;
   if (judgement.is_shape_arithmetic) warning->fix = kFixDimensions;
@@ -62,7 +63,8 @@ GpuOutcome partial_outcome(const Subgraph& graph, const GpuSubgraph& verdict) {
     const Operator& op = graph.operators[index];
     const bool follows = std::ranges::any_of(
         op.inputs, [&](int tensor) { return tensor != kNone && after_gpu[tensor]; });
-    for (const int tensor : op.outputs) after_gpu[tensor] = follows || placement == GpuPlacement::Gpu;
+    for (const int tensor : op.outputs)
+      after_gpu[tensor] = follows || placement == GpuPlacement::Gpu;
     if (placement != GpuPlacement::Gpu) (follows ? has_tail : has_head) = true;
     if (placement == GpuPlacement::Stranded) ++stranded;
     hides_work = hides_work || is_compiled_graph(op);
@@ -70,7 +72,9 @@ GpuOutcome partial_outcome(const Subgraph& graph, const GpuSubgraph& verdict) {
   }
   if (!has_head && !has_tail) return GpuOutcome::AllOnGpu;
   const auto total = static_cast<double>(verdict.total_macs);
-  const bool leaves_much = total > 0 ? total - static_cast<double>(verdict.gpu_macs) > kSmallMacShare * total : 2.0 * verdict.gpu_operators < computing;
+  const bool leaves_much =
+      total > 0 ? total - static_cast<double>(verdict.gpu_macs) > kSmallMacShare * total
+                : 2.0 * verdict.gpu_operators < computing;
   if (leaves_much || hides_work || stranded >= kSmallStrandedShare * computing) {
     return GpuOutcome::Cut;
   }
@@ -98,12 +102,13 @@ void add_opengl_warnings(const Subgraph& graph, GpuSubgraph& verdict) {
       if (!batches_differ) continue;
       verdict.opengl_warnings.emplace_back(
           index,
-          GpuWarning{"gpu-opengl-batch", GpuEffect::OpenGl,
-                     fmt::format("{} has {} on {}, but earlier tensors begin with {}. Without OpenCL "
-                                 "the delegate needs one batch size throughout, and fails to start.",
-                                 printable(op.name), shape_text(tensor.shape),
-                                 GpuOperands::port_text(port), first->shape[0]),
-                     "Keep the batch as the first dimension of every tensor."});
+          GpuWarning{
+              "gpu-opengl-batch", GpuEffect::OpenGl,
+              fmt::format("{} has {} on {}, but earlier tensors begin with {}. Without OpenCL "
+                          "the delegate needs one batch size throughout, and fails to start.",
+                          printable(op.name), shape_text(tensor.shape),
+                          GpuOperands::port_text(port), first->shape[0]),
+              "Keep the batch as the first dimension of every tensor."});
       break;
     }
   }
@@ -196,7 +201,8 @@ GpuVerdict predict_gpu(const Model& model, const Progress& progress) {
   bool fails = false;
   for (std::size_t index = 0; index < model.subgraphs.size(); ++index) {
     progress.step(index, model.subgraphs.size());
-    verdict.subgraphs.push_back(predict_gpu_subgraph(model.subgraphs[index], costs[index], progress));
+    verdict.subgraphs.push_back(
+        predict_gpu_subgraph(model.subgraphs[index], costs[index], progress));
     fails = fails || verdict.subgraphs.back().outcome == GpuOutcome::DelegateFails;
   }
   // The runtime applies the delegate to all subgraphs or to none.

@@ -16,7 +16,8 @@ class PrefixTree {
  public:
   std::vector<Scope> scopes;
 
-  // The whole name counts as a prefix: PyTorch's converter gives all operators of a module one name.
+  // The whole name counts as a prefix: PyTorch's converter gives all operators of a module one
+  // name.
   int add(std::string_view name) {
     int scope = kNone;
     std::size_t end = 0;
@@ -123,7 +124,7 @@ ScopeTree find_scopes(const Subgraph& graph) {
   // whole model lacks a few.
   const int nearly_all = drawn - std::min(static_cast<int>(graph.outputs.size()), drawn / 5);
   ScopeTree result;
-  std::vector<int> kept(all.size());          // The nearest scope that stays, in the result.
+  std::vector<int> kept(all.size());           // The nearest scope that stays, in the result.
   std::vector<std::size_t> shown(all.size());  // How much of the path its children need not repeat.
   for (std::size_t i = 0; i < all.size(); ++i) {
     Scope scope = all[i];

@@ -28,16 +28,20 @@ class Instrumenter {
 
   Splice add_outputs(int subgraph, const std::vector<int>& tensors) {
     const Subgraph& graph = model_.subgraphs.at(subgraph);
-    require(subgraph < std::ssize(or_empty(root_->subgraphs())), "the file has changed; open it again.");
-    const auto field = field_position(root_->subgraphs()->Get(subgraph), tflite::SubGraph::VT_OUTPUTS);
+    require(subgraph < std::ssize(or_empty(root_->subgraphs())),
+            "the file has changed; open it again.");
+    const auto field =
+        field_position(root_->subgraphs()->Get(subgraph), tflite::SubGraph::VT_OUTPUTS);
     require(field.has_value(), "subgraph {} has no list of outputs to add to.", subgraph);
     std::vector<int> outputs = graph.outputs;
     const std::set<int> known(outputs.begin(), outputs.end());
-    std::ranges::copy_if(tensors, std::back_inserter(outputs), [&](int index) { return !known.contains(index); });
+    std::ranges::copy_if(tensors, std::back_inserter(outputs),
+                         [&](int index) { return !known.contains(index); });
     flatbuffers::FlatBufferBuilder builder;
     insert_for(*field, builder, builder.CreateVector(outputs));
     for (const tflite::SignatureDef* signature : or_empty(root_->signature_defs())) {
-      if (std::cmp_equal(signature->subgraph_index(), subgraph)) extend_signature(*signature, graph, tensors);
+      if (std::cmp_equal(signature->subgraph_index(), subgraph))
+        extend_signature(*signature, graph, tensors);
     }
 
     // A whole number of pages keeps whatever alignment the weights had.
@@ -45,7 +49,8 @@ class Instrumenter {
     require(splice_.at + splice_.inserted.size() < FLATBUFFERS_MAX_BUFFER_SIZE,
             "with more outputs it would pass the format's limit of 2 GiB.");
     for (const auto& [position, offset] : file_offsets_) {
-      if (offset >= splice_.at) splice_.replaced[position] = stored_form<std::uint64_t>(offset + splice_.inserted.size());
+      if (offset >= splice_.at)
+        splice_.replaced[position] = stored_form<std::uint64_t>(offset + splice_.inserted.size());
     }
     if (zip_) zip_->follow(file_, splice_);
     return std::move(splice_);
@@ -54,12 +59,15 @@ class Instrumenter {
  private:
   bool holds_flatbuffer(std::uint64_t bytes) const {
     const std::size_t size = std::min<std::uint64_t>(bytes, FLATBUFFERS_MAX_BUFFER_SIZE - 1);
-    flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(file_.data()), size, 64, size / 4 + 1024, /*check_alignment=*/false);
+    flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(file_.data()), size, 64,
+                                   size / 4 + 1024, /*check_alignment=*/false);
     return size >= 8 && verifier.VerifyBuffer<tflite::Model>(nullptr);
   }
 
-  std::optional<std::uint64_t> field_position(const void* table, flatbuffers::voffset_t field) const {
-    const std::uint8_t* address = static_cast<const flatbuffers::Table*>(table)->GetAddressOf(field);
+  std::optional<std::uint64_t> field_position(const void* table,
+                                              flatbuffers::voffset_t field) const {
+    const std::uint8_t* address =
+        static_cast<const flatbuffers::Table*>(table)->GetAddressOf(field);
     if (address == nullptr) return std::nullopt;
     return reinterpret_cast<const std::byte*>(address) - file_.data();
   }
@@ -73,7 +81,8 @@ class Instrumenter {
     }
     for (const tflite::SubGraph* graph : or_empty(root_->subgraphs())) {
       for (const tflite::Operator* op : or_empty(graph->operators())) {
-        note(op, tflite::Operator::VT_LARGE_CUSTOM_OPTIONS_OFFSET, op->large_custom_options_offset());
+        note(op, tflite::Operator::VT_LARGE_CUSTOM_OPTIONS_OFFSET,
+             op->large_custom_options_offset());
       }
     }
   }
@@ -82,7 +91,8 @@ class Instrumenter {
   std::uint64_t end_of_flatbuffer() const {
     const std::uint64_t before_zip = zip_ ? zip_->start : file_.size();
     std::uint64_t before_weights = before_zip;
-    for (const auto& [position, offset] : file_offsets_) before_weights = std::min(before_weights, offset);
+    for (const auto& [position, offset] : file_offsets_)
+      before_weights = std::min(before_weights, offset);
     if (holds_flatbuffer(before_weights)) return before_weights;
     return holds_flatbuffer(before_zip) ? before_zip : file_.size();
   }
@@ -91,13 +101,16 @@ class Instrumenter {
   void insert_for(std::uint64_t field, flatbuffers::FlatBufferBuilder& builder, Vector vector) {
     builder.Finish(vector);
     const Bytes built = std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize()));
-    const std::uint64_t start = ceil_div<std::uint64_t>(splice_.at + splice_.inserted.size(), 8) * 8;
+    const std::uint64_t start =
+        ceil_div<std::uint64_t>(splice_.at + splice_.inserted.size(), 8) * 8;
     splice_.inserted.resize(start - splice_.at);
     splice_.inserted += as_text(built);
-    splice_.replaced[field] = stored_form(static_cast<std::uint32_t>(start + load<std::uint32_t>(built, 0) - field));
+    splice_.replaced[field] =
+        stored_form(static_cast<std::uint32_t>(start + load<std::uint32_t>(built, 0) - field));
   }
 
-  void extend_signature(const tflite::SignatureDef& signature, const Subgraph& graph, const std::vector<int>& tensors) {
+  void extend_signature(const tflite::SignatureDef& signature, const Subgraph& graph,
+                        const std::vector<int>& tensors) {
     const auto field = field_position(&signature, tflite::SignatureDef::VT_OUTPUTS);
     if (!field) return;
     flatbuffers::FlatBufferBuilder builder;
@@ -140,7 +153,8 @@ void require_uncalled(const Model& model, int subgraph) {
   }
 }
 
-void write_spliced(const Model& model, const Splice& splice, AtomicFile& file, const Progress& progress) {
+void write_spliced(const Model& model, const Splice& splice, AtomicFile& file,
+                   const Progress& progress) {
   const Bytes original = model.source.bytes.view;
   std::uint64_t done = 0;
   auto next = splice.replaced.begin();

@@ -12,7 +12,8 @@ std::optional<AppendedZip> AppendedZip::find(Bytes file) {
   const std::string_view text = as_text(file);
   const std::size_t tail = text.size() - std::min<std::size_t>(text.size(), kEndRecord + 0xffff);
   std::size_t end = text.substr(tail).rfind("PK\5\6");
-  if (end == std::string_view::npos || (end += tail) + kEndRecord > text.size()) return std::nullopt;
+  if (end == std::string_view::npos || (end += tail) + kEndRecord > text.size())
+    return std::nullopt;
   require(end < 20 || !text.substr(end - 20).starts_with("PK\6\7"),
           "its packed files are in a zip64 archive, which cannot be moved. Instrument the model "
           "before its metadata is added.");
@@ -23,7 +24,8 @@ std::optional<AppendedZip> AppendedZip::find(Bytes file) {
   const std::uint64_t directory = end - directory_bytes;
   AppendedZip zip{directory, directory - directory_offset, {end + 16}};
   for (std::uint64_t entry = directory; entry < end;) {
-    if (entry + kEntryRecord > end || !text.substr(entry).starts_with("PK\1\2")) return std::nullopt;
+    if (entry + kEntryRecord > end || !text.substr(entry).starts_with("PK\1\2"))
+      return std::nullopt;
     zip.offset_fields.push_back(entry + 42);
     zip.start = std::min(zip.start, zip.origin + load<std::uint32_t>(file, entry + 42));
     entry += kEntryRecord + load<std::uint16_t>(file, entry + 28) +
@@ -36,7 +38,8 @@ void AppendedZip::follow(Bytes file, Splice& splice) const {
   if (splice.at > start || origin >= splice.at) return;
   for (const std::uint64_t field : offset_fields) {
     const std::uint64_t moved = load<std::uint32_t>(file, field) + splice.inserted.size();
-    require(moved < UINT32_MAX, "its packed files would lie past 4 GiB, which their zip cannot say.");
+    require(moved < UINT32_MAX,
+            "its packed files would lie past 4 GiB, which their zip cannot say.");
     splice.replaced[field] = stored_form(static_cast<std::uint32_t>(moved));
   }
 }

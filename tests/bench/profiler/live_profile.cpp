@@ -1,6 +1,6 @@
 // What statistics and live snapshots, which the window asks for, add to the command line's work.
-#include <cstdio>
 #include <chrono>
+#include <cstdio>
 
 #include "core/formats/open_model.h"
 #include "core/profile/profiler.h"

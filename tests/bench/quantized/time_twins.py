@@ -33,7 +33,7 @@ def main() -> None:
         while seconds(profiler, twins[0], samples) < 0.3:
             samples *= 3
         rounds = [[seconds(profiler, model, samples) for model in twins] for _ in range(ROUNDS)]
-        plain, quantized = map(min, zip(*rounds))
+        plain, quantized = (min(times[twin] for times in rounds) for twin in (0, 1))
         print(f"{Path(twins[1]).stem}: {samples} samples, float {plain:.3f} s, "
               f"quantized {quantized:.3f} s, ratio {quantized / plain:.2f}", flush=True)
 

@@ -40,8 +40,10 @@ std::vector<std::string> scope_titles(const ModelPtr& model) {
 // image → Conv2D (float16 filter) → features → {Logistic → score, Tanh → side}
 ModelPtr small_classifier() {
   test::ModelBuilder builder;
-  const int image = builder.input("Image", Type::Float32, {1, 8, 8, 3}, "shape_signature: [-1, 8, 8, 3]");
-  const int half = builder.constant("w", Type::Float16, {2, 1, 1, 3}, std::vector<std::uint16_t>(6));
+  const int image =
+      builder.input("Image", Type::Float32, {1, 8, 8, 3}, "shape_signature: [-1, 8, 8, 3]");
+  const int half =
+      builder.constant("w", Type::Float16, {2, 1, 1, 3}, std::vector<std::uint16_t>(6));
   const int filter = builder.tensor("w_float", Type::Float32, {2, 1, 1, 3});
   const int features = builder.tensor("net/features", Type::Float32, {1, 8, 8, 2});
   const int score = builder.tensor("net/score", Type::Float32, {1, 128});
@@ -126,8 +128,9 @@ TEST(Scopes, HoldOperatorsThatShareAModuleName) {
 }
 
 TEST(Scopes, AdoptAnUnnamedOperatorThatTheySurround) {
-  EXPECT_THAT(scope_titles(chain_named({"a/x", "tfl.quantize", "a/y", "tfl.quantize1", "b/x", "b/y"})),
-              ElementsAre("a 3", "b 2"));
+  EXPECT_THAT(
+      scope_titles(chain_named({"a/x", "tfl.quantize", "a/y", "tfl.quantize1", "b/x", "b/y"})),
+      ElementsAre("a 3", "b 2"));
 }
 
 TEST(VisibleGraphs, ShowWeightsBehindDequantizeAsNoNode) {
@@ -154,7 +157,8 @@ TEST(VisibleGraphs, AClosedScopeIsOneNodeAndAnOpenOneFramesItsOperators) {
   for (const VisibleGraph::Node& node : visible.nodes) {
     if (node.parent == frame) inside.push_back(node.kind);
   }
-  EXPECT_THAT(inside, UnorderedElementsAre(Kind::Entry, Kind::Operator, Kind::Operator, Kind::Exit));
+  EXPECT_THAT(inside,
+              UnorderedElementsAre(Kind::Entry, Kind::Operator, Kind::Operator, Kind::Exit));
 }
 
 // Any wiring at all, as in a damaged file: cycles, tensors written twice, odd names.

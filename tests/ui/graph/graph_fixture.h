@@ -30,7 +30,8 @@ inline ModelPtr blocks_model(int blocks, int stem = 0) {
   for (int i = 0; i < stem; ++i) x = add(Op::RELU, fmt::format("stem{}", i), {x});
   for (int block = 0; block < blocks; ++block) {
     const std::string scope = fmt::format("net/block_{}/", block);
-    const int weights = builder.constant(scope + "kernel", Type::Float32, {4, 4}, std::vector<float>(16, 1));
+    const int weights =
+        builder.constant(scope + "kernel", Type::Float32, {4, 4}, std::vector<float>(16, 1));
     const int dense = add(Op::FULLY_CONNECTED, scope + "dense", {x, weights},
                           "FullyConnectedOptions {fused_activation_function: RELU6}");
     const int gate = add(Op::TANH, scope + "gate", {x});

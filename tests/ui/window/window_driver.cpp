@@ -102,7 +102,7 @@ void WindowTest::press(const char* keys) {
   window->activateWindow();
   ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
   QWidget* focused = QApplication::focusWidget();
-QTest::keySequence(focused != nullptr ? focused : window.get(), QKeySequence(keys));
+  QTest::keySequence(focused != nullptr ? focused : window.get(), QKeySequence(keys));
 }
 
 void WindowTest::click(const char* object_name, QWidget* within) {
