@@ -15,10 +15,13 @@ namespace {
 constexpr std::size_t kListedOccurrences = 5;
 constexpr std::size_t kListedPlacementLines = 16;
 
+// No argument can hold a NUL, so this tells a flag that is left out from one that is empty.
+constexpr std::string_view kNoProfile("\0", 1);
+
 struct CheckArguments {
   ModelArguments model;
   bool gpu = false;
-  std::string profile;
+  std::string profile{kNoProfile};
   bool json = false;
   bool all = false;
   std::string fail_on = "warning";
@@ -27,13 +30,15 @@ struct CheckArguments {
 Findings check_profile_file(const std::string& path, const Model& model, int subgraph) {
   const Profile profile = import_profile(path, model, subgraph);
   Finding mismatch{"profile-mismatch",
-                   Severity::Note,
-                   "The profile does not quite fit the model",
+                   Severity::Warning,
+                   "The profile does not fit the model",
                    "Only the rows that fit were checked. Profile this very file again.",
                    {}};
   for (const std::string& warning : profile.warnings) {
     print_note("warning: " + warning);
-    mismatch.occurrences.push_back({{subgraph}, printable(warning)});
+    // The others only say what a spreadsheet did to the file.
+    if (warning.starts_with(kProfileMismatch))
+      mismatch.occurrences.push_back({{subgraph}, printable(warning)});
   }
   std::vector<ProfiledTensor> rows;
   rows.reserve(profile.tensors.size());
@@ -55,11 +60,13 @@ void print_findings(const Model& model, const Findings& findings, bool all) {
 }
 
 int run_check(const CheckArguments& arguments, const std::stop_token& stop) {
+  require(!arguments.profile.empty(),
+          "--profile is empty; name a profile CSV, or leave the flag out.");
   const ModelPtr model = arguments.model.open(stop);
   const int subgraph = arguments.model.subgraph_of(*model);
   const Progress progress{stop};
   Findings findings = check_structure(*model, progress);
-  if (!arguments.profile.empty()) {
+  if (arguments.profile != kNoProfile) {
     merge_findings(findings, check_profile_file(arguments.profile, *model, subgraph));
   }
   merge_findings(findings, check_weights(*model, progress));

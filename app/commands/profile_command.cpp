@@ -7,6 +7,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/dataset/warnings.h"
 #include "core/formats/instrument/instrument.h"
 #include "core/formats/open_model.h"
 #include "core/profile/profile_csv.h"
@@ -65,7 +66,8 @@ struct ProfileOutputs {
 
 void dump_instrumented(const Model& model, int subgraph, const std::filesystem::path& path,
                        const std::stop_token& stop) {
-  write_instrumented_model(model, subgraph, profiled_tensors(model.subgraphs[subgraph]), path, {stop});
+  write_instrumented_model(model, subgraph, profiled_tensors(model.subgraphs[subgraph]), path,
+                           {stop});
   print_note("Wrote the instrumented model to " + path.string());
 }
 
@@ -82,11 +84,15 @@ Profile profile_with_bar(const ModelPtr& model, const Dataset& dataset,
     };
     profile = run_profile(model, dataset, options, {stop, show});
   }
-  for (const std::string& warning : profile.warnings) print_note("warning: " + warning);
+  const auto told = dataset_warnings(dataset);  // With the binding.
+  for (const std::string& warning : profile.warnings) {
+    if (std::ranges::count(told, warning) == 0) print_note("warning: " + warning);
+  }
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  print_note(fmt::format("Profiled {} over {} in {:.2f} s ({}, {})", counted(profile.tensors.size(), "tensor"),
-                         counted(profile.samples, "sample"), elapsed.count(),
-                         last.passes == 1 ? "one pass" : "two passes", counted(last.threads, "thread")));
+  print_note(fmt::format(
+      "Profiled {} over {} in {:.2f} s ({}, {})", counted(profile.tensors.size(), "tensor"),
+      counted(profile.samples, "sample"), elapsed.count(),
+      last.passes == 1 ? "one pass" : "two passes", counted(last.threads, "thread")));
   return profile;
 }
 
@@ -95,7 +101,8 @@ int run_profile_command(ProfileFlags& flags, const std::stop_token& stop) {
   require(options.bins >= 1 && options.bins <= limits::kHistogramBins,
           "--histogram-num-bins takes 1 to {}, not {}", limits::kHistogramBins, options.bins);
   require(options.threads >= 0 && options.threads <= kMostProfileThreads,
-          "--threads takes 1 to {}, or 0 for as many as fit, not {}", kMostProfileThreads, options.threads);
+          "--threads takes 1 to {}, or 0 for as many as fit, not {}", kMostProfileThreads,
+          options.threads);
   const ModelPtr model = flags.graph.open(stop);
   options.subgraph = flags.graph.subgraph_of(*model);
   options.statistics = !flags.statistics.empty();
@@ -114,7 +121,8 @@ int run_profile_command(ProfileFlags& flags, const std::stop_token& stop) {
   AtomicFile profile_file(outputs.profile);
   std::optional<AtomicFile> statistics_file;
   if (options.statistics) statistics_file.emplace(outputs.statistics);
-  if (!outputs.instrumented.empty()) dump_instrumented(*model, options.subgraph, outputs.instrumented, stop);
+  if (!outputs.instrumented.empty())
+    dump_instrumented(*model, options.subgraph, outputs.instrumented, stop);
 
   const Profile profile = profile_with_bar(model, dataset, options, stop);
   profile_file.write(profile_csv(profile));
@@ -128,6 +136,22 @@ int run_profile_command(ProfileFlags& flags, const std::stop_token& stop) {
   return kExitSuccess;
 }
 
+void tell_of_other_signatures(const Model& model) {
+  constexpr std::size_t kListed = 20;
+  std::string taken = "subgraph 0";
+  std::vector<std::string> others;
+  for (const Signature& signature : model.signatures) {
+    if (signature.subgraph == 0) {
+      taken = fmt::format("signature '{}' (subgraph 0)", signature.key);
+    } else if (others.size() < kListed) {
+      others.push_back(signature.key);
+    }
+  }
+  if (others.empty()) return;
+  print_note(
+      fmt::format("Using {}; --graph-name picks another: {}", taken, fmt::join(others, ", ")));
+}
+
 }  // namespace
 
 void GraphArguments::add_to(Command& command) {
@@ -136,19 +160,23 @@ void GraphArguments::add_to(Command& command) {
       {{"MODEL", &model.path, "The model, unless --input gives it"},
        {"--input", &input, "The model", "FILE"},
        model.entry_argument(),
-       {"--graph-name", &graph_name, "A subgraph's name or a signature key; ignored if there is one graph", "NAME"},
+       {"--graph-name", &graph_name,
+        "A subgraph's name or a signature key; ignored if there is one graph", "NAME"},
        model.subgraph_argument()});
 }
 
 ModelPtr GraphArguments::open(const std::stop_token& stop) {
-  require(!input.empty() || !model.path.empty(), "no model is given; name it with --input FILE. See --help.");
-  require(input.empty() || model.path.empty(), "there are two models, {} and {}; give one", input, model.path);
+  require(!input.empty() || !model.path.empty(),
+          "no model is given; name it with --input FILE. See --help.");
+  require(input.empty() || model.path.empty(), "there are two models, {} and {}; give one", input,
+          model.path);
   if (!input.empty()) model.path = input;
   return model.open(stop);
 }
 
 int GraphArguments::subgraph_of(const Model& opened) const {
   require(graph_name.empty() || !model.subgraph, "give --graph-name or --subgraph, not both");
+  if (graph_name.empty() && !model.subgraph) tell_of_other_signatures(opened);
   return model.subgraph ? model.subgraph_of(opened) : find_graph(opened, graph_name);
 }
 
@@ -158,20 +186,28 @@ Command profile_command() {
       .name = "profile",
       .summary = "Run a dataset through a model and write each activation's range and histogram.",
       .run = [flags](const std::stop_token& stop) { return run_profile_command(*flags, stop); },
-      .footer = "The profile has one line per activation: index,min,max,count_1,...,count_n,\n"
-                "Example: --input model.tflite --dataset photos --normalize 0..1 --stats stats.csv"};
+      .footer =
+          "The profile has one line per activation: index,min,max,count_1,...,count_n,\n"
+          "Example: --input model.tflite --dataset photos --normalize 0..1 --stats stats.csv"};
   flags->graph.add_to(command);
   ProfileOptions& options = flags->options;
   command.arguments.insert(
       command.arguments.end(),
-      {{"-o,--output", &flags->output, "The profile, or - for stdout (default: <model stem>_profile.csv beside the model)", "FILE"},
+      {{"-o,--output", &flags->output,
+        "The profile, or - for stdout (default: <model stem>_profile.csv beside the model)",
+        "FILE"},
        {"--histogram-num-bins", &options.bins, "Bins in each histogram (default: 256)", "N"},
        {"--stats", &flags->statistics, "Also write a table of statistics, with a header", "FILE"},
-       {"--single-pass", &options.single_pass, "Run the dataset once: exact ranges and totals, close counts"},
-       {"--keep-state", &options.keep_state, "Carry recurrent state from sample to sample, on one thread"},
-       {"--threads", &options.threads, "Worker threads (default: what the cores and the memory allow)", "N"},
-       {"--dump-instrumented-model", &flags->instrument, "Also write the model with every profiled tensor as an output", "[true|false]"},
-       {"--dump-instrumented-model-name", &flags->instrumented_name, "That model's file (default: <model stem>_instrumented.tflite)", "FILE"}});
+       {"--single-pass", &options.single_pass,
+        "Run the dataset once: exact ranges and totals, close counts"},
+       {"--keep-state", &options.keep_state,
+        "Carry recurrent state from sample to sample, on one thread"},
+       {"--threads", &options.threads,
+        "Worker threads (default: what the cores and the memory allow)", "N"},
+       {"--dump-instrumented-model", &flags->instrument,
+        "Also write the model with every profiled tensor as an output", "[true|false]"},
+       {"--dump-instrumented-model-name", &flags->instrumented_name,
+        "That model's file (default: <model stem>_instrumented.tflite)", "FILE"}});
   add_dataset_arguments(command, flags->dataset);
   return command;
 }

@@ -4,6 +4,7 @@
 
 #include "app/commands/profile_progress_bar.h"
 #include "core/base/text.h"
+#include "core/dataset/warnings.h"
 
 namespace litelens {
 namespace {
@@ -125,6 +126,10 @@ DatasetRequest dataset_request(const DatasetFlags& flags, const std::vector<Inpu
                       flags.random_min.value_or(usual.min), flags.random_max.value_or(usual.max)};
     return request;
   }
+  if (flags.random_samples || flags.random_min || flags.random_max) {
+    print_note(
+        "warning: --random-data-samples, -min and -max are ignored without --use-random-data");
+  }
   const auto paths = bind_paths(inputs, flags.dataset);
   for (std::size_t position = 0; position < inputs.size(); ++position) {
     request.sources[position].path = paths[position];
@@ -144,9 +149,11 @@ Dataset open_dataset(const DatasetFlags& flags, const std::vector<InputSpec>& in
     }();
     for (std::size_t position = 0; position < inputs.size(); ++position) {
       const InputSpec& input = dataset.inputs()[position];
+      const std::string text = dataset.description(position);
       print_note(fmt::format("{}, {} {} <- {}", input_label(input), shape_text(input.shape),
-                             type_name(input.type), dataset.description(position)));
+                             type_name(input.type), text.substr(0, text.find(kWarningMark))));
     }
+    for (const std::string& warning : dataset_warnings(dataset)) print_note("warning: " + warning);
     return dataset;
   } catch (const NormalizationNeeded& question) {
     fail(

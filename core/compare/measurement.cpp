@@ -186,6 +186,8 @@ Measurement measure_error(const Comparison& comparison, const Dataset& dataset,
   std::size_t published = 0;
   job.interval = std::chrono::milliseconds(100 + plan.rows.size() / 20);
   job.tick = [&](std::size_t done) {
+    comparison.reference->require_unchanged();
+    comparison.candidate->require_unchanged();
     if (options.on_progress) options.on_progress(done, dataset.size());
     if (!options.on_snapshot || std::exchange(published, done) == done) return;
     options.on_snapshot(std::make_shared<const Measurement>(concluded(comparison, total)));

@@ -62,17 +62,18 @@ Dataset::Dataset(std::vector<InputSpec> inputs, const DatasetRequest& request,
       override_input_shape(input, *request.sources[position].shape);
     }
     require_feedable(input);
-    sources_.push_back(request.random ? open_random_source(input, *request.random, position)
-                                      : open_file_source(input, request.sources[position],
-                                                         inputs_.size() > 1, progress));
+    sources_.push_back(
+        request.random ? open_random_source(input, *request.random, position)
+                       : open_file_source(inputs_, position, request.sources[position], progress));
     size_ = sources_[0]->size();
     if (sources_.back()->size() != size_) {
-      fail("samples are paired in sorted order, so every input needs as many: {} has {} in {}, but "
-           "{} has {} in {}",
-           input_label(inputs_[0]), counted(size_, "sample"),
-           printable(request.sources[0].path.string()), input_label(input),
-           counted(sources_.back()->size(), "sample"),
-           printable(request.sources[position].path.string()));
+      fail(
+          "samples are paired in sorted order, so every input needs as many: {} has {} in {}, but "
+          "{} has {} in {}",
+          input_label(inputs_[0]), counted(size_, "sample"),
+          printable(request.sources[0].path.string()), input_label(input),
+          counted(sources_.back()->size(), "sample"),
+          printable(request.sources[position].path.string()));
     }
   }
 }

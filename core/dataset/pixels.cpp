@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/text.h"
 #include "core/dataset/dataset.h"
 #include "core/dataset/sources/source.h"
+#include "core/dataset/warnings.h"
 
 namespace litelens {
 namespace {
@@ -15,10 +17,8 @@ namespace {
       "believable but wrong result. Choose the scaling that the model was trained with",
       input_label(input));
   if (input.is_quantized()) {
-    const IntegerRange range = integer_range(input.type);
-    const auto zero = static_cast<double>(input.zero_point);
-    message += fmt::format("; its quantization covers {:.4g} to {:.4g}",
-                           (range.min - zero) * input.scale, (range.max - zero) * input.scale);
+    const InputRange range(input);
+    message += fmt::format("; its quantization covers {:.4g} to {:.4g}", range.min, range.max);
   }
   throw NormalizationNeeded(message);
 }
@@ -96,8 +96,8 @@ PixelScaler::PixelScaler(const InputSpec& input, const ImageOptions& options, co
   const PixelNormalization scaling = chosen_normalization(input, options);
   for (const auto* list : {&scaling.mean, &scaling.deviation}) {
     require(list->size() == 1 || std::ssize(*list) == axes.channels,
-            "the normalization has {} values, but {} has {} channels", list->size(),
-            input_label(input), axes.channels);
+            "the normalization has {}, but {} has {}", counted(list->size(), "value"),
+            input_label(input), counted(axes.channels, "channel"));
   }
   InputSpec target = input;
   if (options.range == PixelRange::Stored) {
@@ -115,6 +115,10 @@ PixelScaler::PixelScaler(const InputSpec& input, const ImageOptions& options, co
     for (int level = 0; level < 256; ++level) levels.push_back((level - mean) / deviation);
   }
   store_real_values(levels, {}, target, table_);
+  if (target.is_quantized()) {
+    const InputRange range(target);
+    may_clip_ = std::ranges::any_of(levels, [&](double level) { return range.clips(level); });
+  }
 
   description_ = options.range == PixelRange::Stored ? "pixels as the stored integers"
                                                      : normalization_text(scaling);

@@ -33,6 +33,9 @@ class PixelScaler {
   // "scaled to -1..1 by the model's metadata, BGR"
   const std::string& description() const { return description_; }
 
+  // Whether some levels lie outside a quantized input's range.
+  bool may_clip() const { return may_clip_; }
+
   // `pixels` are one or more RGB images, planar or not, that are repeated to fill `shape`.
   void store(std::span<const std::uint8_t> pixels, bool planar, const Shape& shape,
              Sample& out) const;
@@ -40,6 +43,7 @@ class PixelScaler {
  private:
   ImageAxes axes_;
   bool bgr_;
+  bool may_clip_ = false;
   std::string description_;
   Sample table_;  // The stored value for each channel and each of the 256 levels.
 };

@@ -42,10 +42,10 @@ bool is_stray_file(const fs::path& path, bool keep_text) {
     return true;
   }
   if (extension == ".txt") return !keep_text;
-  return is_one_of(extension,
-                   {".md",  ".rst",  ".json", ".csv",  ".tsv",  ".xml",    ".yaml", ".yml", ".html",
-                    ".pdf", ".log",  ".py",   ".sh",   ".ipynb", ".tflite", ".zip",  ".gz",  ".tar",
-                    ".gif", ".webp", ".tif",  ".tiff", ".heic", ".mp3",    ".flac", ".ogg", ".mp4"});
+  return is_one_of(
+      extension, {".md",  ".rst",  ".json", ".csv",  ".tsv",   ".xml",    ".yaml", ".yml", ".html",
+                  ".pdf", ".log",  ".py",   ".sh",   ".ipynb", ".tflite", ".zip",  ".gz",  ".tar",
+                  ".gif", ".webp", ".tif",  ".tiff", ".heic",  ".mp3",    ".flac", ".ogg", ".mp4"});
 }
 
 SampleFile describe_sample_file(const fs::path& path, std::string name) {
@@ -74,7 +74,6 @@ class FolderWalk {
       names.push_back(entry->path().filename().string());
     }
     if (error) fail("cannot read the folder {}: {}", printable(folder.string()), error.message());
-    std::ranges::sort(names);
     ancestors_.push_back(real);
     for (const std::string& name : names) visit(folder / name, name, prefix);
     ancestors_.pop_back();
@@ -117,6 +116,7 @@ SampleFiles list_sample_files(const fs::path& path, bool keep_text, const Progre
   }
   SampleFiles found{.root = path};
   FolderWalk(found, keep_text, progress).walk(path, "");
+  std::ranges::sort(found.files, {}, &SampleFile::name);
 
   // Among images, sounds or arrays, a file of no known kind is somebody's notes, not a raw sample.
   const auto is_raw = [](const SampleFile& file) { return file.kind == SampleKind::Raw; };

@@ -51,7 +51,8 @@ class StagingFolder {
   }
 
   void commit() const {
-    const std::vector<std::filesystem::path> entries(std::filesystem::directory_iterator(path()), {});
+    const std::vector<std::filesystem::path> entries(std::filesystem::directory_iterator(path()),
+                                                     {});
     for (const auto& entry : entries) {
       std::error_code error;
       std::filesystem::rename(entry, target_ / entry.filename(), error);
@@ -63,7 +64,9 @@ class StagingFolder {
   std::filesystem::path path() const { return target_ / ".partial"; }
 
   void check(const std::error_code& error) const {
-    if (error) fail("cannot write to {}: {}. Choose another place.", printable(target_.string()), error.message());
+    if (error)
+      fail("cannot write to {}: {}. Choose another place.", printable(target_.string()),
+           error.message());
   }
 
   std::filesystem::path target_;
@@ -84,6 +87,7 @@ std::vector<std::filesystem::path> serialize_dataset(const Dataset& dataset,
       subfolders[input] = fmt::format("{}_{}", input, plain_file_word(inputs[input].name));
     }
   }
+  dataset.refuse_to_overwrite(folder / "sample.bin");
   const StagingFolder staging(folder);
   const std::size_t digits = std::max<std::size_t>(std::to_string(dataset.size() - 1).size(), 4);
   Sample values;
@@ -91,7 +95,8 @@ std::vector<std::filesystem::path> serialize_dataset(const Dataset& dataset,
     progress.step(sample, dataset.size());
     for (std::size_t input = 0; input < inputs.size(); ++input) {
       dataset.read(sample, input, values);
-      const auto origin = std::filesystem::path(dataset.sample_name(sample, input)).replace_extension();
+      const auto origin =
+          std::filesystem::path(dataset.sample_name(sample, input)).replace_extension();
       staging.write(subfolders[input] / fmt::format("{:0{}}_{}.bin", sample, digits,
                                                     plain_file_word(origin.string())),
                     values.bytes);

@@ -57,7 +57,7 @@ struct Profile {
   // Those others, which have only statistics.
   std::vector<TensorProfile> without_values;
 
-  // Mean seconds a sample, by operator index. Empty for an imported profile.
+  // Seconds of the fastest run, by operator index. Empty for an imported profile.
   std::vector<double> operator_seconds;
 
   std::vector<std::string> warnings;

@@ -9,6 +9,9 @@
 
 namespace litelens {
 
+// How an imported profile's warning begins if its rows do not fit the graph.
+inline constexpr std::string_view kProfileMismatch = "the profile may not be of this model";
+
 // NXP's format: `index,min,max,count_1,...,count_n,` a line.
 std::string profile_csv(const Profile& profile);
 

@@ -7,6 +7,7 @@
 #include "core/base/limits.h"
 #include "core/base/system.h"
 #include "core/base/text.h"
+#include "core/dataset/warnings.h"
 #include "core/profile/reduce/recorder.h"
 #include "core/profile/sample_run.h"
 #include "core/profile/worker_pool.h"
@@ -30,6 +31,7 @@ RecordingPlan plan_recording(const ProfileOptions& options, std::size_t tensors,
                      .sketch_resolution = std::clamp<std::size_t>(affordable, 16, 512),
                      .single_pass = options.single_pass,
                      .statistics = options.statistics,
+                     .magnitudes = options.statistics && fine == 2048,
                      .live = live};
   if (options.statistics) plan.subdivision = std::max<std::size_t>(std::bit_floor(fine / bins), 1);
   if (options.single_pass) {
@@ -52,7 +54,7 @@ class ProfileRun {
  public:
   ProfileRun(const ModelPtr& model, const Dataset& dataset, const ProfileOptions& options,
              const ProfileListener& listener)
-      : graph_(model->subgraphs.at(options.subgraph)),
+      : model_(*model), graph_(model->subgraphs.at(options.subgraph)),
         dataset_(dataset),
         options_(options),
         listener_(listener),
@@ -60,12 +62,13 @@ class ProfileRun {
         operator_seconds_(graph_.operators.size()) {
     require_runnable(*model, options.subgraph);
     const std::vector<int> tensors = profiled_tensors(graph_);
-    require(!tensors.empty(), "{} has no float or quantized activation to profile", model->source.label());
+    require(!tensors.empty(), "{} has no float or quantized activation to profile",
+            model->source.label());
     plan_ = plan_recording(options, tensors.size(), listener.on_snapshot != nullptr);
     for (const int index : tensors) {
       const Tensor& tensor = graph_.tensors[index];
-      const bool in_steps = type_bits(tensor.type) <= 8 &&
-                            tensor.quantization.kind == Quantization::Kind::PerTensor;
+      const bool in_steps =
+          type_bits(tensor.type) <= 8 && tensor.quantization.kind == Quantization::Kind::PerTensor;
       slot_of_[index] = static_cast<int>(recorders_.size());
       recorders_.push_back(in_steps ? make_step_recorder(index, tensor, plan_)
                                     : make_float_recorder(index, tensor, plan_));
@@ -84,10 +87,11 @@ class ProfileRun {
       run_pool({.samples = dataset_.size(),
                 .threads = progress_.threads,
                 .stop = listener_.stop,
-                .work = [&](int thread, std::size_t sample, const std::stop_token& stop) {
-                  if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(*this);
-                  return workers_[thread]->run(sample, pass, stop);
-                },
+                .work =
+                    [&](int thread, std::size_t sample, const std::stop_token& stop) {
+                      if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(*this);
+                      return workers_[thread]->run(sample, pass, stop);
+                    },
                 .tick = [&](std::size_t done) { report(done); }});
     }
     workers_.clear();
@@ -110,7 +114,8 @@ class ProfileRun {
       if (!run_.options_.keep_state || sample == 0) executor_.reset_state();
       run_sample(executor_, run_.dataset_, sample, this, stop);
       if (!findings_) return nullptr;
-      return [&run = run_, findings = std::move(findings_), sample] { run.commit(*findings, sample); };
+      return
+          [&run = run_, findings = std::move(findings_), sample] { run.commit(*findings, sample); };
     }
 
    private:
@@ -130,7 +135,8 @@ class ProfileRun {
     }
 
     void on_operator(int op, std::chrono::nanoseconds elapsed) override {
-      if (findings_) findings_->operator_seconds[op] = std::chrono::duration<double>(elapsed).count();
+      if (findings_)
+        findings_->operator_seconds[op] = std::chrono::duration<double>(elapsed).count();
     }
 
     ProfileRun& run_;
@@ -147,16 +153,14 @@ class ProfileRun {
       nans_ += findings.summaries[slot].nans;
       infinities_ += findings.summaries[slot].infinities;
     }
-    // A worker's first run also packs the weights, so those are timed only until there are others.
-    if (sample == workers_.size()) {
-      std::ranges::fill(operator_seconds_, 0);
-      timed_samples_ = 0;
-    }
-    ++timed_samples_;
-    std::ranges::transform(operator_seconds_, findings.operator_seconds, operator_seconds_.begin(), std::plus());
-    if (const int tensor = findings.first_not_finite; tensor != kNone && first_not_finite_.empty()) {
-      first_not_finite_ = fmt::format("sample {}, tensor {} '{}'", printable(dataset_.sample_name(sample)),
-                                      tensor, printable(graph_.tensors[tensor].name));
+    // The fastest run: a worker's first also packs the weights, and any may be pre-empted.
+    if (samples_ == 1) operator_seconds_ = findings.operator_seconds;
+    std::ranges::transform(operator_seconds_, findings.operator_seconds, operator_seconds_.begin(), std::ranges::min);
+    if (const int tensor = findings.first_not_finite;
+        tensor != kNone && first_not_finite_.empty()) {
+      first_not_finite_ =
+          fmt::format("sample {}, tensor {} '{}'", printable(dataset_.sample_name(sample)), tensor,
+                      printable(graph_.tensors[tensor].name));
     }
   }
 
@@ -168,7 +172,7 @@ class ProfileRun {
       (row.total > 0 ? result.tensors : result.without_values).push_back(std::move(row));
     }
     result.operator_seconds = operator_seconds_;
-    for (double& seconds : result.operator_seconds) seconds /= static_cast<double>(timed_samples_);
+    if (finished) result.warnings = dataset_warnings(dataset_);
     if (!first_not_finite_.empty()) {
       result.warnings.push_back(fmt::format(
           "{} NaN and {} infinite values were left out of ranges and bins; the first came in {}",
@@ -183,6 +187,7 @@ class ProfileRun {
   }
 
   void report(std::size_t done) {
+    model_.require_unchanged();
     const auto now = ProfileClock::now();
     progress_.done = (progress_.pass - 1) * dataset_.size() + done;
     if (paced_from_ == 0) {
@@ -202,6 +207,7 @@ class ProfileRun {
     listener_.on_snapshot(std::move(snapshot));
   }
 
+  const Model& model_;
   const Subgraph& graph_;
   const Dataset& dataset_;
   const ProfileOptions& options_;
@@ -214,7 +220,6 @@ class ProfileRun {
 
   // Written by commits.
   std::size_t samples_ = 0;
-  std::size_t timed_samples_ = 0;
   std::vector<double> operator_seconds_;
   std::uint64_t nans_ = 0;
   std::uint64_t infinities_ = 0;
@@ -238,7 +243,8 @@ std::vector<int> profiled_tensors(const Subgraph& graph) {
                         (quantization.kind == Quantization::Kind::PerTensor ||
                          quantization.kind == Quantization::Kind::PerAxis) &&
                         quantization.scales[0] > 0 && std::isfinite(quantization.scales[0]);
-    if (tensor.is_activation && (tensor.type == Type::Float32 || tensor.type == Type::Float16 || scaled)) {
+    if (tensor.is_activation &&
+        (tensor.type == Type::Float32 || tensor.type == Type::Float16 || scaled)) {
       tensors.push_back(index);
     }
   }

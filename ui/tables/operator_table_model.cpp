@@ -27,7 +27,7 @@ std::vector<ItemTableModel::Column> operator_columns() {
       {tr("MACs"), Kind::Amount, "00.00 M", tr("Multiply-accumulates in one run")},
       {tr("Weights"), Kind::Amount, "1000.0 MiB", tr("The bytes of its constant inputs")},
       {tr("Time (ms)"), Kind::Amount, "000.000",
-       tr("The mean for one sample, measured on this computer while profiling")},
+       tr("The fastest of all samples, measured on this computer while profiling")},
       {tr("Share"), Kind::Amount, "<0.01%", tr("Of the time of all operators")},
       {tr("Runs on"), Kind::Text, "CPU: stranded", qtext(kGpuCaveat)},
       {tr("Version"), Kind::Amount, "00"},

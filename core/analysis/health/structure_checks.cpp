@@ -39,6 +39,30 @@ void report_faults(const std::vector<Fault>& faults, Place place, FindingCollect
   }
 }
 
+// Operators run in the order of the file, so this also finds every cycle.
+void check_reading_order(const Subgraph& graph, int subgraph, FindingCollector& findings) {
+  std::vector<bool> written(graph.tensors.size());
+  for (const int input : graph.inputs) written[input] = true;
+  for (int index = 0; index < std::ssize(graph.operators); ++index) {
+    const Operator& op = graph.operators[index];
+    for (const int input : op.inputs) {
+      if (input == kNone || written[input]) continue;
+      const Tensor& tensor = graph.tensors[input];
+      if (tensor.is_constant() || tensor.sparsity || tensor.is_variable || !tensor.faults.empty())
+        continue;
+      if (tensor.producer != kNone) {
+        findings.add(kDamagedPart, {subgraph, index, input},
+                     fmt::format("It is read before operator {} writes it.", tensor.producer));
+      } else if (op.code != Op::CUSTOM && element_count(tensor.shape) != 0) {
+        // Accelerators' custom operators take their scratch memory as such inputs.
+        findings.add(kDamagedPart, {subgraph, index, input},
+                     "It is read, but has no data and nothing writes it.");
+      }
+    }
+    for (const int output : op.outputs) written[output] = true;
+  }
+}
+
 }  // namespace
 
 Findings check_structure(const Model& model, const Progress& progress) {
@@ -56,6 +80,7 @@ Findings check_structure(const Model& model, const Progress& progress) {
     for (int op = 0; op < std::ssize(graph.operators); ++op) {
       report_faults(graph.operators[op].faults, {subgraph, op}, findings);
     }
+    check_reading_order(graph, subgraph, findings);
     check_scales(graph, subgraph, findings);
     check_concatenations(graph, subgraph, findings);
     check_float_islands(graph, subgraph, findings);

@@ -48,7 +48,8 @@ std::optional<ArrayFit> fit_named_array(const NamedArray& array, const InputSpec
 // Token ids that were rounded or clamped would still run, and give a believable profile.
 void require_exact_integers(const std::vector<double>& values, const InputSpec& input) {
   if (input.is_quantized() || (!is_integer(input.type) && input.type != Type::Bool)) return;
-  const IntegerRange range = input.type == Type::Bool ? IntegerRange{0, 1} : integer_range(input.type);
+  const IntegerRange range =
+      input.type == Type::Bool ? IntegerRange{0, 1} : integer_range(input.type);
   for (const double value : values) {
     if (value != std::floor(value) || value < range.min || value > range.max) {
       fail("the array holds {}, but {} is {}", value, input_label(input), type_name(input.type));
@@ -76,7 +77,8 @@ SampleRun array_samples(const std::filesystem::path& path, const NamedArray& arr
   const NpyHeader& header = array.header;
   const std::size_t each = checked_sample_values(fit.shape) * sample_value_bytes(header.type);
   const PixelScaler* scaler = plan_array_conversion(header.type, context);
-  const bool planar = scaler && image_axes(context.input.shape, context.source.image.layout)->planar;
+  const bool planar =
+      scaler && image_axes(context.input.shape, context.source.image.layout)->planar;
   if (fit.shape != context.input.shape) context.inferred_shapes.insert(fit.shape);
   std::shared_ptr<const std::vector<std::byte>> held;
   if (header.fortran_order && fit.count > 1) {
@@ -99,14 +101,16 @@ SampleRun array_samples(const std::filesystem::path& path, const NamedArray& arr
     normalize_npy_values(array.header, out.bytes);
     if (scaler) {
       const auto pixels = std::move(out.bytes);
-      scaler->store({reinterpret_cast<const std::uint8_t*>(pixels.data()), each}, planar, shape, out);
+      scaler->store({reinterpret_cast<const std::uint8_t*>(pixels.data()), each}, planar, shape,
+                    out);
     } else if (out.type != input.type) {
       const auto values = real_values(out, {});
       require_exact_integers(values, input);
       store_real_values(values, shape, input, out);
     }
   };
-  return {fit.count, array.name, std::move(read)};
+  return {fit.count, array.name, std::move(read),
+          scaler ? scaler->may_clip() : header.type != context.input.type};
 }
 
 [[noreturn]] void fail_on_misfit(const InputSpec& input, std::string_view found) {
@@ -144,7 +148,8 @@ SampleRuns open_npy(const std::filesystem::path& path, std::uint64_t bytes,
   return {array_samples(path, array, *fit, context)};
 }
 
-// Takes the array that is named after the input, or else all that fit: the rest are labels.
+// Takes the array that is named after the input, or else all that fit and are not named after
+// another: the rest are labels.
 SampleRuns open_npz(const std::filesystem::path& path, SourceContext& context) {
   const InputSpec& input = context.input;
   auto arrays = arrays_in_npz(path);
@@ -156,15 +161,23 @@ SampleRuns open_npz(const std::filesystem::path& path, SourceContext& context) {
   }
   SampleRuns runs;
   std::vector<std::string> misfits;
+  std::optional<std::string> of_another;
   for (const NamedArray& array : arrays) {
-    if (const auto fit = fit_named_array(array, input, context.single_file)) {
+    if (!is_named(array) && std::ranges::count(context.other_inputs, array.name) > 0) {
+      of_another = array.name;
+    } else if (const auto fit = fit_named_array(array, input, context.single_file)) {
       runs.push_back(array_samples(path, array, *fit, context));
+      context.arrays.insert(array.name);
     } else if (misfits.size() < 8) {
       misfits.push_back(fmt::format("'{}' ({})", printable(array.name), array.text()));
     }
   }
+  if (runs.empty() && of_another) {
+    fail("there is no array for {}: '{}' is named after another input. Add one named '{}'",
+         input_label(input), printable(*of_another), printable(input.name));
+  }
   if (runs.empty()) fail_on_misfit(input, fmt::format("it holds {}", fmt::join(misfits, ", ")));
-  require(runs.size() == 1 || !context.among_several,
+  require(runs.size() == 1 || context.other_inputs.empty(),
           "{} arrays fit {}; name each array after its input", runs.size(), input_label(input));
   if (!misfits.empty()) {
     context.notes.insert(context.single_file

@@ -21,18 +21,21 @@ struct SampleRun {
   std::size_t count = 1;
   std::string array;  // Its name inside an .npz file.
   std::function<void(const std::filesystem::path& path, std::size_t index, Sample& out)> read;
+  bool may_clip = false;  // Whether a quantized input gets real values that it might not hold.
 };
 
 // Outlives the runs, which may keep a reference to it.
 struct SourceContext {
   InputSpec input;
   InputSource source;
-  bool among_several = false;
+  std::vector<std::string> other_inputs;  // Their tensor and signature names.
   bool single_file = false;
 
   // How the files are read, for the description: "float32, quantized for the input".
   std::set<std::string> notes;
   std::set<Shape> inferred_shapes;
+  std::set<std::string> arrays;  // Those taken from .npz files.
+  std::string batch_warning;     // For the first raw file that is read as a batch.
   int first_sound_rate = 0;
   std::optional<PixelScaler> scaler;
 

@@ -8,6 +8,7 @@
 #include "core/dataset/dataset.h"
 #include "core/dataset/sources/file_reader.h"
 #include "core/dataset/sources/source.h"
+#include "core/dataset/warnings.h"
 
 namespace litelens {
 namespace {
@@ -42,6 +43,16 @@ void naming_the_file(const std::filesystem::path& path, const Action& action) {
   }
 }
 
+bool lies_within(const std::filesystem::path& file, const std::filesystem::path& folder) {
+  std::error_code error;
+  auto above = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error), error);
+  while (above.has_relative_path()) {
+    above = above.parent_path();
+    if (std::filesystem::equivalent(above, folder, error)) return true;
+  }
+  return false;
+}
+
 class FileSource : public SampleSource {
  public:
   FileSource(SourceContext context, const Progress& progress)
@@ -51,7 +62,7 @@ class FileSource : public SampleSource {
     for (std::size_t file = 0; file < found_.files.size(); ++file) {
       progress.step(file, found_.files.size());
       naming_the_file(path_of(found_.files[file]), [&] {
-        for (SampleRun& run : open_file(found_.files[file])) {
+        for (SampleRun& run : open_file(found_.files[file], context_)) {
           const std::size_t first = size_;
           size_ += run.count;
           if (size_ > first) entries_.push_back({first, file, std::move(run)});
@@ -61,6 +72,9 @@ class FileSource : public SampleSource {
     require(size_ > 0,
             "{} holds no samples{}. Samples are raw, .npy, .npz, JPEG, PNG, BMP or WAV files",
             printable(context_.source.path.string()), skipped_text());
+    if (!context_.batch_warning.empty())
+      warnings_ = std::string(kWarningMark) + context_.batch_warning;
+    if (context_.input.is_quantized()) warnings_ += look_for_clipping(progress);
   }
 
   std::size_t size() const override { return size_; }
@@ -96,22 +110,26 @@ class FileSource : public SampleSource {
       parts.push_back(fmt::format("read as {} to {}", shape_text(*shapes.begin()),
                                   shape_text(*shapes.rbegin())));
     }
+    if (!context_.arrays.empty()) parts.push_back(arrays_text());
     parts.insert(parts.end(), context_.notes.begin(), context_.notes.end());
     const ImageOptions& image = context_.source.image;
     if (!context_.scaler && (image.range != PixelRange::FromModel || image.bgr)) {
       parts.emplace_back("not scaled or reordered, since these are not pixels");
     }
-    return fmt::format("{}: {}{}", printable(context_.source.path.string()), fmt::join(parts, ", "),
-                       skipped_text());
+    return fmt::format("{}: {}{}{}", printable(context_.source.path.string()),
+                       fmt::join(parts, ", "), skipped_text(), warnings_);
   }
 
   void refuse_to_overwrite(const std::filesystem::path& output) const override {
     std::error_code absent;
     const std::uint64_t bytes = std::filesystem::file_size(output, absent);
-    if (absent) return;
     for (const SampleFile& file : found_.files) {
-      if (file.bytes == bytes) litelens::refuse_to_overwrite(output, path_of(file), "a sample");
+      if (!absent && file.bytes == bytes) litelens::refuse_to_overwrite(output, path_of(file), "a sample");
     }
+    require(output.extension() != ".bin" || !lies_within(output, context_.source.path),
+            "{} is inside the dataset {}, where raw files would be taken for samples; choose a "
+            "place outside it",
+            printable(output.parent_path().string()), printable(context_.source.path.string()));
   }
 
  private:
@@ -130,22 +148,78 @@ class FileSource : public SampleSource {
             "the sample was changed during the run; start again");
   }
 
-  SampleRuns open_file(const SampleFile& file) {
-    if (takes_text()) return open_text(context_);
+  // Reads a few samples from all over the dataset as a float input would get them.
+  std::string look_for_clipping(const Progress& progress) const {
+    SourceContext unquantized{context_.input, context_.source, context_.other_inputs,
+                              context_.single_file};
+    unquantized.input.type = Type::Float32;
+    unquantized.input.scale = 0;
+    const InputRange range(context_.input);
+    const std::size_t picks = std::min<std::size_t>(size_, 16);
+    std::size_t looked_at = 0;
+    double clipped = 0;
+    const Entry* opened = nullptr;
+    SampleRuns runs;
+    Sample values;
+    for (std::size_t pick = 0; pick < picks; ++pick) {
+      progress.check();
+      const std::size_t sample = pick * size_ / picks;
+      const Entry& entry = entry_of(sample);
+      const SampleFile& file = found_.files[entry.file];
+      if (!entry.run.may_clip && file.kind != SampleKind::Sound) continue;
+      std::size_t index = sample - entry.first;
+      if (file.kind == SampleKind::Npz)
+        index = std::min(index, pick);  // Seeking would inflate it all.
+      try {
+        if (opened != &entry) runs = open_file(file, unquantized);
+        opened = &entry;
+        const auto run = std::ranges::find(runs, entry.run.array, &SampleRun::array);
+        if (run == runs.end() || index >= run->count) continue;
+        run->read(path_of(file), index, values);
+      } catch (const Error&) {
+        continue;  // A damaged sample is reported when its turn comes.
+      }
+      const auto real = real_values(values, {});
+      const auto outside =
+          std::ranges::count_if(real, [&](double value) { return range.clips(value); });
+      clipped += static_cast<double>(outside) / std::max(static_cast<double>(real.size()), 1.0);
+      ++looked_at;
+    }
+    if (looked_at == 0) return "";
+    return clipping_warning(
+        context_.input, clipped / static_cast<double>(looked_at),
+        fmt::format("the values in {} of {}", looked_at, counted(size_, "sample")),
+        "Scale the samples as in training");
+  }
+
+  std::string arrays_text() const {
+    constexpr std::size_t kNamed = 8;
+    std::vector<std::string> names;
+    for (const std::string& name : context_.arrays) {
+      if (names.size() < kNamed) names.push_back(printable(name));
+    }
+    const std::size_t rest = context_.arrays.size() - names.size();
+    return fmt::format("from the array{} '{}'{}", names.size() > 1 ? "s" : "",
+                       fmt::join(names, "', '"),
+                       rest > 0 ? fmt::format(" and {} more", with_commas(rest)) : "");
+  }
+
+  SampleRuns open_file(const SampleFile& file, SourceContext& context) const {
+    if (takes_text()) return open_text(context);
     const auto path = path_of(file);
     switch (file.kind) {
       case SampleKind::Npy:
-        return open_npy(path, file.bytes, context_);
+        return open_npy(path, file.bytes, context);
       case SampleKind::Npz:
-        return open_npz(path, context_);
+        return open_npz(path, context);
       case SampleKind::Image:
-        return open_image(path, file.bytes, context_);
+        return open_image(path, file.bytes, context);
       case SampleKind::Sound:
-        return open_sound(path, context_);
+        return open_sound(path, context);
       case SampleKind::Raw:
         break;
     }
-    return open_raw(path, file.bytes, context_);
+    return open_raw(path, file.bytes, context);
   }
 
   std::string skipped_text() const {
@@ -163,15 +237,24 @@ class FileSource : public SampleSource {
   SampleFiles found_;
   std::vector<Entry> entries_;
   std::size_t size_ = 0;
+  std::string warnings_;
 };
 
 }  // namespace
 
-std::shared_ptr<const SampleSource> open_file_source(const InputSpec& input,
-                                                     const InputSource& source, bool among_several,
+std::shared_ptr<const SampleSource> open_file_source(const std::vector<InputSpec>& inputs,
+                                                     std::size_t position,
+                                                     const InputSource& source,
                                                      const Progress& progress) {
+  const InputSpec& input = inputs[position];
   require(!source.path.empty(), "no folder is chosen for {}", input_label(input));
-  return std::make_shared<FileSource>(SourceContext{input, source, among_several}, progress);
+  SourceContext context{input, source};
+  for (const InputSpec& other : inputs) {
+    if (&other == &input) continue;
+    context.other_inputs.push_back(other.name);
+    if (!other.signature_name.empty()) context.other_inputs.push_back(other.signature_name);
+  }
+  return std::make_shared<FileSource>(std::move(context), progress);
 }
 
 void read_file_part(const std::filesystem::path& path, std::uint64_t offset,

@@ -52,10 +52,12 @@ SampleRuns open_image(const std::filesystem::path& path, std::uint64_t bytes,
   if (std::ranges::any_of(batch, [](std::int64_t size) { return size > 1; })) {
     context.notes.insert("each repeated to fill the batch");
   }
-  return {{.read = [&context, axes = *axes, bytes](const std::filesystem::path& file, std::size_t,
-                                                   Sample& out) {
-    read_image_sample(read_file_start(file, bytes), context, axes, out);
-  }}};
+  return {{.read =
+               [&context, axes = *axes, bytes](const std::filesystem::path& file, std::size_t,
+                                               Sample& out) {
+                 read_image_sample(read_file_start(file, bytes), context, axes, out);
+               },
+           .may_clip = context.scaler->may_clip()}};
 }
 
 }  // namespace litelens

@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <cmath>
 #include <random>
 
 #include "core/base/text.h"
 #include "core/dataset/sources/source.h"
+#include "core/dataset/warnings.h"
 
 namespace litelens {
 namespace {
@@ -44,15 +46,26 @@ class RandomSource : public SampleSource {
   }
 
   std::string name(std::size_t sample) const override {
-    return fmt::format("random sample {}", sample);
+    return fmt::format("random sample {}", sample + 1);
   }
 
   std::string description() const override {
-    return fmt::format("{} of {}, uniform from {} to {}", counted(size(), "random sample"),
-                       shape_text(shape_), random_.min, random_.max);
+    return fmt::format("{} of {}, uniform from {} to {}{}", counted(size(), "random sample"),
+                       shape_text(shape_), random_.min, random_.max,
+                       clipping_warning(input_, clipped_share(), "the random values",
+                                        "Choose their range to match"));
   }
 
  private:
+  double clipped_share() const {
+    if (!input_.is_quantized()) return 0;
+    const InputRange range(input_);
+    if (random_.min == random_.max) return range.clips(random_.min) ? 1 : 0;
+    const double held = std::min(random_.max, range.highest_tolerated) -
+                        std::max(random_.min, range.lowest_tolerated);
+    return 1 - std::max(held, 0.0) / (random_.max - random_.min);
+  }
+
   InputSpec input_;
   Shape shape_;
   std::size_t values_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
@@ -65,6 +66,33 @@ std::string advice_on_size(const std::filesystem::path& path, std::uint64_t byte
                      type_name(input.type), input.is_quantized() ? " or float32" : "");
 }
 
+// With an unknown batch, many a wrong size divides evenly.
+std::string raw_batch_warning(const std::filesystem::path& path, std::uint64_t bytes,
+                              const InputSpec& input, const Shape& shape) {
+  const std::int64_t batch = shape[0];
+  Shape one = shape;
+  one[0] = 1;
+  std::vector<std::string> others;
+  const auto values = static_cast<std::uint64_t>(element_count(one).value_or(0));
+  if (bytes == 2 * values) others.emplace_back("float16 or int16");
+  if (bytes == 4 * values) others.emplace_back("float32 or int32");
+  if (bytes == 8 * values) others.emplace_back("float64 or int64");
+  if (const auto axes = image_axes(one, ChannelLayout::FromShape)) {
+    if (axes->channels * batch <= 4) others.push_back(counted(axes->channels * batch, "channel"));
+    if (const auto side = std::llround(std::sqrt(batch)); side * side == batch) {
+      others.push_back(
+          fmt::format("{}×{} pixels", one[axes->height] * side, one[axes->height + 1] * side));
+    }
+  }
+  if (others.empty()) others.emplace_back("another shape");
+  return fmt::format(
+      "{} has {} and is read as a batch of {} for {}, but that size also fits one sample of {}. If "
+      "it is a "
+      "batch, say so with --input-shape {}",
+      printable(path.filename().string()), counted(bytes, "byte"), batch, input_label(input),
+      fmt::join(others, ", or of "), fmt::join(shape, ","));
+}
+
 void read_raw_sample(const std::filesystem::path& path, Type type, const Shape& shape,
                      const InputSpec& input, Sample& out) {
   out.type = type;
@@ -101,10 +129,15 @@ SampleRuns open_raw(const std::filesystem::path& path, std::uint64_t bytes,
   }
   checked_sample_values(*shape);
   if (*shape != input.shape) context.inferred_shapes.insert(*shape);
-  return {{.read = [&input, type, shape = *shape](const std::filesystem::path& file, std::size_t,
-                                                  Sample& out) {
-    read_raw_sample(file, type, shape, input, out);
-  }}};
+  const bool as_batch =
+      shape->size() > 1 && shape->front() > 1 && shape->front() != placeholder_shape(input)[0];
+  if (as_batch && context.batch_warning.empty()) {
+    context.batch_warning = raw_batch_warning(path, bytes, input, *shape);
+  }
+  return {{.read = [&input, type, shape = *shape](
+                       const std::filesystem::path& file, std::size_t,
+                       Sample& out) { read_raw_sample(file, type, shape, input, out); },
+           .may_clip = type != input.type}};
 }
 
 // A file is one string, or one a line where the input takes several.
@@ -121,7 +154,8 @@ SampleRuns open_text(SourceContext& context) {
     const std::size_t wanted = checked_sample_values(out.shape);
     const bool by_line = wanted > 1 || ascii_lower(path.extension().string()) == ".txt";
     while (!text.empty() || out.strings.empty()) {
-      const std::size_t end = wanted > 1 ? std::min(text.find('\n'), text.size() - 1) : text.size() - 1;
+      const std::size_t end =
+          wanted > 1 ? std::min(text.find('\n'), text.size() - 1) : text.size() - 1;
       std::string_view line = text.substr(0, end + 1);
       text.remove_prefix(line.size());
       if (by_line && line.ends_with('\n')) line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);

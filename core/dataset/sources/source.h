@@ -22,9 +22,10 @@ class SampleSource {
   virtual void refuse_to_overwrite(const std::filesystem::path& /*output*/) const {}
 };
 
-// `among_several` says that the graph has other inputs too.
-std::shared_ptr<const SampleSource> open_file_source(const InputSpec& input,
-                                                     const InputSource& source, bool among_several,
+// For the input at `position`.
+std::shared_ptr<const SampleSource> open_file_source(const std::vector<InputSpec>& inputs,
+                                                     std::size_t position,
+                                                     const InputSource& source,
                                                      const Progress& progress);
 
 std::shared_ptr<const SampleSource> open_random_source(const InputSpec& input,

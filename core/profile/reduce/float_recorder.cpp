@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/dataset/sample.h"
 #include "core/model/tensor_values.h"
+#include "core/profile/reduce/magnitudes.h"
 #include "core/profile/reduce/recorder.h"
 #include "core/profile/reduce/sketch.h"
 
@@ -19,14 +20,14 @@ bool has_one_scale(const Tensor& tensor) {
 
 std::span<const float> finite_only(std::span<const float> values, std::vector<float>& kept) {
   kept.clear();
-  std::ranges::copy_if(values, std::back_inserter(kept), [](float value) { return std::isfinite(value); });
+  std::ranges::copy_if(values, std::back_inserter(kept),
+                       [](float value) { return std::isfinite(value); });
   return kept;
 }
 
 // Steps by the golden ratio, which falls in with no row length or number of channels.
 std::span<const float> some_of(std::span<const float> values, std::size_t sample,
-                               std::vector<float>& picked) {
-  const std::size_t wanted = std::max<std::size_t>(8192 / (sample + 1), 256);
+                               std::size_t wanted, std::vector<float>& picked) {
   if (values.size() <= wanted) return values;
   constexpr std::uint32_t kGolden = 0x9e3779b9;
   const std::uint64_t size = std::min<std::uint64_t>(values.size(), UINT32_MAX);
@@ -56,7 +57,8 @@ void set_percentiles(std::vector<std::uint64_t> counts, std::size_t zero_bin, Te
     const double rank = static_cast<double>(row.total) * kPercentiles[index] / 100;
     const double past_zeros = rank - static_cast<double>(zeros);
     double value = rank <= others ? among_others(rank) : 0;
-    if (zeros > 0 && value >= 0) value = past_zeros > 0 ? std::max(among_others(past_zeros), 0.0) : 0;
+    if (zeros > 0 && value >= 0)
+      value = past_zeros > 0 ? std::max(among_others(past_zeros), 0.0) : 0;
     statistics.percentiles[index] = value;
   }
 }
@@ -75,12 +77,16 @@ class FloatRecorder : public Recorder {
   Summary first_pass(const Array& value, std::size_t sample, RecordingScratch& scratch) override {
     auto values = as_floats(value, scratch.converted);
     const Summary summary = summarize(values, plan_.statistics);
+    if (plan_.magnitudes && !plan_.single_pass) add_to_probe(values, sample, scratch);
     if (plan_.single_pass) {
       if (!summary.all_finite()) values = finite_only(values, scratch.picked);
       sketch_.add(values, summary, scratch.tally);
+      if (plan_.magnitudes) magnitudes_.add(values);
     } else if (plan_.live) {
       std::vector<float> finite;
-      values = some_of(summary.all_finite() ? values : finite_only(values, finite), sample, scratch.picked);
+      const std::size_t wanted = std::max<std::size_t>(8192 / (sample + 1), 256);
+      values = some_of(summary.all_finite() ? values : finite_only(values, finite), sample, wanted,
+                       scratch.picked);
       sketch_.add(values, summarize(values, false), scratch.tally);
     }
     if (seen_) note_steps(value.bytes());
@@ -95,7 +101,13 @@ class FloatRecorder : public Recorder {
     if (!summary_.all_finite()) values = finite_only(values, scratch.picked);
     const EqualBins bins = bins_of_range(plan_.bins * plan_.subdivision);
     std::unique_lock lock(mutex_);
+    if (exact_.empty()) crowded_ = plan_.magnitudes && probe_is_crowded(bins);
     exact_.resize(bins.count());
+    if (crowded_) {
+      lock.unlock();
+      magnitudes_.add(values);
+      lock.lock();
+    }
     if (summary_.min == summary_.max) {
       exact_[0] += values.size();
     } else if (values.size() < bins.count()) {
@@ -120,8 +132,9 @@ class FloatRecorder : public Recorder {
     const bool in_steps = has_one_scale(declared_);
     const double zero = in_steps ? static_cast<double>(declared_.quantization.zero_points[0]) : 0;
     if (in_steps && value.type() == Type::Int16) {
-      std::ranges::transform(value.values<std::int16_t>(), converted.begin(),
-                             [zero](std::int16_t stored) { return static_cast<float>(stored - zero); });
+      std::ranges::transform(
+          value.values<std::int16_t>(), converted.begin(),
+          [zero](std::int16_t stored) { return static_cast<float>(stored - zero); });
       return converted;
     }
     const TensorValues values(widened_type(value.type()), value.shape(), value.bytes(),
@@ -134,6 +147,42 @@ class FloatRecorder : public Recorder {
                              [zero](double read) { return static_cast<float>(read - zero); });
     }
     return converted;
+  }
+
+  // A few values of samples 0, 1, 2, 4, 8 and so on.
+  void add_to_probe(std::span<const float> values, std::size_t sample, RecordingScratch& scratch) {
+    if (std::popcount(sample) > 1) return;
+    const auto some = some_of(values, sample, 64, scratch.picked);
+    const std::scoped_lock lock(mutex_);
+    probe_.insert(probe_.end(), some.begin(), some.end());
+  }
+
+  // Whether a quarter of the values share four bins, as when outliers stretch the range. Only such
+  // tensors pay for a second histogram. Spikes at zero and at the ends do not need it.
+  bool probe_is_crowded(const EqualBins& bins) {
+    if (bins.low() == bins.high()) return false;
+    std::vector<float> probe = std::move(probe_);
+    std::erase_if(probe, [&](float value) {
+      return !std::isfinite(value) || value == 0 || value == bins.low() || value == bins.high();
+    });
+    std::ranges::sort(probe);
+    const std::size_t quarter = probe.size() / 4;
+    for (std::size_t at = 0; at + quarter < probe.size(); ++at) {
+      if (bins.position(probe[at + quarter]) - bins.position(probe[at]) < 4) return true;
+    }
+    return probe.empty();
+  }
+
+  // Each percentile comes from the histogram whose bin is the narrower there.
+  void refine_percentiles(double bin_width, TensorProfile& row) const {
+    for (std::size_t index = 0; index < kPercentiles.size(); ++index) {
+      const auto found = magnitudes_.find(
+          static_cast<double>(row.total) * kPercentiles[index] / 100, summary_.zeros);
+      double& value = row.statistics->percentiles[index];
+      if ((found.high - found.low) * unit_ < bin_width) value = found.value * unit_;
+      value =
+          std::clamp(std::clamp(value, found.low * unit_, found.high * unit_), row.min, row.max);
+    }
   }
 
   void note_steps(Bytes stored) {
@@ -156,10 +205,11 @@ class FloatRecorder : public Recorder {
     auto counts = exact_.empty() ? std::vector<std::uint64_t>(bins) : merged_bins(exact_, bins);
     lock.unlock();
     const std::uint64_t counted = std::reduce(counts.begin(), counts.end());
-    require(!finished || plan_.single_pass || counted == summary_.count,
-            "tensor {} held {} values in the first pass and {} in the second, so the model does not "
-            "repeat itself; profile it in a single pass",
-            tensor_, summary_.count, counted);
+    require(
+        !finished || plan_.single_pass || counted == summary_.count,
+        "tensor {} held {} values in the first pass and {} in the second, so the model does not "
+        "repeat itself; profile it in a single pass",
+        tensor_, summary_.count, counted);
     if (counted >= summary_.count) return counts;
     const auto rest = sketch_.estimate(bins_of_range(bins), summary_.count - counted);
     std::ranges::transform(counts, rest, counts.begin(), std::plus());
@@ -172,13 +222,19 @@ class FloatRecorder : public Recorder {
     if (!row.statistics) return;
     set_percentiles(counts, bins_of_range(counts.size()).bin_of(0), row);
     const std::scoped_lock lock(mutex_);
+    if (finished && (plan_.single_pass ? plan_.magnitudes : crowded_)) {
+      refine_percentiles((row.max - row.min) / static_cast<double>(counts.size()), row);
+    }
     if (seen_) row.statistics->steps = {at_lowest_, at_highest_, seen_->count(), kSteps16};
   }
 
   const Tensor& declared_;
   Sketch sketch_;
+  Magnitudes magnitudes_;
   mutable std::mutex mutex_;
   std::vector<std::uint64_t> exact_;
+  std::vector<float> probe_;
+  bool crowded_ = false;
   std::unique_ptr<std::bitset<kSteps16>> seen_;
   std::uint64_t at_lowest_ = 0;
   std::uint64_t at_highest_ = 0;

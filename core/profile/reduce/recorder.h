@@ -13,11 +13,13 @@ namespace litelens {
 // What every tensor's recorder is to keep.
 struct RecordingPlan {
   std::size_t bins = kDefaultBins;
-  std::size_t subdivision = 1;  // Exact counts are this much finer, a power of two, for percentiles.
+  std::size_t subdivision =
+      1;  // Exact counts are this much finer, a power of two, for percentiles.
   std::size_t sketch_resolution = 0;
   bool single_pass = false;
   bool statistics = false;
-  bool live = false;  // Snapshots want a histogram during the first pass.
+  bool magnitudes = false;  // There is room to refine percentiles that equal bins cannot resolve.
+  bool live = false;        // Snapshots want a histogram during the first pass.
 };
 
 // One worker's reusable memory.

@@ -49,7 +49,8 @@ void Summary::merge(const Summary& later) {
   }
   const double share = static_cast<double>(later.count) / static_cast<double>(count + later.count);
   const double shift = later.mean - mean;
-  squared_deviations += later.squared_deviations + shift * shift * static_cast<double>(count) * share;
+  squared_deviations +=
+      later.squared_deviations + shift * shift * static_cast<double>(count) * share;
   mean += shift * share;
   count += later.count;
 }
@@ -63,11 +64,15 @@ Summary summarize(std::span<const float> values, bool moments) {
     return summarize_in_float64(values);
   }
   const double shift = scan.sum / static_cast<double>(values.size());
+  // The float32 sums are of distances from the first value. They cancel if that one is an outlier,
+  // here more than 8 deviations from the mean.
+  const double squared_deviations = scan.squares - scan.sum * shift;
+  if (moments && scan.sum * shift > 64 * squared_deviations) return summarize_in_float64(values);
   return {.count = values.size(),
           .min = scan.min,
           .max = scan.max,
           .mean = values[0] + shift,
-          .squared_deviations = std::max(scan.squares - scan.sum * shift, 0.0),
+          .squared_deviations = std::max(squared_deviations, 0.0),
           .zeros = scan.zeros};
 }
 

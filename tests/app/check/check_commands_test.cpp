@@ -71,8 +71,13 @@ TEST_F(CheckCommands, CheckReadsAProfile) {
 
 TEST_F(CheckCommands, CheckSaysWhenAProfileIsOfAnotherModel) {
   const auto profile = folder_.write("profile.csv", "0,0,1,2,2,\n77,0,1,2,2,\n");
-  EXPECT_THAT(cli({"check", model_with(2, Op::RELU), "--profile", profile}).out,
-              HasSubstr("note [profile-mismatch]"));
+  const std::string model = model_with(2, Op::RELU);
+  const ProgramResult result = cli({"check", model, "--profile", profile});
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.out, HasSubstr("warning [profile-mismatch]"));
+  EXPECT_EQ(cli({"check", model, "--profile", ""}).exit_code, 2);
+  folder_.write("profile.csv", "index,min,max\n0,0,1,2,2,\n1,0,1,2,2,\n3,0,1,2,2,\n");
+  EXPECT_EQ(cli({"check", model, "--profile", profile}).exit_code, 0);
 }
 
 TEST_F(CheckCommands, TheSampleIsHealthy) {

@@ -56,14 +56,16 @@ TEST_F(ProfilerProgram, WritesBesideTheModelAndPrintsTheBinding) {
 
 TEST_F(ProfilerProgram, SubcommandIsTheSameAndBindsByName) {
   const ProgramResult result = run_program(
-      "litelens-cli", {"profile", model_, "--dataset=b," + path("b") + ",0," + path("a, é"), "--output=-",
-                       "--histogram-num-bins", "2", "--single-pass", "--threads", "2", "--stats", path("s.csv")});
+      "litelens-cli",
+      {"profile", model_, "--dataset=b," + path("b") + ",0," + path("a, é"), "--output=-",
+       "--histogram-num-bins", "2", "--single-pass", "--threads", "2", "--stats", path("s.csv")});
   EXPECT_EQ(result.out, kDifferenceProfile) << result.err;
   EXPECT_THAT(read_file(path("s.csv")), HasSubstr("\n2,difference,float32,2,1,4,2.5,1.5,"));
 }
 
 TEST_F(ProfilerProgram, ChoosesAGraphAndAsksHowToScalePixels) {
-  const std::vector<std::string> arguments = {"--graph-name", "picture", "--dataset", path("pixels.npy"), "-o", "-"};
+  const std::vector<std::string> arguments = {"--graph-name",     "picture", "--dataset",
+                                              path("pixels.npy"), "-o",      "-"};
   const auto with = [&](std::vector<std::string> more) {
     more.insert(more.end(), arguments.begin(), arguments.end());
     return profile(more);
@@ -71,13 +73,15 @@ TEST_F(ProfilerProgram, ChoosesAGraphAndAsksHowToScalePixels) {
   EXPECT_THAT(with({}), FieldsAre(2, "", HasSubstr("--normalize 0..1")));
   EXPECT_EQ(with({"--normalize", "-1..1"}).out, "0,-1,1,3,1,\n");
   EXPECT_EQ(with({"--mean", "5", "--std", "10"}).out, "0,-0.5,25,3,1,\n");
-  EXPECT_THAT(profile({"--graph-name", "third", "--use-random-data"}).err, HasSubstr("main, second, picture"));
+  EXPECT_THAT(profile({"--graph-name", "third", "--use-random-data"}).err,
+              HasSubstr("main, second, picture"));
 }
 
 TEST_F(ProfilerProgram, RandomDataTakesItsCountRangeAndShape) {
   const ProgramResult result =
-      profile({"--graph-name=second", "--use-random-data", "true", "--random-data-samples", "3", "--random-data-min",
-               "-2", "--random-data-max=-2", "--input-shape", "image=1,5,2,1", "-o", "-"});
+      profile({"--graph-name=second", "--use-random-data", "true", "--random-data-samples", "3",
+               "--random-data-min", "-2", "--random-data-max=-2", "--input-shape", "image=1,5,2,1",
+               "-o", "-"});
   EXPECT_EQ(result.out, "0,-2,-2,30,0,\n") << result.err;
 }
 
@@ -87,7 +91,9 @@ TEST_F(ProfilerProgram, DumpsTheInstrumentedModelOnlyWhenAsked) {
   EXPECT_FALSE(std::filesystem::exists(usual));
   EXPECT_EQ(profile({"--dump-instrumented-model", "--dataset", both()}).exit_code, 0);
   EXPECT_THAT(open_model(usual)->subgraphs[0].outputs, ElementsAre(2, 0, 1));
-  EXPECT_EQ(profile({"--dump-instrumented-model=true", "--dump-instrumented-model-name", path("i")}).exit_code, 0);
+  EXPECT_EQ(profile({"--dump-instrumented-model=true", "--dump-instrumented-model-name", path("i")})
+                .exit_code,
+            0);
   EXPECT_EQ(read_file(path("i")), read_file(usual));
 }
 
@@ -115,17 +121,28 @@ TEST_F(ProfilerProgram, RefusalsExitWithTwoAndLoseNothing) {
 }
 
 TEST_F(ProfilerProgram, SerializedFoldersGiveTheSameProfile) {
-  const ProgramResult result =
-      run_program("litelens-cli", {"serialize", model_, "--dataset", both(), "--output", path("raw")});
+  const ProgramResult result = run_program(
+      "litelens-cli", {"serialize", model_, "--dataset", both(), "--output", path("raw")});
   EXPECT_EQ(result.out, path("raw/0_a") + "\n" + path("raw/1_b") + "\n") << result.err;
-  EXPECT_EQ(profile({"-o", "-", "--dataset", path("raw/0_a"), path("raw/1_b")}).out, kDifferenceProfile);
+  EXPECT_EQ(profile({"-o", "-", "--dataset", path("raw/0_a"), path("raw/1_b")}).out,
+            kDifferenceProfile);
+}
+
+TEST_F(ProfilerProgram, SaysWhichGraphItTakesAndWhichFlagsItIgnores) {
+  const auto graph = HasSubstr("Using subgraph 0; --graph-name picks another: picture");
+  const auto flags = HasSubstr("ignored without --use-random-data");
+  EXPECT_THAT(profile({"--dataset", both(), "--random-data-min=3"}),
+              FieldsAre(0, "", AllOf(graph, flags)));
+  EXPECT_THAT(profile({"--dataset", both(), "--graph-name=main"}),
+              FieldsAre(0, "", Not(AnyOf(graph, flags))));
 }
 
 TEST(OperatorsCommand, ListsWhatTheRegistryHolds) {
   EXPECT_THAT(run_program("litelens-cli", {"operators"}).out,
-              AllOf(ContainsRegex("\nCONV_2D +builtin +plain"), ContainsRegex("\nMaxUnpooling2D +custom"),
-                    Not(HasSubstr("STABLEHLO_SORT"))));
-  EXPECT_THAT(run_program("litelens-cli", {"operators", "--json"}).out, HasSubstr("\"name\": \"CONV_2D\""));
+              AllOf(ContainsRegex("\nCONV_2D +builtin +plain"),
+                    ContainsRegex("\nMaxUnpooling2D +custom"), Not(HasSubstr("STABLEHLO_SORT"))));
+  EXPECT_THAT(run_program("litelens-cli", {"operators", "--json"}).out,
+              HasSubstr("\"name\": \"CONV_2D\""));
 }
 
 }  // namespace

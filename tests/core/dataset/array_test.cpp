@@ -13,7 +13,8 @@ using namespace testing;
 
 class Arrays : public Test {
  protected:
-  Dataset open(const std::string& content, const InputSpec& input, const std::string& name = "a.npy") {
+  Dataset open(const std::string& content, const InputSpec& input,
+               const std::string& name = "a.npy") {
     return dataset_at(input, {folder_.write(name, content)});
   }
 
@@ -52,8 +53,10 @@ TEST_F(Arrays, FirstAxisStacksSamples) {
 
 TEST_F(Arrays, ByteOrderFortranOrderAndOtherTypesAreConverted) {
   const InputSpec row{"x", Type::Float32, {1, 3}};
-  EXPECT_THAT(stored_values(open(npy_of("<f8", "(3,)", raw_of<double>({1, 2.5, -3})), row)), ElementsAre(1, 2.5, -3));
-  EXPECT_THAT(stored_values(open(npy_of(">i2", "(3,)", std::string("\1\0\0\2\xff\xff", 6)), row)), ElementsAre(256, 2, -1));
+  EXPECT_THAT(stored_values(open(npy_of("<f8", "(3,)", raw_of<double>({1, 2.5, -3})), row)),
+              ElementsAre(1, 2.5, -3));
+  EXPECT_THAT(stored_values(open(npy_of(">i2", "(3,)", std::string("\1\0\0\2\xff\xff", 6)), row)),
+              ElementsAre(256, 2, -1));
   const std::string columns = npy_of("<f4", "(2, 3)", counting(6), true);
   EXPECT_THAT(stored_values(open(columns, grid_)), ElementsAre(0, 2, 4, 1, 3, 5));
   EXPECT_THAT(stored_values(open(columns, row), 1), ElementsAre(1, 3, 5));
@@ -61,37 +64,55 @@ TEST_F(Arrays, ByteOrderFortranOrderAndOtherTypesAreConverted) {
 
 TEST_F(Arrays, IntegerInputTakesOnlyValuesThatItCanHold) {
   const InputSpec ids{"ids", Type::Int32, {2}};
-  EXPECT_THAT(stored_values(open(npy_of("<i8", "(2,)", raw_of<std::int64_t>({7, -1})), ids)), ElementsAre(7, -1));
-  EXPECT_THAT(error_of([&] { sample_of(open(npy_of("<f4", "(2,)", raw_of<float>({7, 0.5})), ids)); }), HasSubstr("holds 0.5"));
+  EXPECT_THAT(stored_values(open(npy_of("<i8", "(2,)", raw_of<std::int64_t>({7, -1})), ids)),
+              ElementsAre(7, -1));
+  EXPECT_THAT(
+      error_of([&] { sample_of(open(npy_of("<f4", "(2,)", raw_of<float>({7, 0.5})), ids)); }),
+      HasSubstr("holds 0.5"));
 }
 
 TEST_F(Arrays, BytesForAFloatImageArePixelsThatNeedScaling) {
-  const auto path = folder_.write("a.npy", npy_of("|u1", "(2, 3)", raw_of<std::uint8_t>({0, 255, 0, 0, 0, 0})));
+  const auto path =
+      folder_.write("a.npy", npy_of("|u1", "(2, 3)", raw_of<std::uint8_t>({0, 255, 0, 0, 0, 0})));
   EXPECT_THROW(dataset_at(grid_, {path}), NormalizationNeeded);
-  EXPECT_THAT(stored_values(dataset_at(grid_, {.path = path, .image = {PixelRange::MinusOneToOne}})),
-              ElementsAre(-1, 1, -1, -1, -1, -1));
+  EXPECT_THAT(
+      stored_values(dataset_at(grid_, {.path = path, .image = {PixelRange::MinusOneToOne}})),
+      ElementsAre(-1, 1, -1, -1, -1, -1));
 }
 
 TEST_F(Arrays, ArchiveGivesItsFittingArraysInAnyReadingOrder) {
   for (const bool deflated : {false, true}) {
-    const Dataset dataset = open(zip_of({{"labels.npy", npy_of("<f4", "(5,)", counting(5)), deflated},
-                                         {"train.npy", npy_of("<f4", "(9000, 2, 3)", counting(54'000)), deflated}}),
-                                 grid_, "a.npz");
+    const Dataset dataset =
+        open(zip_of({{"labels.npy", npy_of("<f4", "(5,)", counting(5)), deflated},
+                     {"train.npy", npy_of("<f4", "(9000, 2, 3)", counting(54'000)), deflated}}),
+             grid_, "a.npz");
     ASSERT_EQ(dataset.size(), 9000U);
-    for (const int sample : {5, 3, 8999, 4, 4000, 0}) EXPECT_EQ(stored_values(dataset, sample)[1], 6 * sample + 1);
+    for (const int sample : {5, 3, 8999, 4, 4000, 0})
+      EXPECT_EQ(stored_values(dataset, sample)[1], 6 * sample + 1);
     EXPECT_EQ(dataset.sample_name(7), "a.npz:train[7]");
     EXPECT_THAT(dataset.description(0), HasSubstr("leaving out 'labels'"));
   }
 }
 
 TEST_F(Arrays, SeveralInputsFindTheirArraysByName) {
-  const auto path = folder_.write("a.npz", zip_of({{"y.npy", npy_of("<f4", "(1,)", raw_of<float>({2}))},
-                                                   {"x.npy", npy_of("<f4", "(1,)", raw_of<float>({1}))}}));
+  const auto path =
+      folder_.write("a.npz", zip_of({{"y.npy", npy_of("<f4", "(1,)", raw_of<float>({2}))},
+                                     {"x.npy", npy_of("<f4", "(1,)", raw_of<float>({1}))}}));
   const auto both = [&](const std::string& first) {
-    return Dataset({{first, Type::Float32, {1}}, {"y", Type::Float32, {1}}}, {.sources = {{path}, {path}}});
+    return Dataset({{first, Type::Float32, {1}}, {"y", Type::Float32, {1}}},
+                   {.sources = {{path}, {path}}});
   };
   EXPECT_THAT(stored_values(both("x")), ElementsAre(1));
-  EXPECT_THAT(error_of([&] { both("other"); }), HasSubstr("name each array after its input"));
+  EXPECT_THAT(both("other").description(0), HasSubstr("from the array 'x'"));
+  EXPECT_THAT(error_of([&] {
+                Dataset({{"a", Type::Float32, {1}}, {"b", Type::Float32, {1}}},
+                        {.sources = {{path}, {path}}});
+              }),
+              HasSubstr("name each array after its input"));
+  EXPECT_THAT(dataset_at({"a", Type::Float32, {1}}, {path}).description(0),
+              HasSubstr("from the arrays 'x', 'y'"));
+  folder_.write("a.npz", zip_of({{"x.npy", npy_of("<f4", "(1,)", raw_of<float>({1}))}}));
+  EXPECT_THAT(error_of([&] { both("x"); }), HasSubstr("'x' is named after another input"));
 }
 
 TEST_F(Arrays, DamageIsAnErrorAndNeverACrash) {
@@ -100,7 +121,9 @@ TEST_F(Arrays, DamageIsAnErrorAndNeverACrash) {
     EXPECT_THAT(error_of([&] { open(whole.substr(0, size), grid_); }), HasSubstr("a.npy")) << size;
   }
   for (const char* shape : {"(-1, 3)", "(99999999999, 99999999999)", "(2 3", "2"}) {
-    EXPECT_THAT(error_of([&] { open(npy_of("<f4", shape, counting(6)), grid_); }), HasSubstr("damaged")) << shape;
+    EXPECT_THAT(error_of([&] { open(npy_of("<f4", shape, counting(6)), grid_); }),
+                HasSubstr("damaged"))
+        << shape;
   }
   EXPECT_THAT(error_of([&] { open(npy_of("|O", "(2, 3)", counting(6)), grid_); }), HasSubstr("|O"));
   EXPECT_THAT(error_of([&] { open(whole, grid_, "a.npz"); }), HasSubstr("not an .npz"));

@@ -11,16 +11,18 @@ namespace {
 using namespace testing;
 
 const InputSpec kPair{"x", Type::Float32, {1, 2}};
-const InputSpec kQuantizedPair{.name = "q", .type = Type::Int8, .shape = {1, 2}, .scale = 0.5F, .zero_point = 10};
+const InputSpec kQuantizedPair{
+    .name = "q", .type = Type::Int8, .shape = {1, 2}, .scale = 0.5F, .zero_point = 10};
 
 TEST(Dataset, ByteSizedSampleForFloatInputIsExplained) {
   const TempDir folder;
   folder.write("good.bin", std::string(691'200, '\0'));
   folder.write("small.bin", std::string(172'800, '\0'));
-  EXPECT_THAT(error_of([&] { dataset_at({"image", Type::Float32, {1, 240, 240, 3}}, {folder.path()}); }),
-              AllOf(HasSubstr("small.bin"),
-                    HasSubstr("expects 1×240×240×3 float32 = 172,800 values × 4 bytes = 691,200 "
-                              "bytes; this file has 172,800 bytes, which fits uint8")));
+  EXPECT_THAT(
+      error_of([&] { dataset_at({"image", Type::Float32, {1, 240, 240, 3}}, {folder.path()}); }),
+      AllOf(HasSubstr("small.bin"),
+            HasSubstr("expects 1×240×240×3 float32 = 172,800 values × 4 bytes = 691,200 "
+                      "bytes; this file has 172,800 bytes, which fits uint8")));
 }
 
 TEST(Dataset, WalksClassFoldersInOrderAndCountsWhatItSkips) {
@@ -43,11 +45,14 @@ TEST(Dataset, WalksClassFoldersInOrderAndCountsWhatItSkips) {
 TEST(Dataset, EmptyMissingAndUnequalFoldersAreErrors) {
   const TempDir folder;
   folder.write("empty/README.md", "");
-  for (const char* name : {"a/1.bin", "a/2.bin", "b/1.bin"}) folder.write(name, raw_of<float>({1, 2}));
-  EXPECT_THAT(error_of([&] { dataset_at(kPair, {folder / "empty"}); }), HasSubstr("holds no samples"));
+  for (const char* name : {"a/1.bin", "a/2.bin", "b/1.bin"})
+    folder.write(name, raw_of<float>({1, 2}));
+  EXPECT_THAT(error_of([&] { dataset_at(kPair, {folder / "empty"}); }),
+              HasSubstr("holds no samples"));
   EXPECT_THAT(error_of([&] { dataset_at(kPair, {folder / "none"}); }), HasSubstr("does not exist"));
-  EXPECT_THAT(error_of([&] { Dataset({kPair, kPair}, {.sources = {{folder / "a"}, {folder / "b"}}}); }),
-              AllOf(HasSubstr("2 samples"), HasSubstr("1 sample ")));
+  EXPECT_THAT(
+      error_of([&] { Dataset({kPair, kPair}, {.sources = {{folder / "a"}, {folder / "b"}}}); }),
+      AllOf(HasSubstr("2 samples"), HasSubstr("1 sample ")));
 }
 
 TEST(Dataset, OneUnknownDimensionComesFromEachFilesSize) {
@@ -59,8 +64,10 @@ TEST(Dataset, OneUnknownDimensionComesFromEachFilesSize) {
   EXPECT_EQ(sample_of(dataset, 1).shape, (Shape{1, 5, 2}));
 
   const InputSpec picture{"x", Type::Float32, {1, -1, -1, 1}};
-  EXPECT_THAT(error_of([&] { dataset_at(picture, {folder.path()}); }), HasSubstr("set the input shape"));
-  EXPECT_EQ(sample_of(dataset_at(picture, {folder.path(), Shape{1, 2, -1, 1}}), 1).shape, (Shape{1, 2, 5, 1}));
+  EXPECT_THAT(error_of([&] { dataset_at(picture, {folder.path()}); }),
+              HasSubstr("set the input shape"));
+  EXPECT_EQ(sample_of(dataset_at(picture, {folder.path(), Shape{1, 2, -1, 1}}), 1).shape,
+            (Shape{1, 2, 5, 1}));
 }
 
 TEST(Dataset, QuantizedInputTakesItsOwnTypeOrFloat32) {
@@ -70,7 +77,8 @@ TEST(Dataset, QuantizedInputTakesItsOwnTypeOrFloat32) {
   const Dataset dataset = dataset_at(kQuantizedPair, {folder.path()});
   EXPECT_THAT(stored_values(dataset, 0), ElementsAre(-3, 4));
   EXPECT_THAT(stored_values(dataset, 1), ElementsAre(7, 127));
-  EXPECT_THAT(real_values(convert_sample(sample_of(dataset), kQuantizedPair, kPair), kPair), ElementsAre(-6.5, -3));
+  EXPECT_THAT(real_values(convert_sample(sample_of(dataset), kQuantizedPair, kPair), kPair),
+              ElementsAre(-6.5, -3));
 }
 
 TEST(Dataset, SampleThatVanishesOrChangesIsNamed) {
@@ -78,47 +86,57 @@ TEST(Dataset, SampleThatVanishesOrChangesIsNamed) {
   const auto first = folder.write("a.bin", raw_of<float>({1, 2}));
   const auto second = folder.write("b.bin", raw_of<float>({1, 2}));
   const Dataset dataset = dataset_at(kPair, {folder.path()});
-  EXPECT_THAT(error_of([&] { dataset.refuse_to_overwrite(first); }), HasSubstr("overwrite a sample"));
+  EXPECT_THAT(error_of([&] { dataset.refuse_to_overwrite(first); }),
+              HasSubstr("overwrite a sample"));
   std::filesystem::remove(first);
-  std::filesystem::last_write_time(second, std::filesystem::last_write_time(second) + std::chrono::seconds(1));
-  EXPECT_THAT(error_of([&] { sample_of(dataset, 0); }), AllOf(HasSubstr("a.bin"), HasSubstr("was there")));
-  EXPECT_THAT(error_of([&] { sample_of(dataset, 1); }), AllOf(HasSubstr("b.bin"), HasSubstr("changed")));
+  std::filesystem::last_write_time(
+      second, std::filesystem::last_write_time(second) + std::chrono::seconds(1));
+  EXPECT_THAT(error_of([&] { sample_of(dataset, 0); }),
+              AllOf(HasSubstr("a.bin"), HasSubstr("was there")));
+  EXPECT_THAT(error_of([&] { sample_of(dataset, 1); }),
+              AllOf(HasSubstr("b.bin"), HasSubstr("changed")));
 }
 
 TEST(Dataset, StringInputTakesTextFiles) {
   const TempDir folder;
   folder.write("a.txt", "one\r\ntwo\n");
-  EXPECT_THAT(sample_of(dataset_at({"s", Type::String, {1}}, {folder.path()})).strings, ElementsAre("one\r\ntwo"));
-  EXPECT_THAT(sample_of(dataset_at({"s", Type::String, {2}}, {folder.path()})).strings, ElementsAre("one", "two"));
+  EXPECT_THAT(sample_of(dataset_at({"s", Type::String, {1}}, {folder.path()})).strings,
+              ElementsAre("one\r\ntwo"));
+  EXPECT_THAT(sample_of(dataset_at({"s", Type::String, {2}}, {folder.path()})).strings,
+              ElementsAre("one", "two"));
 }
 
 TEST(Dataset, RandomDataKeepsItsRangeAndRepeats) {
   const DatasetRequest request{.random = RandomData{3, -2, 5}};
   const Dataset floats({{"x", Type::Float32, {-1, 500}}}, request);
   EXPECT_EQ(floats.size(), 3U);
-  EXPECT_THAT(stored_values(floats), AllOf(SizeIs(500), Each(AllOf(Ge(-2), Le(5))), Contains(Lt(-1.8)), Contains(Gt(4.8))));
+  EXPECT_THAT(stored_values(floats), AllOf(SizeIs(500), Each(AllOf(Ge(-2), Le(5))),
+                                           Contains(Lt(-1.8)), Contains(Gt(4.8))));
   EXPECT_EQ(stored_values(floats, 1), stored_values(floats, 1));
   EXPECT_NE(stored_values(floats, 1), stored_values(floats, 2));
   EXPECT_THAT(stored_values(Dataset({{"ids", Type::Int32, {500}}}, request)),
               AllOf(Each(AllOf(Ge(-2), Le(5))), Contains(-2), Contains(5)));
-  EXPECT_THAT(error_of([] { Dataset({kPair}, {.random = RandomData{3, 2, 1}}); }), HasSubstr("minimum"));
+  EXPECT_THAT(error_of([] { Dataset({kPair}, {.random = RandomData{3, 2, 1}}); }),
+              HasSubstr("minimum"));
 }
 
 TEST(Binding, InputsGoByNameIndexSignatureOrOrder) {
   const TempDir folder;
   const std::string a = folder.write("a, b/1.bin", "").parent_path();
   const std::string c = folder.write("c/1.bin", "").parent_path();
-  const std::vector<InputSpec> inputs = {{.name = "serving:0", .tensor = 4, .signature_name = "left"},
-                                         {.name = "x,y", .tensor = 0}};
+  const std::vector<InputSpec> inputs = {
+      {.name = "serving:0", .tensor = 4, .signature_name = "left"}, {.name = "x,y", .tensor = 0}};
   const std::vector<std::vector<std::string>> calls = {{a + "," + c},
-                                                                     {a, c},
-                                                                     {"x,y," + c + ",serving:0," + a},
-                                                                     {"0," + c, "left," + a},
-                                                                     {"4," + a + ",0," + c}};
- for (const auto& arguments : calls) {
+                                                       {a, c},
+                                                       {"x,y," + c + ",serving:0," + a},
+                                                       {"0," + c, "left," + a},
+                                                       {"4," + a + ",0," + c}};
+  for (const auto& arguments : calls) {
     EXPECT_THAT(bind_paths(inputs, arguments), ElementsAre(a, c)) << arguments[0];
   }
-  const auto refusal = [&](const std::string& argument) { return error_of([&] { bind_paths(inputs, {argument}); }); };
+  const auto refusal = [&](const std::string& argument) {
+    return error_of([&] { bind_paths(inputs, {argument}); });
+  };
   EXPECT_THAT(refusal(c), HasSubstr("the graph has 2 inputs"));
   EXPECT_THAT(refusal("left," + c), HasSubstr("no folder is given for input 'x,y'"));
   EXPECT_THAT(refusal("left," + c + ",4," + c), HasSubstr("two folders"));
@@ -142,7 +160,8 @@ TEST(Serialize, WritesPreparedSamplesInOrder) {
   const Dataset written = dataset_at(kQuantizedPair, {folder / "out"});
   EXPECT_THAT(written.description(0), EndsWith("2 raw files"));
   EXPECT_THAT(stored_values(written, 1), ElementsAre(16, 18));
-  EXPECT_THAT(error_of([&] { serialize_dataset(dataset, folder / "out"); }), HasSubstr("not empty"));
+  EXPECT_THAT(error_of([&] { serialize_dataset(dataset, folder / "out"); }),
+              HasSubstr("not empty"));
 }
 
 TEST(Serialize, FailureLeavesNothing) {
@@ -158,11 +177,73 @@ TEST(Serialize, FailureLeavesNothing) {
 TEST(Preview, ShowsAnImageOrACurve) {
   const TempDir folder;
   folder.write("a.bin", raw_of<float>({-1, 0, 1, 1, 1, 1, 1, 1, 1}));
-  const SamplePreview image = preview_sample(dataset_at({"x", Type::Float32, {1, 3, 3, 1}}, {folder.path()}), 0, 0);
+  const SamplePreview image =
+      preview_sample(dataset_at({"x", Type::Float32, {1, 3, 3, 1}}, {folder.path()}), 0, 0);
   EXPECT_THAT(image.summary, HasSubstr("from -1 to 1"));
   ASSERT_EQ(image.rgb.size(), 27U);
-  EXPECT_THAT(std::vector(image.rgb.begin() + 2, image.rgb.begin() + 7), ElementsAre(0, 128, 128, 128, 255));
-  EXPECT_THAT(preview_sample(dataset_at({"x", Type::Float32, {1, 9}}, {folder.path()}), 0, 0).curve, SizeIs(9));
+  EXPECT_THAT(std::vector(image.rgb.begin() + 2, image.rgb.begin() + 7),
+              ElementsAre(0, 128, 128, 128, 255));
+  EXPECT_THAT(preview_sample(dataset_at({"x", Type::Float32, {1, 9}}, {folder.path()}), 0, 0).curve,
+              SizeIs(9));
+}
+
+TEST(Dataset, RawFileThatIsReadAsABatchGetsAWarning) {
+  const TempDir folder;
+  const InputSpec image{"x", Type::Float32, {-1, 2, 2, 3}};
+  const auto of_size = [&](std::size_t bytes) {
+    return folder.write("a.bin", std::string(bytes, '\0'));
+  };
+  EXPECT_THAT(
+      dataset_at(image, {of_size(192)}).description(0),
+      AllOf(HasSubstr("batch of 4"), HasSubstr("4×4 pixels"), HasSubstr("--input-shape 4,2,2,3")));
+  EXPECT_THAT(dataset_at(image, {of_size(96)}).description(0), HasSubstr("float64"));
+  EXPECT_THAT(dataset_at(image, {of_size(48)}).description(0), Not(HasSubstr("warning")));
+  EXPECT_THAT(dataset_at(image, {of_size(96), Shape{2, 2, 2, 3}}).description(0),
+              Not(HasSubstr("warning")));
+}
+
+TEST(Dataset, ValuesThatAQuantizedInputClipsGetAWarning) {
+  const TempDir folder;
+  const InputSpec image{.name = "q", .type = Type::Int8, .shape = {1, 2, 2, 1}, .scale = 1.F / 128};
+  const auto told = [&](const std::string& name, const std::string& content,
+                        PixelRange range = PixelRange::FromModel) {
+    return dataset_at(image, {.path = folder.write(name, content), .image = {range}})
+        .description(0);
+  };
+  const auto clipped = HasSubstr("warning: 25% of the values");
+  const auto silent = Not(HasSubstr("warning"));
+  const std::string pixels = npy_of("|u1", "(2, 2)", raw_of<std::uint8_t>({0, 0, 0, 255}));
+  EXPECT_THAT(told("a.bin", raw_of<float>({-1, 0, 1, 9})), clipped);
+  EXPECT_THAT(told("a.npy", npy_of("<f8", "(2, 2)", raw_of<double>({-9, 0, 1, 1}))), clipped);
+  EXPECT_THAT(told("a.npy", pixels, PixelRange::ZeroTo255), clipped);
+  EXPECT_THAT(told("a.npy", pixels, PixelRange::MinusOneToOne), silent);
+  EXPECT_THAT(told("a.npy", pixels, PixelRange::Stored), silent);
+  EXPECT_THAT(told("a.bin", raw_of<std::int8_t>({-128, -128, 127, 127})), silent);
+  EXPECT_THAT(Dataset({image}, {.random = RandomData{1, 0, 4}}).description(0),
+              HasSubstr("75% of the random"));
+  EXPECT_THAT(Dataset({image}, {.random = RandomData{}}).description(0), silent);
+}
+
+TEST(Dataset, SamplesComeInTheByteOrderOfTheirWholePaths) {
+  const TempDir folder;
+  for (const char* name : {"a/1.bin", "a-b/1.bin", "a.bin"})
+    folder.write(name, raw_of<float>({1, 2}));
+  const Dataset dataset = dataset_at(kPair, {folder.path()});
+  EXPECT_EQ(dataset.sample_name(0), "a-b/1.bin");
+  EXPECT_EQ(dataset.sample_name(2), "a/1.bin");
+}
+
+TEST(Serialize, RefusesAFolderInsideTheDataset) {
+  const TempDir folder;
+  folder.write("in/a.bin", raw_of<float>({1, 2}));
+  std::filesystem::create_directory_symlink(folder / "in", folder / "link");
+  const Dataset dataset = dataset_at(kPair, {folder / "in"});
+  for (const char* output : {"in/new/raw", "link/new"}) {
+    EXPECT_THAT(error_of([&] { serialize_dataset(dataset, folder / output); }),
+                HasSubstr("inside the dataset"));
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder / "in/new"));
+  EXPECT_THAT(serialize_dataset(dataset, folder / "in_raw"), SizeIs(1));
 }
 
 }  // namespace

@@ -142,5 +142,19 @@ TEST_F(ProfileHealth, AnotherModelsProfileIsRefused) {
               HasSubstr("Use a profile of this model"));
 }
 
+TEST(Health, ReadingATensorBeforeItIsWrittenIsDamage) {
+  const auto findings = [](bool written_later, const std::string& extra = "") {
+    ModelBuilder builder;
+    const int input = builder.input("x", Type::Float32, {1});
+    const int middle = builder.tensor("middle", Type::Float32, {1}, extra);
+    builder.op(Op::RELU, {middle}, {builder.tensor("y", Type::Float32, {1})});
+    if (written_later) builder.op(Op::RELU, {input}, {middle});
+    return told(check_structure(*builder.build()));
+  };
+  EXPECT_THAT(findings(true), only("error damaged", "before operator 1 writes it"));
+  EXPECT_THAT(findings(false), only("error damaged", "nothing writes it"));
+  EXPECT_THAT(findings(false, "is_variable: true"), IsEmpty());
+}
+
 }  // namespace
 }  // namespace litelens::test

@@ -92,12 +92,16 @@ TEST(Histogram, SinglePassKeepsRangesAndTotalsAndMovesNoValueFar) {
       EXPECT_EQ(quick.max, exact.max);
       EXPECT_EQ(std::reduce(quick.counts.begin(), quick.counts.end()), exact.total);
       const auto positions = positions_by_definition(samples, bins);
-      const auto truly_below = [&](double edge) { return std::ranges::lower_bound(positions, edge) - positions.begin(); };
+      const auto truly_below = [&](double edge) {
+        return std::ranges::lower_bound(positions, edge) - positions.begin();
+      };
       std::ptrdiff_t below = 0;
       for (int edge = 1; edge < bins; ++edge) {
         below += static_cast<std::ptrdiff_t>(quick.counts[edge - 1]);
-        ASSERT_GE(below, truly_below(edge - 0.25)) << samples[0][0] << ", edge " << edge << " of " << bins;
-        ASSERT_LE(below, truly_below(edge + 0.25)) << samples[0][0] << ", edge " << edge << " of " << bins;
+        ASSERT_GE(below, truly_below(edge - 0.25))
+            << samples[0][0] << ", edge " << edge << " of " << bins;
+        ASSERT_LE(below, truly_below(edge + 0.25))
+            << samples[0][0] << ", edge " << edge << " of " << bins;
       }
     }
   }
@@ -107,13 +111,15 @@ TEST(Histogram, SinglePassDoesNotDependOnTheOrderOfSamples) {
   FloatSamples samples = bell_samples(6, 6000);
   samples.push_back(std::vector<float>(6000, -1e-30F));
   samples.push_back({1e9F});
-  const std::string forwards = profile_csv(ProfileCase(relu_model(), samples).run({.single_pass = true}));
+  const std::string forwards =
+      profile_csv(ProfileCase(relu_model(), samples).run({.single_pass = true}));
   std::ranges::reverse(samples);
   EXPECT_EQ(profile_csv(ProfileCase(relu_model(), samples).run({.single_pass = true})), forwards);
 }
 
 TEST(Histogram, StatisticsAgreeWithPlainArithmetic) {
-  for (const auto& [centre, width] : {std::pair{0.F, 1.F}, {1000.F, 0.01F}, {0.F, 1e-25F}, {0.F, 1e30F}}) {
+  for (const auto& [centre, width] :
+       {std::pair{0.F, 1.F}, {1000.F, 0.01F}, {0.F, 1e-25F}, {0.F, 1e30F}}) {
     const FloatSamples samples = bell_samples(3, 7001, centre, width);
     std::vector<double> values;
     for (const auto& sample : samples) values.insert(values.end(), sample.begin(), sample.end());
@@ -127,7 +133,8 @@ TEST(Histogram, StatisticsAgreeWithPlainArithmetic) {
     EXPECT_NEAR(found.mean, mean, 1e-5 * width);
     EXPECT_NEAR(found.deviation, std::sqrt(variance), 1e-5 * width);
     for (std::size_t index = 0; index < kPercentiles.size(); ++index) {
-      EXPECT_NEAR(found.percentiles[index], values[static_cast<std::size_t>(count * kPercentiles[index] / 100)],
+      EXPECT_NEAR(found.percentiles[index],
+                  values[static_cast<std::size_t>(count * kPercentiles[index] / 100)],
                   (values.back() - values.front()) / 2048);
     }
   }
@@ -138,7 +145,39 @@ TEST(Histogram, ZerosAreCountedAndHoldTheirPercentiles) {
   const Profile profile = ProfileCase(relu_model(), samples).run();
   const TensorStatistics& relu = *profile.tensors[1].statistics;
   EXPECT_EQ(relu.zeros, std::ranges::count_if(samples[0], [](float value) { return value <= 0; }));
-  EXPECT_THAT(relu.percentiles, ElementsAre(0, 0, 0, 0, 0, 0, DoubleNear(1.33, 0.1), Gt(1.5), Gt(2)));
+  EXPECT_THAT(relu.percentiles,
+              ElementsAre(0, 0, 0, 0, 0, 0, DoubleNear(1.33, 0.1), Gt(1.5), Gt(2)));
+}
+
+TEST(Histogram, AnOutlierInFirstPlaceSpoilsNeitherMeanNorDeviation) {
+  std::vector<float> values(100'000, 0.37F);
+  values[0] = -1e9F;
+  const TensorStatistics found =
+      *ProfileCase(relu_model(), FloatSamples{values}).run().tensors[0].statistics;
+  EXPECT_NEAR(found.mean, -9999.63, 0.01);
+  EXPECT_NEAR(found.deviation, 1e9 * std::sqrt(99'999.0) / 100'000, 1);
+}
+
+TEST(Histogram, OutliersAndMasksDoNotMovePercentiles) {
+  for (const auto& [outlier, times] : {std::pair{1e5F, 1}, {-FLT_MAX, 1}, {-1e9F, 3000}}) {
+    FloatSamples samples = bell_samples(4, 5001);
+    std::fill_n(samples[3].begin(), times, outlier);
+    std::fill_n(samples[2].begin(), 2000, -0.F);
+    std::vector<double> values;
+    for (const auto& sample : samples) values.insert(values.end(), sample.begin(), sample.end());
+    std::ranges::sort(values);
+    const ProfileCase data(relu_model(), samples);
+    for (const bool single_pass : {false, true}) {
+      const TensorStatistics found = *data.run({.single_pass = single_pass}).tensors[0].statistics;
+      for (std::size_t index = 0; index < kPercentiles.size(); ++index) {
+        const double rank =
+            std::ceil(static_cast<double>(values.size()) * kPercentiles[index] / 100);
+        const double expected = values[static_cast<std::size_t>(rank) - 1];
+        EXPECT_NEAR(found.percentiles[index], expected, std::abs(expected) / 128)
+            << outlier << ", " << index;
+      }
+    }
+  }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/formats/open_model.h"
 #include "core/profile/profile_csv.h"
 #include "core/profile/sample_run.h"
 #include "core/profile/statistics_csv.h"
@@ -20,7 +21,8 @@ TEST(Profiler, WritesARowForEachActivationAndNoneForWeights) {
   builder.op(Op::DEQUANTIZE, {half}, {weight});
   builder.op(Op::MUL, {x, weight}, {y});
   builder.output(y);
-  const Profile profile = ProfileCase(builder.build(), FloatSamples{{-1, 0.1F}, {3, 0}}).run({.bins = 4});
+  const Profile profile =
+      ProfileCase(builder.build(), FloatSamples{{-1, 0.1F}, {3, 0}}).run({.bins = 4});
   EXPECT_EQ(profile_csv(profile), "2,-2,6,1,2,0,1,\n3,-1,3,1,2,0,1,\n");
   EXPECT_THAT(profile.operator_seconds, ElementsAre(0, Gt(0)));
 }
@@ -45,7 +47,8 @@ TEST(Profiler, NanAndInfinityAreLeftOutAndTheFirstIsNamed) {
   samples[2][2999] = NAN;
   samples[2][100] = NAN;
   for (const bool single_pass : {false, true}) {
-    const Profile profile = ProfileCase(relu_model(), samples).run({.bins = 2, .threads = 3, .single_pass = single_pass});
+    const Profile profile = ProfileCase(relu_model(), samples)
+                                .run({.bins = 2, .threads = 3, .single_pass = single_pass});
     EXPECT_THAT(profile_csv(profile), StartsWith("0,0,1,1,8996,\n"));
     EXPECT_EQ(profile.tensors[0].statistics->nans, 2U);
     EXPECT_EQ(profile.tensors[0].statistics->infinities, 1U);
@@ -60,14 +63,18 @@ TEST(Profiler, SnapshotsCarryHistogramsFromTheFirstPassOn) {
   const ProfileCase data(relu_model(), bell_samples(30, 20'000));
   ProfileProgress progress;
   std::vector<int> passes;
-  const Profile last = data.run({.threads = 4}, {.on_progress = [&](const ProfileProgress& now) { progress = now; },
-                                                 .on_snapshot = [&](const ProfilePtr& snapshot) {
-    passes.push_back(progress.pass);
-    const TensorProfile& row = snapshot->tensors.at(0);
-    EXPECT_EQ(row.total, snapshot->samples * 20'000);
-    EXPECT_EQ(std::reduce(row.counts.begin(), row.counts.end()), row.total);
-    EXPECT_LT(std::abs(histogram_percentile(row.counts, row.min, row.max, 50)), (row.max - row.min) / 20);
-  }});
+  const Profile last =
+      data.run({.threads = 4},
+               {.on_progress = [&](const ProfileProgress& now) { progress = now; },
+                .on_snapshot =
+                    [&](const ProfilePtr& snapshot) {
+                      passes.push_back(progress.pass);
+                      const TensorProfile& row = snapshot->tensors.at(0);
+                      EXPECT_EQ(row.total, snapshot->samples * 20'000);
+                      EXPECT_EQ(std::reduce(row.counts.begin(), row.counts.end()), row.total);
+                      EXPECT_LT(std::abs(histogram_percentile(row.counts, row.min, row.max, 50)),
+                                (row.max - row.min) / 20);
+                    }});
   EXPECT_THAT(passes, Contains(1));
   EXPECT_EQ(progress.done, 60U);
   EXPECT_EQ(progress.total, 60U);
@@ -76,7 +83,8 @@ TEST(Profiler, SnapshotsCarryHistogramsFromTheFirstPassOn) {
 
 TEST(Profiler, CancelEndsARunThatIsPublishingSnapshots) {
   const ModelPtr model = relu_model();
-  const Dataset endless(input_specs(*model, 0), {{{.shape = Shape{6000}}}, RandomData{1'000'000'000}});
+  const Dataset endless(input_specs(*model, 0),
+                        {{{.shape = Shape{6000}}}, RandomData{1'000'000'000}});
   for (const bool single_pass : {false, true}) {
     std::stop_source stop;
     int snapshots = 0;
@@ -94,7 +102,8 @@ TEST(Profiler, SampleThatVanishesBetweenThePassesIsAnError) {
   const auto remove_one = [&](const ProfileProgress& progress) {
     if (progress.done == 4) std::filesystem::remove(data.folder / "002.bin");
   };
-  EXPECT_THAT(error_of([&] { data.run({.threads = 2}, {.on_progress = remove_one}); }), HasSubstr("002.bin"));
+  EXPECT_THAT(error_of([&] { data.run({.threads = 2}, {.on_progress = remove_one}); }),
+              HasSubstr("002.bin"));
 }
 
 // Its output, tensor 4, is the sum of all inputs since the state was reset.
@@ -113,10 +122,13 @@ ModelPtr running_sum_model() {
 TEST(Profiler, StateIsResetForEachSampleUnlessItIsKept) {
   const ProfileCase data(running_sum_model(), FloatSamples{{1}, {2}, {3}});
   EXPECT_EQ(profile_csv(data.run({.bins = 2})), "0,1,3,1,2,\n4,1,3,1,2,\n");
-  EXPECT_EQ(profile_csv(data.run({.bins = 2, .threads = 3, .keep_state = true})), "0,1,3,1,2,\n4,1,6,2,1,\n");
+  EXPECT_EQ(profile_csv(data.run({.bins = 2, .threads = 3, .keep_state = true})),
+            "0,1,3,1,2,\n4,1,6,2,1,\n");
   EXPECT_EQ(capture_tensor(data.model, 0, 4, *data.dataset, 2).values().at(0, Reading::Real), 3);
-  EXPECT_EQ(capture_tensor(data.model, 0, 4, *data.dataset, 2, true).values().at(0, Reading::Real), 6);
-  EXPECT_THAT(error_of([&] { capture_tensor(data.model, 0, 1, *data.dataset, 0); }), HasSubstr("not computed"));
+  EXPECT_EQ(capture_tensor(data.model, 0, 4, *data.dataset, 2, true).values().at(0, Reading::Real),
+            6);
+  EXPECT_THAT(error_of([&] { capture_tensor(data.model, 0, 1, *data.dataset, 0); }),
+              HasSubstr("not computed"));
 }
 
 ModelPtr quantized_passthrough(Type type) {
@@ -126,16 +138,19 @@ ModelPtr quantized_passthrough(Type type) {
 }
 
 TEST(Profiler, QuantizedActivationsAreRealValuesWithTheirClipping) {
-  const ProfileCase bytes(quantized_passthrough(Type::Int8),
-                          std::vector<std::vector<std::int8_t>>{{-128, -2, -2, 0}, {127, 127, 0, 1}});
+  const ProfileCase bytes(
+      quantized_passthrough(Type::Int8),
+      std::vector<std::vector<std::int8_t>>{{-128, -2, -2, 0}, {127, 127, 0, 1}});
   const Profile profile = bytes.run({.bins = 2});
   EXPECT_EQ(profile_csv(profile), "0,-63,64.5,3,5,\n");
-  EXPECT_THAT(statistics_csv(profile, *bytes.model, *bytes.dataset),
-              EndsWith("\n0,q,int8,8,-63,64.5,8.6875,38.22625,-63,-63,-63,0,1,1.5,64.5,64.5,64.5,2,0,0,"
-                       "000.bin,001.bin,0.5,-2,0.125,0.25,5,256\n"));
+  EXPECT_THAT(
+      statistics_csv(profile, *bytes.model, *bytes.dataset),
+      EndsWith("\n0,q,int8,8,-63,64.5,8.6875,38.22625,-63,-63,-63,0,1,1.5,64.5,64.5,64.5,2,0,0,"
+               "000.bin,001.bin,0.5,-2,0.125,0.25,5,256\n"));
 
   const Profile wide = ProfileCase(quantized_passthrough(Type::Int16),
-                                   std::vector<std::vector<std::int16_t>>{{-32768, -2, -2, 1000}}).run({.bins = 2});
+                                   std::vector<std::vector<std::int16_t>>{{-32768, -2, -2, 1000}})
+                           .run({.bins = 2});
   EXPECT_EQ(profile_csv(wide), "0,-16383,501,1,3,\n");
   EXPECT_THAT(*wide.tensors[0].statistics->steps, FieldsAre(1, 0, 3, 65'536));
 }
@@ -143,9 +158,10 @@ TEST(Profiler, QuantizedActivationsAreRealValuesWithTheirClipping) {
 TEST(Profiler, StatisticsTableKeepsNamesAsText) {
   const ProfileCase data(relu_model(), FloatSamples{{-1, 1}, {NAN, 2}});
   const std::string table = statistics_csv(data.run(), *data.model, *data.dataset);
-  EXPECT_THAT(table, StartsWith("index,name,type,count,min,max,mean,deviation,p0.01,p0.1,p1,p25,p50,"
-                                "p75,p99,p99.9,p99.99,zeros,nan,inf,min_sample,max_sample,int8_scale,"
-                                "int8_zero_point,clipped_low,clipped_high,steps_used,steps_available\n"));
+  EXPECT_THAT(table,
+              StartsWith("index,name,type,count,min,max,mean,deviation,p0.01,p0.1,p1,p25,p50,"
+                         "p75,p99,p99.9,p99.99,zeros,nan,inf,min_sample,max_sample,int8_scale,"
+                         "int8_zero_point,clipped_low,clipped_high,steps_used,steps_available\n"));
   EXPECT_THAT(table, HasSubstr(",0,1,0,000.bin,001.bin,0.0117647059,-43,,,,\n"));
   EXPECT_THAT(table, HasSubstr("'=relu"));
 }
@@ -159,8 +175,30 @@ TEST(Profiler, ListsEveryOperatorThatCannotRunAndRefusesOddBins) {
   EXPECT_THAT(error_of([&] { ProfileCase(builder.build(), FloatSamples{{1}}).run(); }),
               AllOf(HasSubstr("First"), HasSubstr("Second")));
   for (const int bins : {0, 65'537}) {
-    EXPECT_THAT(error_of([&] { ProfileCase(relu_model(), FloatSamples{{1}}).run({.bins = bins}); }), HasSubstr("bins"));
+    EXPECT_THAT(error_of([&] { ProfileCase(relu_model(), FloatSamples{{1}}).run({.bins = bins}); }),
+                HasSubstr("bins"));
   }
+}
+
+TEST(Profiler, WarningsOfTheDatasetAreTheProfilesToo) {
+  ModelBuilder builder;
+  builder.output(builder.input("x", Type::Float32, {1, 2}, "shape_signature: [-1, 2]"));
+  EXPECT_THAT(ProfileCase(builder.build(), FloatSamples{{1, 2, 3, 4}}).run().warnings,
+              ElementsAre(StartsWith("000.bin has 16 bytes and is read as a batch of 2")));
+}
+
+TEST(Profiler, ModelThatIsOverwrittenStopsTheRunAtOnce) {
+  const TempDir folder;
+  const std::string bytes = read_file(source_path("resources/sample/shapes_f32.tflite"));
+  const ModelPtr model = open_model(folder.write("m.tflite", bytes));
+  const Dataset endless(input_specs(*model, 0), {.random = RandomData{1'000'000}});
+  int reports = 0;
+  const auto touch = [&](const ProfileProgress&) {
+    ++reports;
+    std::filesystem::last_write_time(folder / "m.tflite", std::filesystem::file_time_type::clock::now() - std::chrono::hours(1));
+  };
+  EXPECT_THAT(error_of([&] { run_profile(model, endless, {}, {.on_progress = touch}); }), HasSubstr("file changed"));
+  EXPECT_EQ(reports, 1);
 }
 
 }  // namespace

@@ -1,0 +1,38 @@
+#include "core/dataset/warnings.h"
+
+#include <algorithm>
+
+namespace litelens {
+
+std::vector<std::string> dataset_warnings(const Dataset& dataset) {
+  std::vector<std::string> warnings;
+  for (std::size_t input = 0; input < dataset.inputs().size(); ++input) {
+    const std::string text = dataset.description(input);
+    for (std::size_t at = text.find(kWarningMark); at != std::string::npos;) {
+      const std::size_t start = at + kWarningMark.size();
+      at = text.find(kWarningMark, start);
+      warnings.push_back(text.substr(start, std::min(at, text.size()) - start));
+    }
+  }
+  return warnings;
+}
+
+InputRange::InputRange(const InputSpec& input) {
+  const IntegerRange stored = integer_range(input.type);
+  const auto zero = static_cast<double>(input.zero_point);
+  min = (stored.min - zero) * input.scale;
+  max = (stored.max - zero) * input.scale;
+  lowest_tolerated = min - 2.0 * input.scale;
+  highest_tolerated = max + 2.0 * input.scale;
+}
+
+std::string clipping_warning(const InputSpec& input, double share, std::string_view values,
+                             std::string_view advice) {
+  if (share <= 0.05) return "";
+  const InputRange range(input);
+  return fmt::format("{}{:.0f}% of {} are clipped, since {} holds only {:.4g} to {:.4g}. {}",
+                     kWarningMark, share * 100, values, input_label(input), range.min, range.max,
+                     advice);
+}
+
+}  // namespace litelens

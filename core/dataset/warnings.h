@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/dataset/dataset.h"
+
+// Doubts about how samples are read. They end Dataset::description(), so that each
+// shows wherever the binding does.
+namespace litelens {
+
+inline constexpr std::string_view kWarningMark = "; warning: ";
+
+// Those of all inputs.
+std::vector<std::string> dataset_warnings(const Dataset& dataset);
+
+// The real values that a quantized input holds.
+struct InputRange {
+  explicit InputRange(const InputSpec& input);
+
+  double min = 0;
+  double max = 0;
+
+  // Two steps wider: a range that was fitted to -1..1 ends a step short of 1.
+  double lowest_tolerated = 0;
+  double highest_tolerated = 0;
+
+  bool clips(double value) const { return value < lowest_tolerated || value > highest_tolerated; }
+};
+
+// A marked warning if over 5% of `values`, such as "the random values", are clipped; or else nothing.
+std::string clipping_warning(const InputSpec& input, double share, std::string_view values,
+                             std::string_view advice);
+
+}  // namespace litelens
