@@ -25,7 +25,9 @@ int run_serialize(SerializeFlags& flags, const std::stop_token& stop) {
   std::vector<std::filesystem::path> folders;
   {
     ProgressBar bar;
-    const auto show = [&](std::uint64_t done, std::uint64_t total) { bar.show("Writing", done, total); };
+    const auto show = [&](std::uint64_t done, std::uint64_t total) {
+      bar.show("Writing", done, total);
+    };
     folders = serialize_dataset(dataset, flags.output, {stop, show});
   }
   print_note(fmt::format("Wrote {} as raw files to", counted(dataset.size(), "sample")));
@@ -41,7 +43,8 @@ Command serialize_command() {
       .run = [flags](const std::stop_token& stop) { return run_serialize(*flags, stop); },
       .footer = "Prints the folder of each input, in the order of the graph's inputs."};
   flags->graph.add_to(command);
-  command.arguments.push_back({"-o,--output", &flags->output, "A new or empty folder", "DIR", true});
+  command.arguments.push_back(
+      {"-o,--output", &flags->output, "A new or empty folder", "DIR", true});
   add_dataset_arguments(command, flags->dataset);
   return command;
 }
@@ -87,14 +90,17 @@ void print_operator_json(const std::vector<RunnableOperator>& operators) {
 
 Command operators_command() {
   const auto json = std::make_shared<bool>(false);
-  return {.name = "operators",
-          .summary = "List the operators that can be run.",
-          .arguments = {{"--json", json.get(), "Print JSON"}},
-          .run = [json](const std::stop_token&) {
+  return {
+      .name = "operators",
+      .summary = "List the operators that can be run.",
+      .arguments = {{"--json", json.get(), "Print JSON"}},
+      .run =
+          [json](const std::stop_token&) {
             (*json ? print_operator_json : print_operator_lines)(runnable_operators());
             return kExitSuccess;
           },
-          .footer = "plain: on tensors without a scale, such as floats. quantized: on integers with one."};
+      .footer =
+          "plain: on tensors without a scale, such as floats. quantized: on integers with one."};
 }
 
 }  // namespace

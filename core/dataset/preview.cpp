@@ -19,7 +19,8 @@ void draw_preview_image(const std::vector<double>& values, const Shape& shape,
     for (int channel = 0; channel < 3; ++channel) {
       const double value = values[axes.offset(pixel, channel % axes.channels, area)];
       const double level = (value - low) / (high - low) * 255;
-      preview.rgb.push_back(std::isfinite(level) ? static_cast<std::uint8_t>(std::lround(level)) : 0);
+      preview.rgb.push_back(std::isfinite(level) ? static_cast<std::uint8_t>(std::lround(level))
+                                                 : 0);
     }
   }
 }
@@ -29,8 +30,9 @@ std::vector<float> preview_curve(const std::vector<double>& values) {
   if (values.size() <= kPoints) return {values.begin(), values.end()};
   std::vector<float> curve;
   for (std::size_t point = 0; point < kPoints; point += 2) {
-    const auto [low, high] = std::minmax_element(values.data() + values.size() * point / kPoints,
-                                                 values.data() + values.size() * (point + 2) / kPoints);
+    const auto [low, high] =
+        std::minmax_element(values.data() + values.size() * point / kPoints,
+                            values.data() + values.size() * (point + 2) / kPoints);
     curve.push_back(static_cast<float>(*std::min(low, high)));
     curve.push_back(static_cast<float>(*std::max(low, high)));
   }
@@ -51,11 +53,13 @@ SamplePreview preview_sample(const Dataset& dataset, std::size_t sample, std::si
   }
   const std::vector<double> values = real_values(prepared, dataset.inputs()[input]);
   std::vector<double> finite = values;
-  const std::size_t others = std::erase_if(finite, [](double value) { return !std::isfinite(value); });
+  const std::size_t others =
+      std::erase_if(finite, [](double value) { return !std::isfinite(value); });
   if (others > 0) preview.summary += fmt::format(", {} NaN or infinite", with_commas(others));
   if (finite.empty()) return preview;
   const auto [low, high] = std::ranges::minmax(finite);
-  const double mean = std::reduce(finite.begin(), finite.end()) / static_cast<double>(finite.size());
+  const double mean =
+      std::reduce(finite.begin(), finite.end()) / static_cast<double>(finite.size());
   preview.summary += fmt::format(", from {:.4g} to {:.4g}, mean {:.4g}", low, high, mean);
   const auto axes = image_axes(prepared.shape, ChannelLayout::FromShape);
   if (axes && prepared.shape[axes->height] > 2 && prepared.shape[axes->height + 1] > 2) {

@@ -157,9 +157,10 @@ std::vector<std::filesystem::path> bind_paths(const std::vector<InputSpec>& inpu
     require(path_exists(word) || find_input(inputs, word), "the dataset {} does not exist",
             printable(word));
   }
-  fail("the dataset names {}, but the graph has {}. Give one folder per input, or "
-       "input1,dir1,input2,dir2. {}",
-       counted(words.size(), "folder"), counted(inputs.size(), "input"), input_list_text(inputs));
+  fail(
+      "the dataset names {}, but the graph has {}. Give one folder per input, or "
+      "input1,dir1,input2,dir2. {}",
+      counted(words.size(), "folder"), counted(inputs.size(), "input"), input_list_text(inputs));
 }
 
 }  // namespace litelens

@@ -29,7 +29,8 @@ struct InputRange {
   bool clips(double value) const { return value < lowest_tolerated || value > highest_tolerated; }
 };
 
-// A marked warning if over 5% of `values`, such as "the random values", are clipped; or else nothing.
+// A marked warning if over 5% of `values`, such as "the random values", are clipped; or else
+// nothing.
 std::string clipping_warning(const InputSpec& input, double share, std::string_view values,
                              std::string_view advice);
 

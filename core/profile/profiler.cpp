@@ -54,7 +54,8 @@ class ProfileRun {
  public:
   ProfileRun(const ModelPtr& model, const Dataset& dataset, const ProfileOptions& options,
              const ProfileListener& listener)
-      : model_(*model), graph_(model->subgraphs.at(options.subgraph)),
+      : model_(*model),
+        graph_(model->subgraphs.at(options.subgraph)),
         dataset_(dataset),
         options_(options),
         listener_(listener),
@@ -155,7 +156,8 @@ class ProfileRun {
     }
     // The fastest run: a worker's first also packs the weights, and any may be pre-empted.
     if (samples_ == 1) operator_seconds_ = findings.operator_seconds;
-    std::ranges::transform(operator_seconds_, findings.operator_seconds, operator_seconds_.begin(), std::ranges::min);
+    std::ranges::transform(operator_seconds_, findings.operator_seconds, operator_seconds_.begin(),
+                           std::ranges::min);
     if (const int tensor = findings.first_not_finite;
         tensor != kNone && first_not_finite_.empty()) {
       first_not_finite_ =

@@ -97,7 +97,8 @@ CapturedTensor capture_tensor(const ModelPtr& model, int subgraph, int tensor,
   TensorCapture capture(tensor);
   run_sample(executor, dataset, sample, &capture, stop);
   model->require_unchanged();
-  require(capture.captured.has_value(), "tensor {} is not computed from the graph's inputs", tensor);
+  require(capture.captured.has_value(), "tensor {} is not computed from the graph's inputs",
+          tensor);
   capture.captured->model = model;
   capture.captured->quantization = &graph.tensors[tensor].quantization;
   return std::move(*capture.captured);

@@ -21,7 +21,8 @@ std::string sheet_as_ascii(std::string_view file) {
     return at < file.size() ? static_cast<std::uint8_t>(file[at]) : 0;
   };
   std::string text;
-  const bool little = file.starts_with("\xff\xfe") || (byte(0) != 0 && byte(1) == 0 && file.size() > 1);
+  const bool little =
+      file.starts_with("\xff\xfe") || (byte(0) != 0 && byte(1) == 0 && file.size() > 1);
   if (little || file.starts_with("\xfe\xff") || (byte(0) == 0 && byte(1) != 0)) {
     for (std::size_t at = 0; at + 1 < file.size(); at += 2) {
       text += ascii_for(little ? byte(at) | byte(at + 1) << 8 : byte(at) << 8 | byte(at + 1));
@@ -32,7 +33,8 @@ std::string sheet_as_ascii(std::string_view file) {
     std::uint32_t code = byte(at);
     const auto continues = [&](std::size_t next) { return (byte(at + next) & 0xc0) == 0x80; };
     if (code >= 0xe0 && continues(1) && continues(2)) {
-      code = std::max((code & 0xf) << 12 | (byte(at + 1) & 0x3f) << 6 | (byte(at + 2) & 0x3f), 0x80U);
+      code =
+          std::max((code & 0xf) << 12 | (byte(at + 1) & 0x3f) << 6 | (byte(at + 2) & 0x3f), 0x80U);
       at += 2;
     } else if (code == 0xc2 && continues(1)) {
       code = byte(++at);
@@ -108,7 +110,8 @@ void SpreadsheetText::for_each_row(const RowVisitor& visit) const {
   std::optional<std::ptrdiff_t> margin;
   for (std::size_t line = 1; !rest.empty(); ++line) {
     const auto end = static_cast<std::size_t>(
-        std::ranges::find_if(rest, [](char letter) { return letter == '\r' || letter == '\n'; }) - rest.begin());
+        std::ranges::find_if(rest, [](char letter) { return letter == '\r' || letter == '\n'; }) -
+        rest.begin());
     auto cells = cells_of_line(rest.substr(0, end), separator_);
     rest.remove_prefix(std::min(end + (rest.substr(end).starts_with("\r\n") ? 2 : 1), rest.size()));
     if (cells.empty()) continue;
@@ -122,7 +125,8 @@ void SpreadsheetText::for_each_row(const RowVisitor& visit) const {
 std::optional<double> number_in_cell(std::string_view cell, char decimal, bool whole) {
   const bool negative = cell.starts_with('-');
   if (negative || cell.starts_with('+')) cell.remove_prefix(1);
-  std::optional<std::string> plain = whole && !cell.ends_with("000") ? without_grouping(cell) : std::nullopt;
+  std::optional<std::string> plain =
+      whole && !cell.ends_with("000") ? without_grouping(cell) : std::nullopt;
   if (!plain) {
     const std::size_t end = std::min({cell.find(decimal), cell.find_first_of("eE"), cell.size()});
     plain = without_grouping(cell.substr(0, end));

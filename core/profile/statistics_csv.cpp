@@ -20,7 +20,8 @@ std::string value_cells(const TensorProfile& row) {
 std::string extreme_cells(const TensorProfile& row, const Dataset& dataset) {
   if (row.total == 0) return ",,,,";
   const Int8Parameters int8 = int8_parameters(row.min, row.max);
-  return fmt::format(",{},{},{:.9g},{}", spreadsheet_cell(dataset.sample_name(row.statistics->min_sample)),
+  return fmt::format(",{},{},{:.9g},{}",
+                     spreadsheet_cell(dataset.sample_name(row.statistics->min_sample)),
                      spreadsheet_cell(dataset.sample_name(row.statistics->max_sample)), int8.scale,
                      int8.zero_point);
 }

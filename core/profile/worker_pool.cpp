@@ -17,7 +17,9 @@ namespace {
 class WorkerPool {
  public:
   explicit WorkerPool(const PoolJob& job)
-      : job_(job), lead_(4 * static_cast<std::size_t>(std::max(job.threads, 1))), end_(job.samples) {}
+      : job_(job),
+        lead_(4 * static_cast<std::size_t>(std::max(job.threads, 1))),
+        end_(job.samples) {}
 
   ~WorkerPool() { halt(); }
   WorkerPool(const WorkerPool&) = delete;
@@ -30,7 +32,8 @@ class WorkerPool {
     auto deadline = std::chrono::steady_clock::now() + job_.interval;
     std::size_t reported = 0;
     while (true) {
-      news_.wait_until(lock, deadline, [&] { return finished() || (reported == 0 && committed_ > 0); });
+      news_.wait_until(lock, deadline,
+                       [&] { return finished() || (reported == 0 && committed_ > 0); });
       if (finished()) break;
       deadline = std::chrono::steady_clock::now() + job_.interval;
       reported = tick(lock);
@@ -150,7 +153,8 @@ void run_pool(const PoolJob& job) { WorkerPool(job).run(); }
 int choose_threads(int requested, std::size_t samples, std::uint64_t bytes_per_thread) {
   std::uint64_t threads = std::max(requested, 0);
   if (threads == 0) {
-    const std::uint64_t affordable = available_memory() / 5 * 4 / std::max<std::uint64_t>(bytes_per_thread, 1);
+    const std::uint64_t affordable =
+        available_memory() / 5 * 4 / std::max<std::uint64_t>(bytes_per_thread, 1);
     threads = std::min<std::uint64_t>(usable_cores(), affordable);
   }
   return static_cast<int>(std::max<std::uint64_t>(std::min<std::uint64_t>(threads, samples), 1));

@@ -16,7 +16,8 @@ constexpr HealthCheck kFloatIsland{
 // The float operators that lie between a DEQUANTIZE of an activation and a QUANTIZE.
 std::vector<bool> operators_between_integers(const Subgraph& graph) {
   const auto any_marked = [](const std::vector<int>& tensors, const std::vector<bool>& marks) {
-    return std::ranges::any_of(tensors, [&](int tensor) { return tensor != kNone && marks[tensor]; });
+    return std::ranges::any_of(tensors,
+                               [&](int tensor) { return tensor != kNone && marks[tensor]; });
   };
   std::vector<bool> from_integers(graph.tensors.size());
   for (const Operator& op : graph.operators) {
@@ -25,8 +26,8 @@ std::vector<bool> operators_between_integers(const Subgraph& graph) {
                         is_integer(graph.tensors[op.inputs[0]].type);
     if (!leaves && (op.code == Op::QUANTIZE || !any_marked(op.inputs, from_integers))) continue;
     for (const int tensor : op.outputs) {
-      from_integers[tensor] = is_float(graph.tensors[tensor].type) ||
-                              is_complex(graph.tensors[tensor].type);
+      from_integers[tensor] =
+          is_float(graph.tensors[tensor].type) || is_complex(graph.tensors[tensor].type);
     }
   }
   std::vector<bool> to_integers(graph.tensors.size());

@@ -11,7 +11,8 @@ std::string place_text(const Model& model, const Place& place) {
   std::vector<std::string> parts;
   if (model.subgraphs.size() > 1) parts.push_back(fmt::format("subgraph {}", place.subgraph));
   if (place.op != kNone) {
-    parts.push_back(fmt::format("node {} ({})", place.op, printable(graph.operators[place.op].name)));
+    parts.push_back(
+        fmt::format("node {} ({})", place.op, printable(graph.operators[place.op].name)));
   }
   if (place.tensor != kNone) {
     const std::string name = short_tensor_name(graph.tensors[place.tensor]);

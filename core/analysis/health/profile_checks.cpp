@@ -119,8 +119,9 @@ class ProfileChecker {
       findings_.add(kDeadTensor, place, fmt::format("Every value was {:g}.", row.min));
     }
     if (overflows(row) && inherited(overflows) == 0) {
-      findings_.add(kPastFloat16, place,
-                    fmt::format("It spans {:g}..{:g}, and float16 ends at ±65504.", row.min, row.max));
+      findings_.add(
+          kPastFloat16, place,
+          fmt::format("It spans {:g}..{:g}, and float16 ends at ±65504.", row.min, row.max));
     }
     const auto bulk = range_without_outliers(row);
     if (bulk && !gives_probabilities(code) && inherited(range_without_outliers) == 0) {

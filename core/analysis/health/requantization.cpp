@@ -33,8 +33,8 @@ std::vector<Requantization> requantization_of(const Subgraph& graph, const Opera
 
   // These kernels multiply the two scales in float32, which changes the multiplier's last bits.
   const bool in_float32 =
-      weight_scales.size() == 1 && (input.type == Type::UInt8 || op.code == Op::FULLY_CONNECTED ||
-                                    op.code == Op::BATCH_MATMUL);
+      weight_scales.size() == 1 &&
+      (input.type == Type::UInt8 || op.code == Op::FULLY_CONNECTED || op.code == Op::BATCH_MATMUL);
   std::vector<Requantization> channels;
   channels.reserve(weight_scales.size());
   for (const float weight_scale : weight_scales) {

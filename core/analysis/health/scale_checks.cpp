@@ -53,7 +53,8 @@ void check_tensor_scales(const Tensor& tensor, Place place, FindingCollector& fi
                             std::ranges::count_if(scales, is_wrong)));
     return true;
   };
-  if (report(kInvalidScale, [](float scale) { return !std::isfinite(scale) || scale <= 0; })) return;
+  if (report(kInvalidScale, [](float scale) { return !std::isfinite(scale) || scale <= 0; }))
+    return;
   report(kAbsurdScale, [&](float scale) { return scale > kLargestSaneScale || scale < smallest; });
 }
 

@@ -58,8 +58,8 @@ bool is_multiplied(const Subgraph& graph, const Tensor& tensor, int depth = 0) {
     if ((op.code == Op::DEQUANTIZE || op.code == Op::DENSIFY) && !op.outputs.empty()) {
       return depth < 2 && is_multiplied(graph, graph.tensors[op.outputs[0]], depth + 1);
     }
-    return category_of(op) == Category::Layer || op.code == Op::BATCH_MATMUL || op.code == Op::MUL ||
-           op.code == Op::PRELU;
+    return category_of(op) == Category::Layer || op.code == Op::BATCH_MATMUL ||
+           op.code == Op::MUL || op.code == Op::PRELU;
   });
 }
 
@@ -95,8 +95,9 @@ class WeightChecker {
     const auto ports = layer_ports(graph, op);
     if (type_bits(tensor.type) >= 32) {
       check_saturation(graph, place);
-    } else if (ports && underlying_constant(graph, op.inputs[ports->weights]) == place.tensor && has_one_scale(tensor) &&
-               type_bits(tensor.type) >= 8 && ports->channel_axis < std::ssize(tensor.shape)) {
+    } else if (ports && underlying_constant(graph, op.inputs[ports->weights]) == place.tensor &&
+               has_one_scale(tensor) && type_bits(tensor.type) >= 8 &&
+               ports->channel_axis < std::ssize(tensor.shape)) {
       check_channels(graph, place, ports->channel_axis);
     }
   }
@@ -141,10 +142,10 @@ class WeightChecker {
         values.type() == Type::Float32 ? may_hold_non_finite : nullptr);
     if (first < 0) return;
     const bool is_harmful = nans > 0 || is_multiplied(graph, graph.tensors[place.tensor]);
-    findings_.add(is_harmful ? kNonFiniteWeights : kInfiniteConstant, place,
-                  fmt::format("{} NaN and {} infinite among {}, the first at position {}.",
-                              with_commas(nans), with_commas(infinities),
-                              counted(values.size(), "value"), first));
+    findings_.add(
+        is_harmful ? kNonFiniteWeights : kInfiniteConstant, place,
+        fmt::format("{} NaN and {} infinite among {}, the first at position {}.", with_commas(nans),
+                    with_commas(infinities), counted(values.size(), "value"), first));
   }
 
   void check_saturation(const Subgraph& graph, Place place) {
@@ -158,10 +159,10 @@ class WeightChecker {
       }
     });
     if (saturated == 0) return;
-    findings_.add(kSaturatedBias, place,
-                  fmt::format("{} of {} at the limit of {}, the first in channel {}.",
-                              with_commas(saturated), counted(values.size(), "value"),
-                              type_name(values.type()), first));
+    findings_.add(
+        kSaturatedBias, place,
+        fmt::format("{} of {} at the limit of {}, the first in channel {}.", with_commas(saturated),
+                    counted(values.size(), "value"), type_name(values.type()), first));
   }
 
   void check_channels(const Subgraph& graph, Place place, int axis) {
@@ -191,7 +192,8 @@ class WeightChecker {
     report_channels(low, high, place);
   }
 
-  void report_channels(const std::vector<double>& low, const std::vector<double>& high, Place place) {
+  void report_channels(const std::vector<double>& low, const std::vector<double>& high,
+                       Place place) {
     std::size_t coarse = 0;
     std::size_t empty = 0;
     double widest = 0;
@@ -206,12 +208,12 @@ class WeightChecker {
     const bool is_common = static_cast<double>(coarse) >= kCoarseChannelShare * channels ||
                            static_cast<double>(coarse + empty) >= 0.75 * channels;
     if (!is_common || widest < 4 * kFewestChannelSteps) return;
-    findings_.add(kCoarseChannels, place,
-                  fmt::format("{} of {} span fewer than {} steps{}, while the widest spans {}.",
-                              with_commas(coarse + empty), counted(low.size(), "channel"),
-                              kFewestChannelSteps,
-                              empty == 0 ? "" : fmt::format(" ({} all zero)", with_commas(empty)),
-                              widest));
+    findings_.add(
+        kCoarseChannels, place,
+        fmt::format("{} of {} span fewer than {} steps{}, while the widest spans {}.",
+                    with_commas(coarse + empty), counted(low.size(), "channel"),
+                    kFewestChannelSteps,
+                    empty == 0 ? "" : fmt::format(" ({} all zero)", with_commas(empty)), widest));
   }
 
   const Model& model_;

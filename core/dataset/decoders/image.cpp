@@ -53,7 +53,8 @@ Image turned_upright(Image stored, int orientation) {
   if (orientation < 2 || orientation > 8) return stored;
   const bool transposed = orientation >= 5;
   const bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
-  const bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  const bool from_bottom =
+      orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
   Image upright = Image::blank(transposed ? stored.height : stored.width,
                                transposed ? stored.width : stored.height, stored.channels);
   for (int y = 0; y < upright.height; ++y) {

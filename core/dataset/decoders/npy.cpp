@@ -15,10 +15,9 @@ constexpr std::string_view kDamagedNpy = "the .npy header is damaged; save the a
 
 Type npy_type(std::string_view code) {
   static constexpr std::pair<std::string_view, Type> kTypes[] = {
-      {"f2", Type::Float16}, {"f4", Type::Float32},   {"f8", Type::Float64},
-      {"i1", Type::Int8},    {"i2", Type::Int16},     {"i4", Type::Int32},
-      {"i8", Type::Int64},   {"u1", Type::UInt8},     {"u2", Type::UInt16},
-      {"u4", Type::UInt32},  {"u8", Type::UInt64},    {"b1", Type::Bool},
+      {"f2", Type::Float16},   {"f4", Type::Float32},    {"f8", Type::Float64}, {"i1", Type::Int8},
+      {"i2", Type::Int16},     {"i4", Type::Int32},      {"i8", Type::Int64},   {"u1", Type::UInt8},
+      {"u2", Type::UInt16},    {"u4", Type::UInt32},     {"u8", Type::UInt64},  {"b1", Type::Bool},
       {"c8", Type::Complex64}, {"c16", Type::Complex128}};
   for (const auto& [name, type] : kTypes) {
     if (name == code) return type;
@@ -106,7 +105,8 @@ std::vector<std::byte> npy_to_row_major(const NpyHeader& header, Bytes values) {
   if (values.empty()) return ordered;
   const std::size_t each = type_bits(header.type) / 8;
   std::vector<std::size_t> strides(shape.size(), each);
-  for (std::size_t axis = shape.size(); axis-- > 1;) strides[axis - 1] = strides[axis] * shape[axis];
+  for (std::size_t axis = shape.size(); axis-- > 1;)
+    strides[axis - 1] = strides[axis] * shape[axis];
   Shape index(shape.size());
   std::size_t target = 0;
   for (std::size_t source = 0; source < values.size(); source += each) {

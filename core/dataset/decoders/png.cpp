@@ -36,7 +36,8 @@ class PngDecoder {
     const int passes = png_set_interlace_handling(state_);
     png_read_update_info(state_, info_);
     Image& image = result_.image;
-    image = Image::blank(png_get_image_width(state_, info_), png_get_image_height(state_, info_), 4);
+    image =
+        Image::blank(png_get_image_width(state_, info_), png_get_image_height(state_, info_), 4);
     for (int pass = 0; pass < passes; ++pass) {
       for (int y = 0; y < image.height; ++y) {
         png_read_row(state_, &image.pixels[image.offset(0, y)], nullptr);

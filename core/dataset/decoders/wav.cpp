@@ -56,7 +56,8 @@ WavFormat parse_wav(Bytes file) {
     if (name == "data") {
       require(format.rate > 0, "the sound has no format chunk before its data");
       // A recorder that writes to a pipe cannot go back, and leaves 0 or nearly 2^31 or 2^32.
-      const bool unknown_size = size == 0 || (size >= 0x7fff0000 && size > left) || size == 0xffffffff;
+      const bool unknown_size =
+          size == 0 || (size >= 0x7fff0000 && size > left) || size == 0xffffffff;
       if (unknown_size) size = left;
       require(size <= left, "the sound is cut short: {} of its {} bytes are there", left, size);
       format.data_offset = at;

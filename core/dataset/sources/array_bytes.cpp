@@ -24,7 +24,8 @@ class ArrayBytes::Cursor {
   void read(const std::filesystem::path& path, std::uint64_t offset, std::span<std::byte> out) {
     std::vector<std::byte> skipped(std::min<std::uint64_t>(offset - position_, kChunk));
     while (position_ < offset) {
-      inflate_into(path, std::span(skipped).first(std::min<std::uint64_t>(offset - position_, kChunk)));
+      inflate_into(path,
+                   std::span(skipped).first(std::min<std::uint64_t>(offset - position_, kChunk)));
     }
     for (std::size_t at = 0; at < out.size(); at += kChunk) {
       inflate_into(path, out.subspan(at, std::min(kChunk, out.size() - at)));

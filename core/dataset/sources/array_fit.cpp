@@ -8,7 +8,9 @@ namespace litelens {
 namespace {
 
 std::optional<Shape> fit_axis_by_axis(const Shape& array, const Shape& wanted) {
-  const auto agrees = [](std::int64_t size, std::int64_t want) { return want == -1 || size == want; };
+  const auto agrees = [](std::int64_t size, std::int64_t want) {
+    return want == -1 || size == want;
+  };
   if (!std::ranges::equal(array, wanted, agrees)) return std::nullopt;
   return array;
 }

@@ -124,7 +124,8 @@ class FileSource : public SampleSource {
     std::error_code absent;
     const std::uint64_t bytes = std::filesystem::file_size(output, absent);
     for (const SampleFile& file : found_.files) {
-      if (!absent && file.bytes == bytes) litelens::refuse_to_overwrite(output, path_of(file), "a sample");
+      if (!absent && file.bytes == bytes)
+        litelens::refuse_to_overwrite(output, path_of(file), "a sample");
     }
     require(output.extension() != ".bin" || !lies_within(output, context_.source.path),
             "{} is inside the dataset {}, where raw files would be taken for samples; choose a "

@@ -104,7 +104,8 @@ void read_sound_window(const std::filesystem::path& path, const SoundPlan& plan,
     const double centre = static_cast<double>(start + frame) * step;
     const std::int64_t end = file_frame(start + frame, reach + 1);
     for (std::int64_t near = file_frame(start + frame, -reach); near < end; ++near) {
-      const double weight = gain * cutoff * windowed_sinc((static_cast<double>(near) - centre) * cutoff);
+      const double weight =
+          gain * cutoff * windowed_sinc((static_cast<double>(near) - centre) * cutoff);
       for (int channel = 0; channel < plan.channels; ++channel) {
         values[plan.planar ? channel * plan.window + frame : frame * plan.channels + channel] +=
             weight * heard[(near - first) * plan.channels + channel];
@@ -141,10 +142,11 @@ SampleRuns open_sound(const std::filesystem::path& path, SourceContext& context)
   if (plan.frames > plan.window) {
     context.notes.insert("long ones cut into whole windows of " + counted(plan.window, "frame"));
   }
-  return {{.count = static_cast<std::size_t>(std::max<std::int64_t>(plan.frames / plan.window, 1)),
-           .read = [&input, plan](const std::filesystem::path& file, std::size_t index, Sample& out) {
-             read_sound_window(file, plan, input, static_cast<std::int64_t>(index), out);
-           }}};
+  return {
+      {.count = static_cast<std::size_t>(std::max<std::int64_t>(plan.frames / plan.window, 1)),
+       .read = [&input, plan](const std::filesystem::path& file, std::size_t index, Sample& out) {
+         read_sound_window(file, plan, input, static_cast<std::int64_t>(index), out);
+       }}};
 }
 
 }  // namespace litelens

@@ -39,7 +39,8 @@ std::vector<std::uint64_t> whole_counts(const std::vector<double>& shares, std::
   std::uint64_t given = 0;
   for (std::size_t bin = 0; bin < shares.size(); ++bin) {
     running += shares[bin];
-    const auto due = std::clamp(static_cast<std::uint64_t>(std::llround(running * gain)), given, total);
+    const auto due =
+        std::clamp(static_cast<std::uint64_t>(std::llround(running * gain)), given, total);
     counts[bin] = due - given;
     given = due;
   }
@@ -108,7 +109,8 @@ std::vector<std::uint64_t> Sketch::estimate(const EqualBins& bins, std::uint64_t
     double from = static_cast<double>(bin) * width;
     double to = from + width;
     if (on_edges) from = to = bin < 0 ? to : from;
-    spread_between(bins.position(from), bins.position(to), static_cast<double>(count), bins, shares);
+    spread_between(bins.position(from), bins.position(to), static_cast<double>(count), bins,
+                   shares);
   }
   return whole_counts(shares, total);
 }

@@ -16,12 +16,13 @@ class StepRecorder : public Recorder {
         bias_(range_.min < 0 ? 128 : 0),
         first_(-bias_ - static_cast<double>(tensor.quantization.zero_points[0])) {}
 
-  Summary first_pass(const Array& value, std::size_t /*sample*/, RecordingScratch& scratch) override {
+  Summary first_pass(const Array& value, std::size_t /*sample*/,
+                     RecordingScratch& scratch) override {
     const Bytes bytes = value.bytes();
     Steps seen{};
     for (std::size_t at = 0; at < bytes.size(); at += Tally::kMostValues) {
-      const auto counts =
-          scratch.tally.count_bytes(bytes.subspan(at, std::min(Tally::kMostValues, bytes.size() - at)));
+      const auto counts = scratch.tally.count_bytes(
+          bytes.subspan(at, std::min(Tally::kMostValues, bytes.size() - at)));
       for (int byte = 0; byte < 256; ++byte) seen[byte ^ bias_] += counts[byte];
     }
     const Summary summary = summarize_steps(seen, first_);
@@ -52,7 +53,8 @@ class StepRecorder : public Recorder {
     std::partial_sum(steps.begin(), steps.end(), below.begin());
     for (std::size_t index = 0; index < kPercentiles.size(); ++index) {
       const double rank = std::ceil(static_cast<double>(seen.count) * kPercentiles[index] / 100);
-      const auto step = std::ranges::lower_bound(below, static_cast<std::uint64_t>(rank)) - below.begin();
+      const auto step =
+          std::ranges::lower_bound(below, static_cast<std::uint64_t>(rank)) - below.begin();
       row.statistics->percentiles[index] = (first_ + static_cast<double>(step)) * unit_;
     }
     row.statistics->steps = {

@@ -40,9 +40,11 @@ std::span<const std::uint32_t> Tally::count_aligned(std::span<const float> value
   std::uint32_t* const counters = cleared(bins * kCountersPerBin);
   const double scale = std::ldexp(1.0, -exponent);
   if (std::abs(exponent) <= 126) {
-    count_scaled_bins(values, static_cast<float>(scale), static_cast<std::int32_t>(first), counters);
+    count_scaled_bins(values, static_cast<float>(scale), static_cast<std::int32_t>(first),
+                      counters);
   } else {
-    for (const float value : values) ++counters[(aligned_bin(value, scale) - first) * kCountersPerBin];
+    for (const float value : values)
+      ++counters[(aligned_bin(value, scale) - first) * kCountersPerBin];
   }
   return folded(bins);
 }

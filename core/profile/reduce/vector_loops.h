@@ -28,7 +28,8 @@ struct FloatScan {
 FloatScan scan_floats(std::span<const float> values, bool with_squares);
 
 // Counts by EqualBins::bin_of(). The bins' width and slope must be normal floats.
-void count_equal_bins(std::span<const float> values, const EqualBins& bins, std::uint32_t* counters);
+void count_equal_bins(std::span<const float> values, const EqualBins& bins,
+                      std::uint32_t* counters);
 
 // Counts each value in bin trunc(value × scale) − first, or in the one before if it is negative.
 // The caller has made sure that every such bin exists.

@@ -42,17 +42,19 @@ FloatScan scan(const float* values, std::size_t count) {
       FloatVector e = hn::LoadU(d, values + at + 3 * lanes);
       low = hn::Min(low, hn::Min(hn::Min(a, b), hn::Min(c, e)));
       high = hn::Max(high, hn::Max(hn::Max(a, b), hn::Max(c, e)));
-      zeros = hn::Sub(zeros, hn::Add(hn::Add(hn::BitCast(di, hn::VecFromMask(d, hn::Eq(a, zero))),
-                                             hn::BitCast(di, hn::VecFromMask(d, hn::Eq(b, zero)))),
-                                     hn::Add(hn::BitCast(di, hn::VecFromMask(d, hn::Eq(c, zero))),
-                                             hn::BitCast(di, hn::VecFromMask(d, hn::Eq(e, zero))))));
+      zeros =
+          hn::Sub(zeros, hn::Add(hn::Add(hn::BitCast(di, hn::VecFromMask(d, hn::Eq(a, zero))),
+                                         hn::BitCast(di, hn::VecFromMask(d, hn::Eq(b, zero)))),
+                                 hn::Add(hn::BitCast(di, hn::VecFromMask(d, hn::Eq(c, zero))),
+                                         hn::BitCast(di, hn::VecFromMask(d, hn::Eq(e, zero))))));
       a = hn::Sub(a, first);
       b = hn::Sub(b, first);
       c = hn::Sub(c, first);
       e = hn::Sub(e, first);
       sum = hn::Add(sum, hn::Add(hn::Add(a, b), hn::Add(c, e)));
       if constexpr (kSquares) {
-        squares = hn::Add(squares, hn::Add(hn::MulAdd(a, a, hn::Mul(b, b)), hn::MulAdd(c, c, hn::Mul(e, e))));
+        squares = hn::Add(
+            squares, hn::Add(hn::MulAdd(a, a, hn::Mul(b, b)), hn::MulAdd(c, c, hn::Mul(e, e))));
       }
     }
     result.zeros += hn::GetLane(hn::SumOfLanes(di, zeros));
@@ -97,7 +99,8 @@ HWY_INLINE hn::Vec<Integers> counter_of_lane() {
 HWY_NOINLINE void settle_exactly(const float* values, std::size_t count, const EqualBins& bins,
                                  std::int32_t* block) {
   for (std::size_t at = 0; at < count; ++at) {
-    block[at] = static_cast<std::int32_t>(bins.bin_of(values[at]) * kCountersPerBin + at % kCountersPerBin);
+    block[at] =
+        static_cast<std::int32_t>(bins.bin_of(values[at]) * kCountersPerBin + at % kCountersPerBin);
   }
 }
 
@@ -128,7 +131,8 @@ void count_equal_bins_here(const float* values, std::size_t count, const EqualBi
   for (; at + kBlock <= count; at += kBlock) {
 #pragma GCC unroll 8
     for (std::size_t lane = 0; lane < kBlock; lane += lanes) {
-      const FloatVector raw = hn::MulAdd(hn::Sub(hn::LoadU(d, values + at + lane), low), slope, minus_half);
+      const FloatVector raw =
+          hn::MulAdd(hn::Sub(hn::LoadU(d, values + at + lane), low), slope, minus_half);
       const FloatVector centred = hn::Min(hn::Max(raw, hn::Zero(d)), last);
       const FloatVector rounded = hn::Add(centred, magic);
       hn::Store(hn::Add(hn::ShiftLeft<2>(hn::BitCast(di, rounded)), offset), di, block + lane);
@@ -161,7 +165,8 @@ void count_scaled_bins_here(const float* values, std::size_t count, float scale,
     raise_counters(block, counters);
   }
   for (; at < count; ++at) {
-    const std::int32_t bin = static_cast<std::int32_t>(values[at] * scale) - (values[at] < 0 ? 1 : 0);
+    const std::int32_t bin =
+        static_cast<std::int32_t>(values[at] * scale) - (values[at] < 0 ? 1 : 0);
     ++counters[(bin - first) * kCountersPerBin];
   }
 }
@@ -180,13 +185,15 @@ FloatScan scan_floats(std::span<const float> values, bool with_squares) {
   return HWY_DYNAMIC_DISPATCH(scan_floats_here)(values.data(), values.size(), with_squares);
 }
 
-void count_equal_bins(std::span<const float> values, const EqualBins& bins, std::uint32_t* counters) {
+void count_equal_bins(std::span<const float> values, const EqualBins& bins,
+                      std::uint32_t* counters) {
   HWY_DYNAMIC_DISPATCH(count_equal_bins_here)(values.data(), values.size(), bins, counters);
 }
 
 void count_scaled_bins(std::span<const float> values, float scale, std::int32_t first,
                        std::uint32_t* counters) {
-  HWY_DYNAMIC_DISPATCH(count_scaled_bins_here)(values.data(), values.size(), scale, first, counters);
+  HWY_DYNAMIC_DISPATCH(count_scaled_bins_here)(values.data(), values.size(), scale, first,
+                                               counters);
 }
 
 }  // namespace litelens

@@ -30,7 +30,9 @@ std::string encoded(const Image& image, ImageFormat format) {
 }
 
 std::string with_orientation(std::string jpeg, std::uint16_t orientation) {
-  const std::string exif = std::string("Exif\0\0II", 8) + raw_of<std::uint16_t>({42, 8, 0, 1, 0x112, 3, 1, 0, orientation, 0, 0, 0});
+  const std::string exif =
+      std::string("Exif\0\0II", 8) +
+      raw_of<std::uint16_t>({42, 8, 0, 1, 0x112, 3, 1, 0, orientation, 0, 0, 0});
   return jpeg.insert(2, "\xff\xe1" + std::string{0, static_cast<char>(exif.size() + 2)} + exif);
 }
 
@@ -38,13 +40,15 @@ const Image kColours{2, 2, 3, {255, 0, 0, 0, 255, 0, 0, 0, 255, 51, 102, 204}};
 
 class Media : public Test {
  protected:
-  std::vector<double> prepared(const Image& image, const InputSpec& input, const ImageOptions& options) {
+  std::vector<double> prepared(const Image& image, const InputSpec& input,
+                               const ImageOptions& options) {
     const auto path = folder_.write("a.PNG", encoded(image, ImageFormat::Png));
     return stored_values(dataset_at(input, {.path = path, .image = options}));
   }
 
   Dataset heard(const std::string& wav, const Shape& shape, int rate = 0) {
-    return dataset_at({"x", Type::Float32, shape}, {.path = folder_.write("a.WAV", wav), .sample_rate = rate});
+    return dataset_at({"x", Type::Float32, shape},
+                      {.path = folder_.write("a.WAV", wav), .sample_rate = rate});
   }
 
   const InputSpec colour_{"x", Type::Float32, {1, 2, 2, 3}};
@@ -82,7 +86,8 @@ TEST_F(Media, PixelScalingIsNeverGuessed) {
   EXPECT_THROW(prepared(kColours, colour_, {}), NormalizationNeeded);
   InputSpec described = colour_;
   described.normalization = {{51}, {51}};
-  EXPECT_THAT(prepared(kColours, described, {}), ElementsAre(4, -1, -1, -1, 4, -1, -1, -1, 4, 0, 1, 3));
+  EXPECT_THAT(prepared(kColours, described, {}),
+              ElementsAre(4, -1, -1, -1, 4, -1, -1, -1, 4, 0, 1, 3));
   EXPECT_EQ(prepared(kColours, described, {PixelRange::ZeroTo255})[11], 204);
 }
 
@@ -90,17 +95,21 @@ TEST_F(Media, PixelsFollowTheChosenRangeOrderAndLayout) {
   EXPECT_NEAR(prepared(kColours, colour_, {PixelRange::ZeroToOne})[9], 0.2, 1e-7);
   EXPECT_NEAR(prepared(kColours, colour_, {PixelRange::MinusOneToOne})[9], -0.6, 1e-7);
   EXPECT_NEAR(prepared(kColours, colour_, {PixelRange::ImageNet})[11], (0.8 - 0.406) / 0.225, 1e-6);
-  EXPECT_NEAR(prepared(kColours, colour_, {.range = PixelRange::ImageNet, .bgr = true})[9], (0.8 - 0.406) / 0.225, 1e-6);
-  EXPECT_THAT(prepared(kColours, {"x", Type::Float32, {1, 3, 2, 2}}, {PixelRange::Custom, {{0, 1, 2}, {1}}, true}),
+  EXPECT_NEAR(prepared(kColours, colour_, {.range = PixelRange::ImageNet, .bgr = true})[9],
+              (0.8 - 0.406) / 0.225, 1e-6);
+  EXPECT_THAT(prepared(kColours, {"x", Type::Float32, {1, 3, 2, 2}},
+                       {PixelRange::Custom, {{0, 1, 2}, {1}}, true}),
               ElementsAre(0, 0, 255, 204, -1, 254, -1, 101, 253, -2, -2, 49));
-  const InputSpec quantized{.type = Type::Int8, .shape = colour_.shape, .scale = 0.01F, .zero_point = -50};
+  const InputSpec quantized{
+      .type = Type::Int8, .shape = colour_.shape, .scale = 0.01F, .zero_point = -50};
   EXPECT_EQ(prepared(kColours, quantized, {PixelRange::ZeroToOne})[11], 30);
   EXPECT_EQ(prepared(kColours, quantized, {PixelRange::Stored})[11], 76);
 }
 
 TEST_F(Media, GreyAndAlphaBecomeTheInputsChannels) {
   const ImageOptions plain{PixelRange::ZeroTo255};
-  EXPECT_THAT(prepared(kColours, {"x", Type::Float32, {1, 2, 2}}, plain), ElementsAre(76, 150, 29, 98));
+  EXPECT_THAT(prepared(kColours, {"x", Type::Float32, {1, 2, 2}}, plain),
+              ElementsAre(76, 150, 29, 98));
   EXPECT_THAT(prepared({1, 1, 2, {9, 0}}, colour_, plain), AllOf(SizeIs(12), Each(9)));
   EXPECT_EQ(prepared({1, 1, 4, {1, 2, 3, 40}}, {"x", Type::Float32, {1, 2, 2, 4}}, plain)[3], 40);
 }
@@ -112,16 +121,18 @@ TEST_F(Media, ImagesAreStretchedCroppedOrPadded) {
   };
   EXPECT_THAT(fitted(2, ImageFit::Stretch), ElementsAre(50, 160, 50, 160));
   EXPECT_THAT(fitted(2, ImageFit::Crop), ElementsAre(70, 140, 70, 140));
-  EXPECT_THAT(fitted(4, ImageFit::Pad), ElementsAre(0, 0, 0, 0, 0, 70, 140, 210, 0, 70, 140, 210, 0, 0, 0, 0));
+  EXPECT_THAT(fitted(4, ImageFit::Pad),
+              ElementsAre(0, 0, 0, 0, 0, 70, 140, 210, 0, 70, 140, 210, 0, 0, 0, 0));
   EXPECT_THAT(fitted(-1, ImageFit::Stretch), ElementsAreArray(wide.pixels));
 }
 
 TEST_F(Media, EveryWavEncodingGivesTheSameValues) {
-  for (const std::string& wav : {wav_of(8000, 1, 8, raw_of<std::uint8_t>({192, 0})),
-                                 wav_of(8000, 1, 16, raw_of<std::int16_t>({16384, -32768})),
-                                 wav_of(8000, 1, 24, raw_of<std::uint8_t>({0, 0, 0x40, 0, 0, 0x80})),
-                                 wav_of(8000, 1, 32, raw_of<float>({0.5, -1}), 3),
-                                 wav_of(8000, 2, 32, raw_of<float>({1, 0, -1, -1}), 3)}) {
+  for (const std::string& wav :
+       {wav_of(8000, 1, 8, raw_of<std::uint8_t>({192, 0})),
+        wav_of(8000, 1, 16, raw_of<std::int16_t>({16384, -32768})),
+        wav_of(8000, 1, 24, raw_of<std::uint8_t>({0, 0, 0x40, 0, 0, 0x80})),
+        wav_of(8000, 1, 32, raw_of<float>({0.5, -1}), 3),
+        wav_of(8000, 2, 32, raw_of<float>({1, 0, -1, -1}), 3)}) {
     EXPECT_THAT(stored_values(heard(wav, {1, 3})), ElementsAre(0.5, -1, 0));
   }
 }
@@ -135,12 +146,15 @@ TEST_F(Media, LongSoundsAreCutIntoWindows) {
 }
 
 TEST_F(Media, ResamplingKeepsAToneAndDropsWhatIsTooHigh) {
-  const auto tone = [](double hertz, double seconds) { return std::sin(2 * std::numbers::pi * hertz * seconds); };
+  const auto tone = [](double hertz, double seconds) {
+    return std::sin(2 * std::numbers::pi * hertz * seconds);
+  };
   std::vector<float> values(4410);
   for (int at = 0; at < 4410; ++at) {
     values[at] = static_cast<float>(tone(440, at / 44100.0) + tone(15000, at / 44100.0));
   }
-  const auto second = stored_values(heard(wav_of(44100, 1, 32, raw_of(values), 3), {400}, 16000), 1);
+  const auto second =
+      stored_values(heard(wav_of(44100, 1, 32, raw_of(values), 3), {400}, 16000), 1);
   for (int at = 0; at < 400; ++at) EXPECT_NEAR(second[at], tone(440, (400 + at) / 16000.0), 1e-3);
 }
 
@@ -152,7 +166,8 @@ TEST_F(Media, DamagedAndMixedSoundsAreErrors) {
   EXPECT_THAT(error_of([&] { heard(wav_of(8000, 1, 8, "abc", 7), {3}); }), HasSubstr("compressed"));
   folder_.write("a.WAV", wav);
   folder_.write("b.wav", wav_of(16000, 1, 8, "abc"));
-  EXPECT_THAT(error_of([&] { dataset_at({"x", Type::Float32, {3}}, {folder_.path()}); }), HasSubstr("set the sample rate"));
+  EXPECT_THAT(error_of([&] { dataset_at({"x", Type::Float32, {3}}, {folder_.path()}); }),
+              HasSubstr("set the sample rate"));
 }
 
 }  // namespace

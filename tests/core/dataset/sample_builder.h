@@ -20,7 +20,8 @@ inline std::string npy_of(const std::string& descriptor, const std::string& shap
                           const std::string& data, bool fortran = false) {
   const std::string header = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}\n",
                                          descriptor, fortran ? "True" : "False", shape);
-  return "\x93NUMPY" + raw_of<std::uint16_t>({1, static_cast<std::uint16_t>(header.size())}) + header + data;
+  return "\x93NUMPY" + raw_of<std::uint16_t>({1, static_cast<std::uint16_t>(header.size())}) +
+         header + data;
 }
 
 inline std::string wav_of(std::uint32_t rate, std::uint16_t channels, std::uint16_t bits,
@@ -29,8 +30,8 @@ inline std::string wav_of(std::uint32_t rate, std::uint16_t channels, std::uint1
   const auto size = static_cast<std::uint32_t>(data.size());
   return "RIFF" + raw_of<std::uint32_t>({size + 48}) + "WAVEfmt " + raw_of<std::uint32_t>({16}) +
          raw_of<std::uint16_t>({encoding, channels}) + raw_of<std::uint32_t>({rate, rate * frame}) +
-         raw_of<std::uint16_t>({frame, bits}) + "LIST" + raw_of<std::uint32_t>({3}) + "odd " + "data" +
-         raw_of<std::uint32_t>({size}) + data;
+         raw_of<std::uint16_t>({frame, bits}) + "LIST" + raw_of<std::uint32_t>({3}) + "odd " +
+         "data" + raw_of<std::uint32_t>({size}) + data;
 }
 
 inline Dataset dataset_at(const InputSpec& input, const InputSource& source) {

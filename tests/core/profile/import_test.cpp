@@ -19,8 +19,7 @@ TEST(ProfileImport, ReadsWhatSpreadsheetsSave) {
   std::string utf16 = "\xff\xfe";
   for (const char letter : plain) utf16 += std::string{letter, 0};
   for (const std::string& text : std::vector<std::string>{
-           "\ufeff0,-1.5,2.25,1200,0\r\n3,0,1E-05,7,8\r\n",
-           "0;-1.5;2.25;1200;0\r3;0;0.00001;7;8",
+           "\ufeff0,-1.5,2.25,1200,0\r\n3,0,1E-05,7,8\r\n", "0;-1.5;2.25;1200;0\r3;0;0.00001;7;8",
            "```csv\n0;-1.5;2,25;1200;0\n3;0;1e-05;7;8\n```\n",
            "sep=;\n0;-1,5;2,25;1.200;0;\n3;0;1,00E-05;7;8;\n",
            "0,\"-1,5\",\"2,25\",1200,0\n3,0,\"0,00001\",7,8\n",

@@ -34,7 +34,8 @@ TEST(Instrument, AddsOutputsAfterTheOldOnesAndKeepsOffsetWeights) {
   const TempDir folder;
   const ModelPtr model = instrumented(folder, model_with_offset_weight());
   EXPECT_THAT(model->subgraphs[0].outputs, ElementsAre(3, 0, 2));
-  EXPECT_THAT(model->signatures.at(0).outputs, ElementsAre(FieldsAre("out", 3), FieldsAre("x", 0), FieldsAre("out_2", 2)));
+  EXPECT_THAT(model->signatures.at(0).outputs,
+              ElementsAre(FieldsAre("out", 3), FieldsAre("x", 0), FieldsAre("out_2", 2)));
   EXPECT_EQ(as_text(model->subgraphs[0].tensors[1].data), raw_of<float>({42}));
   EXPECT_THAT(model->warnings, IsEmpty());
 }
@@ -42,8 +43,9 @@ TEST(Instrument, AddsOutputsAfterTheOldOnesAndKeepsOffsetWeights) {
 TEST(Instrument, KeepsAnAppendedZipWhicheverWayItCounts) {
   for (const bool absolute : {false, true}) {
     const TempDir folder;
-    const ModelPtr model = instrumented(
-        folder, zip_of({{"a.txt", "first"}, {"labels.txt", "cat\ndog\n"}}, model_with_offset_weight(), absolute));
+    const ModelPtr model =
+        instrumented(folder, zip_of({{"a.txt", "first"}, {"labels.txt", "cat\ndog\n"}},
+                                    model_with_offset_weight(), absolute));
     const auto files = packed_files(*model);
     ASSERT_EQ(files.size(), 2U);
     EXPECT_EQ(as_text(read_packed_file(files[1]).view), "cat\ndog\n");
@@ -54,7 +56,8 @@ TEST(Instrument, KeepsAnAppendedZipWhicheverWayItCounts) {
 TEST(Instrument, NeverOverwritesTheModel) {
   const TempDir folder;
   const auto path = folder.write("model.tflite", model_with_offset_weight());
-  EXPECT_THAT(error_of([&] { write_instrumented_model(*open_model(path), 0, {2}, path); }), HasSubstr("overwrite"));
+  EXPECT_THAT(error_of([&] { write_instrumented_model(*open_model(path), 0, {2}, path); }),
+              HasSubstr("overwrite"));
   EXPECT_EQ(read_file(path), model_with_offset_weight());
 }
 

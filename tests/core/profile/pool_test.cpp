@@ -29,12 +29,13 @@ TEST(WorkerPool, CommitsComeInOrderAndNeverDuringATick) {
                 ++committed;
               };
             },
-            .tick = [&](std::size_t done) {
-              EXPECT_EQ(std::this_thread::get_id(), caller);
-              std::this_thread::sleep_for(microseconds(200));
-              EXPECT_EQ(order.size(), done);
-              ticks.push_back(done);
-            },
+            .tick =
+                [&](std::size_t done) {
+                  EXPECT_EQ(std::this_thread::get_id(), caller);
+                  std::this_thread::sleep_for(microseconds(200));
+                  EXPECT_EQ(order.size(), done);
+                  ticks.push_back(done);
+                },
             .interval = milliseconds(1)});
   std::vector<std::size_t> expected(500);
   std::iota(expected.begin(), expected.end(), 0);
@@ -69,7 +70,8 @@ TEST(WorkerPool, StopReachesWorkInProgress) {
                     .threads = 4,
                     .stop = stop.get_token(),
                     .work = [](int, std::size_t, const std::stop_token& token) -> PoolJob::Commit {
-                      while (!token.stop_requested()) std::this_thread::sleep_for(microseconds(100));
+                      while (!token.stop_requested())
+                        std::this_thread::sleep_for(microseconds(100));
                       throw Cancelled();
                     },
                     .tick = [&](std::size_t) { stop.request_stop(); },

@@ -24,7 +24,8 @@ inline ModelPtr relu_model() {
 // A model with one input, and a folder of raw samples for it.
 struct ProfileCase {
   template <typename T>
-  ProfileCase(ModelPtr built, const std::vector<std::vector<T>>& samples) : model(std::move(built)) {
+  ProfileCase(ModelPtr built, const std::vector<std::vector<T>>& samples)
+      : model(std::move(built)) {
     for (std::size_t index = 0; index < samples.size(); ++index) {
       folder.write(fmt::format("{:03}.bin", index), raw_of(samples[index]));
     }
@@ -43,7 +44,8 @@ struct ProfileCase {
 using FloatSamples = std::vector<std::vector<float>>;
 
 // Later samples are wider, so the range keeps growing.
-inline FloatSamples bell_samples(std::size_t count, std::size_t values, float mean = 0, float width = 1) {
+inline FloatSamples bell_samples(std::size_t count, std::size_t values, float mean = 0,
+                                 float width = 1) {
   std::mt19937 engine(1);
   FloatSamples samples(count, std::vector<float>(values));
   for (std::size_t index = 0; index < count; ++index) {

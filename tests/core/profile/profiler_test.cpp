@@ -195,9 +195,11 @@ TEST(Profiler, ModelThatIsOverwrittenStopsTheRunAtOnce) {
   int reports = 0;
   const auto touch = [&](const ProfileProgress&) {
     ++reports;
-    std::filesystem::last_write_time(folder / "m.tflite", std::filesystem::file_time_type::clock::now() - std::chrono::hours(1));
+    std::filesystem::last_write_time(
+        folder / "m.tflite", std::filesystem::file_time_type::clock::now() - std::chrono::hours(1));
   };
-  EXPECT_THAT(error_of([&] { run_profile(model, endless, {}, {.on_progress = touch}); }), HasSubstr("file changed"));
+  EXPECT_THAT(error_of([&] { run_profile(model, endless, {}, {.on_progress = touch}); }),
+              HasSubstr("file changed"));
   EXPECT_EQ(reports, 1);
 }
 
