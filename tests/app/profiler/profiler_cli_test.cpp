@@ -124,7 +124,7 @@ TEST_F(ProfilerProgram, SerializedFoldersGiveTheSameProfile) {
   const ProgramResult result = run_program(
       "litelens-cli", {"serialize", model_, "--dataset", both(), "--output", path("raw")});
   EXPECT_EQ(result.out, path("raw/0_a") + "\n" + path("raw/1_b") + "\n") << result.err;
-  EXPECT_EQ(profile({"-o", "-", "--dataset", path("raw/0_a"), path("raw/1_b")}).out,
+  EXPECT_EQ(profile({"-o", "-", "--dataset", path("raw/0_a"), "--dataset", path("raw/1_b")}).out,
             kDifferenceProfile);
 }
 
