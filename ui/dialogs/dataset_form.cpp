@@ -23,12 +23,6 @@
 namespace litelens::ui {
 namespace {
 
-QString dataset_setting_key(const std::string& identity) {
-  const auto digest =
-      QCryptographicHash::hash(QByteArray::fromStdString(identity), QCryptographicHash::Sha1);
-  return "datasets/" + QString::fromLatin1(digest.toHex().left(20));
-}
-
 QString key_of_model(const Model& model, int subgraph) {
   return dataset_setting_key(fmt::format("{}#{}", model.source.label(), subgraph));
 }
@@ -94,6 +88,12 @@ CheckedDataset check_dataset(const std::vector<InputSpec>& specs, const DatasetR
 }
 
 }  // namespace
+
+QString dataset_setting_key(const std::string& identity) {
+  const auto digest =
+      QCryptographicHash::hash(QByteArray::fromStdString(identity), QCryptographicHash::Sha1);
+  return "datasets/" + QString::fromLatin1(digest.toHex().left(20));
+}
 
 DatasetForm::DatasetForm(ModelPtr model, int subgraph, QWidget* parent)
     : QWidget(parent),

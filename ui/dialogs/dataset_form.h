@@ -64,4 +64,7 @@ class DatasetForm : public QWidget {
   SamplePreviewView* preview_;
 };
 
+// Where the settings keep a remembered choice, such as one model's.
+QString dataset_setting_key(const std::string& identity);
+
 }  // namespace litelens::ui

@@ -27,6 +27,11 @@ QString graph_choice_text(const Model& model, int subgraph) {
   return qtext(text).left(80);
 }
 
+// These change the result, so they must not carry over to another model unnoticed.
+QString key_of_run_mode(const Model& model) {
+  return dataset_setting_key(model.source.label() + "#mode");
+}
+
 // The body of a loop is seldom what someone means to profile, even while looking at it.
 int entry_subgraph(const Document& document) {
   for (const Signature& signature : document.model().signatures) {
@@ -98,6 +103,7 @@ ProfileDialog::ProfileDialog(Document& document, QWidget* parent)
 
 QWidget* ProfileDialog::make_options_row() {
   const QSettings settings;
+  const QVariantMap mode = settings.value(key_of_run_mode(*model_)).toMap();
   bins_ = new QSpinBox(this);
   bins_->setObjectName("bins");
   bins_->setAccessibleName(tr("Histogram bins"));
@@ -112,10 +118,10 @@ QWidget* ProfileDialog::make_options_row() {
   single_pass_ = new QCheckBox(tr("Single pass"), this);
   single_pass_->setToolTip(
       tr("Faster. Ranges stay exact; the counts in the bins are approximate."));
-  single_pass_->setChecked(settings.value("profile/single_pass", false).toBool());
+  single_pass_->setChecked(mode.value("single_pass").toBool());
   keep_state_ = new QCheckBox(tr("Keep state between samples"), this);
   keep_state_->setToolTip(tr("For streaming models. Samples then run in order, on one thread."));
-  keep_state_->setChecked(settings.value("profile/keep_state", false).toBool());
+  keep_state_->setChecked(mode.value("keep_state").toBool());
   threads_->setDisabled(keep_state_->isChecked());
   connect(keep_state_, &QCheckBox::toggled, threads_, &QWidget::setDisabled);
   QWidget* row = form_row(this,
@@ -169,8 +175,9 @@ void ProfileDialog::accept() {
   QSettings settings;
   settings.setValue("profile/bins", bins_->value());
   settings.setValue("profile/threads", threads_->value());
-  settings.setValue("profile/single_pass", single_pass_->isChecked());
-  settings.setValue("profile/keep_state", keep_state_->isChecked());
+  settings.setValue(key_of_run_mode(*model_),
+                    QVariantMap{{"single_pass", single_pass_->isChecked()},
+                                {"keep_state", keep_state_->isChecked()}});
   QDialog::accept();
 }
 

@@ -20,7 +20,7 @@ void each_node_problem(const Scene& scene, const Document& document, const Visit
     for (std::size_t op = 0; op < verdict.nodes.size(); ++op) {
       const std::optional<GpuWarning>& warning = verdict.nodes[op].warning;
       if (!warning) continue;
-      visit(node_of[op], Severity::Warning,
+      visit(node_of[op], warning->effect == GpuEffect::Whole ? Severity::Error : Severity::Warning,
             [&] { return "GPU: " + warning->reason + "\nFix: " + warning->fix; });
     }
   }
@@ -86,7 +86,7 @@ void Annotator::on_errors_changed() {
   const bool showing = color_by_ == ColorBy::OwnError || color_by_ == ColorBy::AccumulatedError;
   const bool first = has_errors && !had_errors_;
   had_errors_ = has_errors;
-  if (first && color_by_ == ColorBy::Category) {
+  if (first && !showing) {
     set_color_by(ColorBy::OwnError);
   } else if (showing) {
     set_color_by(has_errors ? color_by_ : ColorBy::Category);

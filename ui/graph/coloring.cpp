@@ -75,6 +75,10 @@ QString missing_values_note(const Document& document, ColorBy by) {
   if (by == ColorBy::Time && document.profiling().state == ProfileState::Imported) {
     return QObject::tr("An imported profile has no times. Choose Profile > Run.");
   }
+  if (const ProfilePtr& other = document.profiling().profile;
+      other && other->subgraph != document.subgraph()) {
+    return QObject::tr("The profile covers subgraph %1 alone.").arg(other->subgraph);
+  }
   return QObject::tr("Choose Profile > Run to measure this.");
 }
 
@@ -97,7 +101,10 @@ class RampScale {
  public:
   RampScale(ColorBy by, const std::vector<double>& values) : by_(by) {
     for (const double value : values) {
-      if (!std::isfinite(warp(value))) continue;
+      // An attention mask's range would flatten all others, so it just takes the hottest colour.
+      constexpr double kMaskRange = 1e8;
+      const bool is_mask = !is_cost(by) && !is_error(by) && value > kMaskRange;
+      if (is_mask || !std::isfinite(warp(value))) continue;
       low_ = std::fmin(low_, warp(value));
       high_ = std::fmax(high_, warp(value));
     }

@@ -121,6 +121,9 @@ Sheet PropertiesPanel::current_sheet() const {
   sheet.subtitle = qtext(counted(graph.operators.size(), "operator") + "  ·  " +
                          counted(graph.tensors.size(), "tensor") + "  ·  " +
                          human_bytes(document_.model().source.bytes.view.size()));
+  if (document_.model().subgraphs.size() > 1) {
+    sheet.subtitle.prepend(tr("Subgraph %1  ·  ").arg(document_.subgraph()));
+  }
   if (is_complete()) sheet.add(gpu_summary_section(document_));
   return sheet;
 }

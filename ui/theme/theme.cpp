@@ -9,6 +9,7 @@
 #include <QWidget>
 #include <algorithm>
 
+#include "core/base/system.h"
 #include "ui/theme/base_style.h"
 
 namespace litelens::ui {
@@ -111,10 +112,18 @@ QString style_sheet_of(const Colors& c) {
 }
 
 void choose_application_font() {
+  // Only the self-contained archive has this folder.
+  std::error_code missing;
+  const auto fonts = executable_path().parent_path().parent_path() / "share/litelens/fonts";
+  for (const auto& file : std::filesystem::directory_iterator(fonts, missing)) {
+    QFontDatabase::addApplicationFont(QString::fromStdString(file.path().string()));
+  }
   QFont font = QApplication::font();
   font.setFamilies({"Inter", font.family()});
   font.setPointSizeF(std::max(font.pointSizeF(), 9.0));
   font.setHintingPreference(QFont::PreferVerticalHinting);
+  // Shaping would let Inter draw the name conv_1x1 as conv_1×1.
+  font.setStyleStrategy(QFont::PreferNoShaping);
   QApplication::setFont(font);
 }
 

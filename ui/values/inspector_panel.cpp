@@ -5,6 +5,7 @@
 #include <QHideEvent>
 #include <QStackedLayout>
 
+#include "core/profile/profile.h"
 #include "ui/plots/plot.h"
 #include "ui/theme/empty_state.h"
 #include "ui/theme/icons.h"
@@ -65,6 +66,13 @@ void InspectorPanel::ask_for_profile(const QString& title, const QString& hint) 
     show_message(tr("Profiling…"), tr("This fills in after the first sample."));
   } else if (is_profiling()) {
     show_message(title, tr("Another subgraph is being profiled."));
+  } else if (const auto& other = document().profiling().profile;
+             other && other->subgraph != document().subgraph()) {
+    show_message(
+        title,
+        tr("The profile covers subgraph %1 alone. To profile this one, choose it in the dialog.")
+            .arg(other->subgraph),
+        tr("Run Profile…"), [this] { document().request_profile(); });
   } else {
     show_message(title, hint, tr("Run Profile…"), [this] { document().request_profile(); });
   }
@@ -72,6 +80,7 @@ void InspectorPanel::ask_for_profile(const QString& title, const QString& hint) 
 
 std::optional<TensorValues> InspectorPanel::open_constant(int tensor) {
   try {
+    document().model().require_unchanged();
     return TensorValues(document().graph(), tensor);
   } catch (const Error& error) {
     drop_job();

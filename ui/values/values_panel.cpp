@@ -18,7 +18,7 @@ ValuesPanel::ValuesPanel(Document& document, QWidget* parent)
     : InspectorPanel(document, std::chrono::seconds(1), parent),
       chooser_(new TensorChooser),
       sample_(new QSpinBox),
-      sample_name_(new ElidedLabel(20, "muted")),
+      sample_name_(new ElidedLabel(70, "muted")),
       lowest_action_(new QAction(tr("Sample with the &Lowest Value"), this)),
       highest_action_(new QAction(tr("Sample with the High&est Value"), this)),
       sample_controls_(control_group({sample_, sample_name_})) {

@@ -144,7 +144,11 @@ void ModelTab::deliver_reload() {
   const bool holds_results =
       profiler_.unexported() || profiler_.is_running() || document_.operator_errors();
   if (holds_results && !reload_asked_for_) {
-    set_notice({tr("The file changed. Reloading will discard this tab's profile or comparison."),
+    const auto& file = document_.model().source.bytes.file;
+    const QString change = file && file->was_modified()
+                               ? tr("The file was overwritten; do not trust the values shown.")
+                               : tr("The file changed.");
+    set_notice({change + tr(" Reloading will discard this tab's profile or comparison."),
                 Notice::Offer::Reload});
     return;
   }

@@ -16,7 +16,8 @@ NoticeBar::NoticeBar(QWidget* parent)
   set_role(this, "notice");
   setAccessibleName(tr("Notice"));
   text_->setObjectName("notice_text");
-  text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  text_->setWordWrap(true);
   offer_->setObjectName("notice_offer");
   auto* dismiss = new QToolButton(this);
   dismiss->setIcon(icon("close"));

@@ -2,6 +2,8 @@
 
 #include <QApplication>
 #include <QHideEvent>
+#include <QKeyEvent>
+#include <QLineEdit>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QVBoxLayout>
@@ -78,6 +80,15 @@ Workbench::Workbench(QWidget* parent)
     connect(dock, &QDockWidget::topLevelChanged, this, keep_something, Qt::QueuedConnection);
   }
   reset_layout();
+  qApp->installEventFilter(this);
+}
+
+// On X11 a text field takes Ctrl+E for "end of line", which would keep it from exporting.
+bool Workbench::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() != QEvent::ShortcutOverride) return false;
+  const auto* field = qobject_cast<QLineEdit*>(watched);
+  return field != nullptr && isAncestorOf(field) &&
+         static_cast<QKeyEvent*>(event)->keyCombination() == (Qt::CTRL | Qt::Key_E);
 }
 
 PanelDock& Workbench::dock(PanelPlace place) const {

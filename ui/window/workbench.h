@@ -42,6 +42,7 @@ class Workbench : public QMainWindow {
   QMenu* createPopupMenu() override { return nullptr; }
 
  protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
   void showEvent(QShowEvent* event) override;
   void hideEvent(QHideEvent* event) override;
 
