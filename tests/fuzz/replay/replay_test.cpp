@@ -2,6 +2,7 @@
 // seeded mutation. It sees most under the sanitizers.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "tests/fuzz/targets.h"
