@@ -77,6 +77,7 @@ Layout arrange(const Diagram& diagram, const Progress& progress) {
 
   std::vector<std::pair<int, Layout>> levels;
   std::vector<Size> sizes;
+  sizes.reserve(diagram.boxes.size());
   for (const Box& box : diagram.boxes) sizes.push_back(box.size);
   std::vector<int> local(count);
   for (int level = count; level >= 0; --level) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 #include "core/layout/phases.h"
 
@@ -89,12 +90,12 @@ class Ranker {
   // its source down instead of holding it back.
   void lower_all() {
     constexpr int kFree = std::numeric_limits<int>::max();
-    for (auto box = order_.rbegin(); box != order_.rend(); ++box) {
+    for (const int box : order_ | std::views::reverse) {
       int limit = kFree;
-      for (const int target : successors_[*box]) {
+      for (const int target : successors_[box]) {
         if (!is_leaf(target)) limit = std::min(limit, ranks_[target] - 1);
       }
-      if (limit != kFree) ranks_[*box] = limit;
+      if (limit != kFree) ranks_[box] = limit;
     }
   }
 

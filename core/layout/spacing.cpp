@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 #include "core/layout/phases.h"
 
@@ -78,13 +79,13 @@ std::vector<double> packed(const std::vector<Spring>& springs, int count) {
     }
   }
   std::vector<double> right(count);
-  for (auto column = order.rbegin(); column != order.rend(); ++column) {
-    for (const int index : attached[*column]) {
+  for (const int column : order | std::views::reverse) {
+    for (const int index : attached[column]) {
       const Spring& spring = springs[index];
-      if (!spring.firm || spring.a != *column) continue;
+      if (!spring.firm || spring.a != column) continue;
       right[spring.a] = std::min(right[spring.a], right[spring.b] - spring.distance);
     }
-    left[*column] = (left[*column] + right[*column]) / 2;
+    left[column] = (left[column] + right[column]) / 2;
   }
   return left;
 }

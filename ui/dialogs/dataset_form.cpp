@@ -13,6 +13,7 @@
 
 #include "core/base/text.h"
 #include "core/dataset/sample_files.h"
+#include "core/dataset/warnings.h"
 #include "ui/dialogs/form_rows.h"
 #include "ui/dialogs/input_form.h"
 #include "ui/dialogs/sample_preview_view.h"
@@ -78,7 +79,7 @@ CheckedDataset check_dataset(const std::vector<InputSpec>& specs, const DatasetR
       lines << qtext(dataset->description(input));
     }
     if (specs.size() != 1) lines.prepend(qtext(counted(dataset->size(), "sample")));
-    return {dataset, lines.join('\n')};
+    return {dataset, lines.join('\n'), dataset_warnings(*dataset).empty() ? "success" : "warning"};
   } catch (const NormalizationNeeded&) {
     return {nullptr,
             QObject::tr("The model does not say how its pixels are scaled. Under Pixels, choose "

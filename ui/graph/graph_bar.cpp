@@ -53,7 +53,7 @@ QStringList subgraph_choices(const Model& model) {
                          shortened_name(name.substr(0, slash), 48));
     }
     if (!keys[subgraph].empty()) {
-      name = keys[subgraph] == name ? name + " (signature)"
+      name = keys[subgraph] == name ? fmt::format("{} (signature)", name)
                                     : fmt::format("{} (signature of {})", keys[subgraph], name);
     }
     choices << qtext(fmt::format("{}  {}  ·  {}", subgraph, shortened_name(name, 120),

@@ -1,5 +1,7 @@
 #include "ui/graph/overview_strip.h"
 
+#include <ranges>
+
 #include <QCoreApplication>
 #include <QMouseEvent>
 #include <QPainter>
@@ -90,9 +92,9 @@ void OverviewStrip::draw_picture() {
                                     (area.size() * 2 * ratio).toSize()));
   for (const int node : matches_) paint_tick(painter, node, style.accent, false);
   const std::vector<Badge>& badges = view_.marks().badges;
-  for (auto badge = badges.rbegin(); badge != badges.rend(); ++badge) {
-    paint_tick(painter, badge->node,
-               badge->severity == Severity::Error ? style.error : style.warning, true);
+  for (const Badge& badge : badges | std::views::reverse) {
+    paint_tick(painter, badge.node, badge.severity == Severity::Error ? style.error : style.warning,
+               true);
   }
 }
 

@@ -123,6 +123,7 @@ void SeriesPlot::draw(PlotCanvas& canvas, Interval x) {
   const double gap = per_pixel < 0.25 ? 0.16 : 0;
 
   std::vector<std::vector<PlotCanvas::Box>> boxes;
+  boxes.reserve(series_.size());
   for (const Series& series : series_) {
     boxes.push_back(merged_boxes(series, first, end, merged, gap));
   }

@@ -23,7 +23,7 @@ std::string mac_share_text(std::uint64_t part, std::uint64_t total) {
 }
 
 std::string gpu_work_text(const GpuSubgraph& verdict, int operators, std::uint64_t macs) {
-  const std::string count =
+  std::string count =
       fmt::format("{} of {}", with_commas(operators), counted(verdict.nodes.size(), "operator"));
   if (verdict.total_macs == 0) return count;
   return fmt::format("{} and {} of the MACs", count, mac_share_text(macs, verdict.total_macs));

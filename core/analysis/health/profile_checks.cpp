@@ -38,7 +38,7 @@ constexpr HealthCheck kProfiledMixedRanges{
 std::optional<ValueRange> range_without_outliers(const ProfiledTensor& row) {
   double total = 0;
   for (const std::uint64_t count : row.counts) total += static_cast<double>(count);
-  const auto rare_bins = [&](auto begin, auto end) {
+  const auto rare_bins = [&](const auto& begin, const auto& end) {
     double left_out = 0;
     return std::find_if(begin, end,
                         [&](std::uint64_t count) {

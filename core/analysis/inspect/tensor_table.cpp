@@ -78,7 +78,8 @@ void write_tensor_table_csv(const Subgraph& graph,
 int find_tensor(const Subgraph& graph, std::string_view index_or_name) {
   const char* end = index_or_name.data() + index_or_name.size();
   int index = 0;
-  const auto parsed = std::from_chars(index_or_name.data(), end, index);
+  const char* begin = index_or_name.data();
+  const auto parsed = std::from_chars(begin, end, index);
   const bool is_number = parsed.ptr == end && !index_or_name.empty();
   if (is_number && parsed.ec == std::errc() && index >= 0 && index < std::ssize(graph.tensors)) {
     return index;

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <optional>
+#include <ranges>
 #include <unordered_map>
 #include <utility>
 
@@ -118,8 +119,8 @@ class SubgraphSearch {
         return fit;
       });
     }
-    for (auto found = found_.rbegin(); found != found_.rend(); ++found) {
-      matches.insert(matches.end(), found->begin(), found->end());
+    for (const auto& found : found_ | std::views::reverse) {
+      matches.insert(matches.end(), found.begin(), found.end());
     }
   }
 

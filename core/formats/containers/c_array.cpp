@@ -19,8 +19,9 @@ std::optional<char> c_byte_literal(std::string_view word) {
     word.remove_prefix(2);
   }
   unsigned value = 0;
-  const char* end = word.data() + word.size();
-  const auto result = std::from_chars(word.data(), end, value, base);
+  const char* begin = word.data();
+  const char* end = begin + word.size();
+  const auto result = std::from_chars(begin, end, value, base);
   const std::string_view suffix(result.ptr, end);
   if (result.ec != std::errc() || value > 255 ||
       !(suffix.empty() || suffix == "u" || suffix == "U")) {

@@ -12,8 +12,9 @@ std::optional<AppendedZip> AppendedZip::find(Bytes file) {
   const std::string_view text = as_text(file);
   const std::size_t tail = text.size() - std::min<std::size_t>(text.size(), kEndRecord + 0xffff);
   std::size_t end = text.substr(tail).rfind("PK\5\6");
-  if (end == std::string_view::npos || (end += tail) + kEndRecord > text.size())
-    return std::nullopt;
+  if (end == std::string_view::npos) return std::nullopt;
+  end += tail;
+  if (end + kEndRecord > text.size()) return std::nullopt;
   require(end < 20 || !text.substr(end - 20).starts_with("PK\6\7"),
           "its packed files are in a zip64 archive, which cannot be moved. Instrument the model "
           "before its metadata is added.");

@@ -95,8 +95,9 @@ TEST_F(CheckCommands, CompareTakesTheFloatModelAsTheReferenceInEitherOrder) {
   EXPECT_EQ(report["samples"], 96);
   EXPECT_EQ(report["unpaired"].size(), 0);
   const auto& rows = report["activations"];
-  const auto output = std::find_if(rows.begin(), rows.end(),
-                                   [](const auto& row) { return row["is_output"] == true; });
+  const auto output = std::find_if(rows.begin(), rows.end(), [](const auto& row) {
+    return static_cast<bool>(row["is_output"]);
+  });
   ASSERT_NE(output, rows.end());
   EXPECT_GT((*output)["top1_agreement"], 0.9);
   EXPECT_GT((*output)["accumulated"]["sqnr_db"], 15);

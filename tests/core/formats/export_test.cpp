@@ -73,6 +73,7 @@ TEST_F(Export, NamesDoNotCollideAndABadTensorIsLeftOutAloud) {
   EXPECT_THAT(summary.skipped, ElementsAre(HasSubstr("tensor 3 (short)")));
   std::vector<std::string> names;
   const std::vector<PackedFile> files = packed_files(open_container(folder / "t.npz"));
+  names.reserve(files.size());
   for (const PackedFile& file : files) names.push_back(file.name);
   ASSERT_THAT(names, ElementsAre("0_a_b.npy", "1_a_b.npy", "2.npy"));
   EXPECT_EQ(as_text(read_packed_file(files[0]).view), exported(0, "t.npy"));
