@@ -1,5 +1,6 @@
 #include "core/kernels/activation.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -26,6 +27,12 @@ Clamp clamp_of(Activation activation) {
     default:
       return {-kInfinity, kInfinity};
   }
+}
+
+Clamp saturating_clamp(const Node& node) {
+  constexpr float kLargest = std::numeric_limits<float>::max();
+  const auto [min, max] = clamp_of(fused_activation(node));
+  return {std::max(min, -kLargest), std::min(max, kLargest)};
 }
 
 void apply_activation(Activation activation, std::span<float> values) {

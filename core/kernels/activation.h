@@ -20,6 +20,10 @@ struct Clamp {
 // SIGN_BIT.
 Clamp clamp_of(Activation activation);
 
+// The fused activation of a float layer or of arithmetic. The runtime's bounds are finite, so an
+// infinite result, such as the sum of two attention masks, comes out as the largest float.
+Clamp saturating_clamp(const Node& node);
+
 // The whole function, in place, as recurrent operators apply it.
 void apply_activation(Activation activation, std::span<float> values);
 

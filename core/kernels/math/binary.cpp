@@ -65,7 +65,12 @@ struct BinaryRule {
   }
 
   void operator()(Node& node) const {
-    apply(node.input(0), node.input(1), clamp_of(fused_activation(node)), node.output());
+    const Op code = node.op->code;
+    const bool saturates =
+        node.input(0).type() == Type::Float32 &&
+        (code == Op::ADD || code == Op::SUB || code == Op::MUL || code == Op::DIV);
+    apply(node.input(0), node.input(1),
+          saturates ? saturating_clamp(node) : clamp_of(fused_activation(node)), node.output());
   }
 
   void apply(const Array& a, const Array& b, Clamp clamp, Array& out) const {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "core/kernels/math/vector_math.h"
@@ -98,7 +97,8 @@ void binary_any(Binary function, const float* a, std::size_t a_step, const float
 
 bool clamp_if_finite_loop(float* values, std::size_t count, float min, float max) {
   const FloatTag d;
-  const bool bounded = std::isfinite(min) || std::isfinite(max);
+  constexpr float kLargest = std::numeric_limits<float>::max();
+  const bool bounded = min > -kLargest || max < kLargest;
   const std::size_t whole = count - count % kFloatLanes;
   // x - x is 0 for a finite x and NaN otherwise, and OR keeps a NaN.
   const Floats rest = load_part(values + whole, count - whole);

@@ -54,7 +54,7 @@ class FloatConvolution : public Kernel {
   explicit FloatConvolution(Node& node)
       : depthwise_(node.op->code == Op::DEPTHWISE_CONV_2D),
         constant_(node.is_constant(1) && (!node.has_input(2) || node.is_constant(2))),
-        clamp_(clamp_of(fused_activation(node))) {}
+        clamp_(saturating_clamp(node)) {}
 
   void run(Node& node) override {
     const Array& in = node.input(0);

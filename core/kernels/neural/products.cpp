@@ -8,7 +8,7 @@ namespace {
 
 class FloatFullyConnected : public Kernel {
  public:
-  explicit FloatFullyConnected(Node& node) : clamp_(clamp_of(fused_activation(node))) {}
+  explicit FloatFullyConnected(Node& node) : clamp_(saturating_clamp(node)) {}
 
   void run(Node& node) override {
     const Array& in = node.input(0);

@@ -45,7 +45,7 @@ class FloatTransposeConvolution : public Kernel {
     for (std::size_t at = 0; bias != nullptr && at < out.size(); at += channels) {
       simd::accumulate({bias, static_cast<std::size_t>(channels)}, &out[at]);
     }
-    const auto [min, max] = clamp_of(fused_activation(node));
+    const auto [min, max] = saturating_clamp(node);
     simd::clamp(out, min, max, out.data());
   }
 

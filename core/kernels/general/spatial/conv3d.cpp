@@ -23,7 +23,7 @@ VolumeWindow conv3d_window(const Node& node, const Shape& volume, const Array& f
 }
 
 void clamp_result(const Node& node, std::span<float> values) {
-  const Clamp bounds = clamp_of(fused_activation(node));
+  const Clamp bounds = saturating_clamp(node);
   simd::clamp(values, bounds.min, bounds.max, values.data());
 }
 
