@@ -25,13 +25,19 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 reports an overlap inside std::string's own operator+ (GCC bug 105329).
   add_compile_options(-Wno-restrict)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # libstdc++ 12 uses a deprecated function inside std::stable_sort.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
 if(LITELENS_WERROR)
   add_compile_options(-Werror)
 endif()
 if(LITELENS_SANITIZE)
   # A model inside a zip file is read in place, at whatever alignment it has.
   add_compile_options(-fsanitize=${LITELENS_SANITIZE} -fno-sanitize=alignment
-                      -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1)
+                      -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  # Optimizing instrumented code takes longer than the tests then save. Fuzzers run for longer.
+  add_compile_options($<IF:$<BOOL:${LITELENS_FUZZ}>,-O1,-O0>)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${LITELENS_SANITIZE})
 endif()
