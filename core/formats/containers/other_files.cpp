@@ -73,6 +73,10 @@ std::string describe_by_magic(Bytes bytes) {
 
 std::string describe_by_text(Bytes bytes) {
   std::string_view head = as_text(bytes).substr(0, kOtherFileHeadBytes);
+  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) {
+    return "is UTF-16 text, as Windows PowerShell's \">\" writes. If it is a C array, save it as "
+           "UTF-8. A model that was copied that way is ruined: get it again.";
+  }
   if (head.starts_with("\xef\xbb\xbf")) head.remove_prefix(3);
   head.remove_prefix(std::min(head.find_first_not_of(" \t\r\n"), head.size()));
   const std::string lower = ascii_lower(head);

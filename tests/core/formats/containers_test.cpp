@@ -199,6 +199,7 @@ TEST(MistakenFiles, EachIsNamedWithTheNextStep) {
       {"\x10\0\0\0\0\0\0\0{\"w\":{}}"s, "safetensors", "ai_edge_torch"},
       {"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "Git LFS", "git lfs pull"},
       {"\xef\xbb\xbf\n<!DOCTYPE HTML><html>", "web page", "raw"},
+      {"\xff\xfeu\0n\0s\0i\0g\0n\0"s, "UTF-16", "UTF-8"},
       {zip_of({{"notes.txt", ""}}), "no TensorFlow Lite model", "notes.txt"},
       {"just some text", "TFL3", "open the original"}};
   for (const auto& [bytes, what, step] : cases) {
