@@ -27,8 +27,8 @@ class HeatMap : public QWidget {
 
   QRectF cell_rect(Cell cell) const;
 
-  // What is in view, as PNG or SVG. Throws Error.
-  void save_picture(const std::filesystem::path& path) const;
+  // What is in view, under the lines of `caption`, as PNG or SVG. Throws Error.
+  void save_picture(const std::filesystem::path& path, const QString& caption) const;
 
   QSize minimumSizeHint() const override { return {120, 50}; }
 
@@ -60,6 +60,7 @@ class HeatMap : public QWidget {
   void pan(QPointF pixels);
   void view_changed();
   void render();
+  QRectF picture_rect() const;
   void paint_picture(QPainter& painter) const;
   void paint_legend(QPainter& painter, const QRectF& picture) const;
 

@@ -54,11 +54,15 @@ void HeatMap::paintEvent(QPaintEvent* /*event*/) {
   paint_callout(painter, *this, *pointer_, lines.join('\n'));
 }
 
+QRectF HeatMap::picture_rect() const {
+  return cell_rect({})
+      .united(cell_rect({map_.down.size() - 1, map_.across.size() - 1}))
+      .intersected(room());
+}
+
 void HeatMap::paint_picture(QPainter& painter) const {
   painter.fillRect(rect(), colors().surface);
-  const QRectF picture = cell_rect({})
-                             .united(cell_rect({map_.down.size() - 1, map_.across.size() - 1}))
-                             .intersected(room());
+  const QRectF picture = picture_rect();
   painter.save();
   painter.setClipRect(picture);
   for (const auto* image : {&whole_, &part_}) {
@@ -93,11 +97,30 @@ void HeatMap::paint_legend(QPainter& painter, const QRectF& picture) const {
   }
 }
 
-void HeatMap::save_picture(const std::filesystem::path& path) const {
+void HeatMap::save_picture(const std::filesystem::path& path, const QString& caption) const {
   require(whole_.has_value(), "{}: the picture is not drawn yet. Save it once it is shown.",
           path.string());
-  write_picture(path, size(), [this](QPaintDevice& device) {
+  constexpr int kMargin = 8;
+  constexpr int kRoomForCaption = 420;
+  const QRect picture = picture_rect().toAlignedRect();
+  const int beside = width() - qRound(room().width());  // Both margins and the legend.
+  const QStringList lines = caption.split('\n');
+  const int line_height = fontMetrics().lineSpacing();
+  const int top = kMargin + static_cast<int>(lines.size()) * line_height;
+  const QSize page(std::max(picture.width() + beside, kRoomForCaption), top + height());
+  write_picture(path, page, [&](QPaintDevice& device) {
     QPainter painter(&device);
+    painter.fillRect(QRect({}, page), colors().surface);
+    QFont sized_in_pixels = font();
+    sized_in_pixels.setPixelSize(fontInfo().pixelSize());
+    painter.setFont(sized_in_pixels);
+    for (int line = 0; line < lines.size(); ++line) {
+      painter.setPen(line == 0 ? colors().text : colors().muted);
+      painter.drawText(
+          kMargin, kMargin + line * line_height + fontMetrics().ascent(),
+          fontMetrics().elidedText(lines[line], Qt::ElideMiddle, page.width() - 2 * kMargin));
+    }
+    painter.translate(kMargin - picture.left(), top);
     paint_picture(painter);
   });
 }

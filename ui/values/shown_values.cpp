@@ -85,4 +85,24 @@ Interval ShownValues::finite_range(std::int64_t start, std::int64_t count,
   return range.low <= range.high ? range : Interval{};
 }
 
+std::int64_t ShownValues::index_of(Extreme extreme, const Progress& progress) const {
+  constexpr std::int64_t kPiece = 65'536;
+  const double sign = extreme == Extreme::Highest ? 1 : -1;
+  double best = -INFINITY;
+  std::int64_t found = 0;
+  std::vector<double> piece;
+  for (std::int64_t start = 0; start < values.size(); start += kPiece) {
+    progress.step(start, values.size());
+    piece.resize(std::min(kPiece, values.size() - start));
+    values.read(start, piece, reading);
+    for (std::int64_t i = 0; i < std::ssize(piece); ++i) {
+      if (!std::isfinite(piece[i]) || sign * piece[i] <= best) continue;
+      best = sign * piece[i];
+      found = start + i;
+    }
+    if (start % (128 * kPiece) == 0) release_pages();
+  }
+  return found;
+}
+
 }  // namespace litelens::ui

@@ -9,6 +9,8 @@
 
 namespace litelens::ui {
 
+enum class Extreme : std::uint8_t { Lowest, Highest };
+
 // A constant or a captured activation in one reading, with what keeps its bytes alive. A copy can
 // be handed to a background job.
 struct ShownValues {
@@ -40,6 +42,9 @@ struct ShownValues {
 
   // For colouring. Past two million values, of evenly spread runs of them.
   Interval finite_range(std::int64_t start, std::int64_t count, const Progress& progress) const;
+
+  // The first of the lowest or highest finite values; 0 if there is none.
+  std::int64_t index_of(Extreme extreme, const Progress& progress) const;
 };
 
 }  // namespace litelens::ui

@@ -1,5 +1,6 @@
 #include "ui/values/slice.h"
 
+#include <QObject>
 #include <QRegularExpression>
 #include <algorithm>
 #include <numeric>
@@ -81,6 +82,16 @@ QString coordinates_text(const Shape& shape, std::int64_t index) {
   QStringList parts;
   for (const std::int64_t part : coordinates_of(shape, index)) parts << QString::number(part);
   return parts.join(", ");
+}
+
+QString slice_text(const Slice& slice) {
+  QStringList positions;
+  for (int axis = 0; axis < std::ssize(slice.shape()); ++axis) {
+    const bool shown = axis == slice.row_axis() || axis == slice.column_axis();
+    positions << (shown ? ":" : QString::number(slice.position(axis)));
+  }
+  return QObject::tr("[%1] of %2")
+      .arg(positions.join(", "), QString::fromStdString(shape_text(slice.shape())));
 }
 
 std::int64_t parse_index(const Shape& shape, const QString& text) {

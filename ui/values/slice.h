@@ -54,6 +54,9 @@ class Slice {
 // "3, 0, 12" for a row-major index.
 QString coordinates_text(const Shape& shape, std::int64_t index);
 
+// "[3, :, :, 12] of 8×5×5×16"
+QString slice_text(const Slice& slice);
+
 // From one number for each axis, or a single row-major index. Negative ones count from the end, and
 // brackets are ignored. Throws Error with what is wrong.
 std::int64_t parse_index(const Shape& shape, const QString& text);

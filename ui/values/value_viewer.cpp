@@ -25,7 +25,8 @@ ValueViewer::ValueViewer(Document& document, QLayout& strip, QWidget* sample_con
       index_(new QLineEdit),
       value_(new ElidedLabel(100, nullptr)),
       views_(new QActionGroup(this)),
-      tint_job_(document.jobs()) {
+      tint_job_(document.jobs()),
+      search_job_(document.jobs()) {
   create_actions();
   tint_button_ = action_buttons({tint_action_});
   view_buttons_ = action_buttons(views_->actions());
@@ -111,6 +112,7 @@ QList<QAction*> ValueViewer::menu_actions() const {
 
 void ValueViewer::clear() {
   shown_.reset();
+  search_job_.cancel();
   tint_job_.cancel();
   grid_->clear();
   heat_map_->clear();
@@ -123,6 +125,7 @@ void ValueViewer::clear() {
 }
 
 void ValueViewer::show_values(ShownValues values, int tensor, bool is_activation) {
+  search_job_.cancel();
   const Shape& shape = values.values.shape();
   if (std::exchange(is_activation_, is_activation) != is_activation ||
       shape != slice_->slice().shape()) {
@@ -209,6 +212,18 @@ void ValueViewer::go_to(std::int64_t index) {
   grid_->set_current(cell);
 }
 
+void ValueViewer::go_to_extreme(Extreme extreme) {
+  if (!shown_) return;
+  search_job_.start(
+      tr("Searching the values"),
+      [shown = *shown_, extreme](const Progress& progress) {
+        const std::int64_t index = shown.index_of(extreme, progress);
+        shown.model->require_unchanged();
+        return index;
+      },
+      [this](std::int64_t index) { go_to(index); });
+}
+
 void ValueViewer::go_to_typed_index() {
   if (!shown_) return;
   try {
@@ -221,10 +236,13 @@ void ValueViewer::go_to_typed_index() {
 }
 
 void ValueViewer::save_picture() {
+  const QString caption = tensor_title(document_.graph(), tensor_) + "\n" +
+                          (tiles_action_->isChecked() ? qtext(shape_text(slice_->slice().shape()))
+                                                      : slice_text(slice_->slice()));
   ask_to_save_picture(this, document_.suggested_path(fmt::format("_values_{}.png", tensor_)),
-                      [this](const std::filesystem::path& path) {
+                      [this, caption](const std::filesystem::path& path) {
                         refuse_to_overwrite_inputs(document_, path);
-                        heat_map_->save_picture(path);
+                        heat_map_->save_picture(path, caption);
                       });
 }
 

@@ -29,6 +29,9 @@ class ValueViewer : public QWidget {
   void show_values(ShownValues values, int tensor, bool is_activation);
   void clear();
 
+  // Searches all the values in the background, and then goes there.
+  void go_to_extreme(Extreme extreme);
+
   QList<QAction*> menu_actions() const;
 
   QVariantMap save_view() const;
@@ -73,6 +76,7 @@ class ValueViewer : public QWidget {
   QAction* wanted_view_ = nullptr;  // Returns when a tensor has it again.
   QVariantMap restored_;
   Job tint_job_;
+  Job search_job_;
 };
 
 }  // namespace litelens::ui

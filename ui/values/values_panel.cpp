@@ -19,8 +19,8 @@ ValuesPanel::ValuesPanel(Document& document, QWidget* parent)
       chooser_(new TensorChooser),
       sample_(new QSpinBox),
       sample_name_(new ElidedLabel(70, "muted")),
-      lowest_action_(new QAction(tr("Sample with the &Lowest Value"), this)),
-      highest_action_(new QAction(tr("Sample with the High&est Value"), this)),
+      lowest_action_(new QAction(tr("Go to the &Lowest Value"), this)),
+      highest_action_(new QAction(tr("Go to the High&est Value"), this)),
       sample_controls_(control_group({sample_, sample_name_})) {
   setAccessibleName(tr("Values"));
   sample_->setAccessibleName(tr("Sample"));
@@ -35,8 +35,8 @@ ValuesPanel::ValuesPanel(Document& document, QWidget* parent)
 
   connect(chooser_, &TensorChooser::chosen, this, &ValuesPanel::request_refresh);
   connect(sample_, &QSpinBox::valueChanged, this, &ValuesPanel::request_refresh);
-  connect(lowest_action_, &QAction::triggered, this, [this] { go_to_extreme_sample(false); });
-  connect(highest_action_, &QAction::triggered, this, [this] { go_to_extreme_sample(true); });
+  connect(lowest_action_, &QAction::triggered, this, [this] { go_to_extreme(Extreme::Lowest); });
+  connect(highest_action_, &QAction::triggered, this, [this] { go_to_extreme(Extreme::Highest); });
 }
 
 QList<QAction*> ValuesPanel::menu_actions() const {
@@ -62,9 +62,13 @@ void ValuesPanel::refresh(Changes changes) {
   const Tensor* tensor = index != kNone ? &graph.tensors[index] : nullptr;
   const bool computed = tensor != nullptr && !tensor->is_constant();
   show_strip(tensor != nullptr);
-  update_sample_controls(index, computed ? dataset.get() : nullptr);
+  update_sample_controls(computed ? dataset.get() : nullptr);
   const Subject subject =
       computed ? Subject{tensor, dataset, sample_->value() - 1} : Subject{tensor};
+  const bool has_numbers = tensor != nullptr && tensor->type != Type::String;
+  for (QAction* action : {lowest_action_, highest_action_}) {
+    action->setEnabled(has_numbers && (!computed || dataset));
+  }
 
   if (tensor == nullptr) {
     forget();
@@ -105,6 +109,9 @@ void ValuesPanel::present(const Subject& subject, int tensor, ShownValues values
   show_result();
   if (empty_shape_) return viewer_->clear();
   viewer_->show_values(std::move(values), tensor, !subject.tensor->is_constant());
+  if (const auto sought = std::exchange(sought_, {}); sought && sought->first == subject) {
+    viewer_->go_to_extreme(sought->second);
+  }
 }
 
 void ValuesPanel::capture(int tensor, const Subject& subject) {
@@ -126,10 +133,7 @@ void ValuesPanel::capture(int tensor, const Subject& subject) {
       [this, subject, tensor](ShownValues values) { present(subject, tensor, std::move(values)); });
 }
 
-void ValuesPanel::update_sample_controls(int tensor, const Dataset* dataset) {
-  const TensorProfile* row = dataset != nullptr ? document().profile()->find(tensor) : nullptr;
-  lowest_action_->setEnabled(row != nullptr && row->statistics);
-  highest_action_->setEnabled(lowest_action_->isEnabled());
+void ValuesPanel::update_sample_controls(const Dataset* dataset) {
   sample_controls_->setVisible(dataset != nullptr);
   if (dataset == nullptr) return;
   const QSignalBlocker quiet(sample_);
@@ -142,12 +146,27 @@ void ValuesPanel::update_sample_controls(int tensor, const Dataset* dataset) {
       tr("Sample %1 of %2\n%3").arg(sample_->value()).arg(count).arg(sample_name_->text())));
 }
 
-void ValuesPanel::go_to_extreme_sample(bool highest) {
-  const Profile* profile = document().profile();
-  const TensorProfile* row = profile != nullptr ? profile->find(chooser_->tensor()) : nullptr;
-  if (row == nullptr || !row->statistics) return;
-  const std::size_t sample = highest ? row->statistics->max_sample : row->statistics->min_sample;
-  sample_->setValue(static_cast<int>(sample) + 1);
+// An activation's extreme is in one sample, which may have to run first.
+void ValuesPanel::go_to_extreme(Extreme extreme) {
+  const int tensor = chooser_->tensor();
+  if (tensor == kNone || tensor >= std::ssize(document().graph().tensors)) return;
+  Subject subject{&document().graph().tensors[tensor]};
+  if (!subject.tensor->is_constant()) {
+    const Profile* profile = document().profile();
+    const TensorProfile* row = profile != nullptr ? profile->find(tensor) : nullptr;
+    subject.dataset = document().profiling().dataset;
+    subject.sample = sample_->value() - 1;
+    if (row != nullptr && row->statistics) {
+      subject.sample = static_cast<int>(extreme == Extreme::Highest ? row->statistics->max_sample
+                                                                    : row->statistics->min_sample);
+    }
+  }
+  if (subject == shown_) {
+    viewer_->go_to_extreme(extreme);
+  } else {
+    sought_ = {subject, extreme};
+  }
+  if (subject.dataset) sample_->setValue(subject.sample + 1);
 }
 
 }  // namespace litelens::ui

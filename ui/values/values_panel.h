@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/values/inspector_panel.h"
+#include "ui/values/shown_values.h"
 
 class QSpinBox;
 
@@ -9,7 +10,6 @@ namespace litelens::ui {
 class ElidedLabel;
 class TensorChooser;
 class ValueViewer;
-struct ShownValues;
 
 // The values of the selected constant, or of any other tensor for one sample of the last profile's
 // dataset.
@@ -38,8 +38,8 @@ class ValuesPanel : public InspectorPanel {
     bool operator==(const Subject&) const = default;
   };
 
-  void update_sample_controls(int tensor, const Dataset* dataset);
-  void go_to_extreme_sample(bool highest);
+  void update_sample_controls(const Dataset* dataset);
+  void go_to_extreme(Extreme extreme);
   void capture(int tensor, const Subject& subject);
   void present(const Subject& subject, int tensor, ShownValues values);
   void show_result();
@@ -53,7 +53,8 @@ class ValuesPanel : public InspectorPanel {
   QWidget* sample_controls_;
   ValueViewer* viewer_ = nullptr;
   Subject shown_;
-  std::optional<Shape> empty_shape_;  // Of a shown tensor without values.
+  std::optional<std::pair<Subject, Extreme>> sought_;  // Where to go once that is shown.
+  std::optional<Shape> empty_shape_;                   // Of a shown tensor without values.
 };
 
 }  // namespace litelens::ui

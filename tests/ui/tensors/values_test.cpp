@@ -1,3 +1,4 @@
+#include <QAction>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -28,6 +29,17 @@ std::string copy_whole_grid(const QWidget& panel) {
   QTest::keyClick(grid, Qt::Key_A, Qt::ControlModifier);
   QTest::keyClick(grid, Qt::Key_C, Qt::ControlModifier);
   return clipboard_text();
+}
+
+void trigger(const ValuesPanel& panel, const QString& text) {
+  const QList<QAction*> actions = panel.menu_actions();
+  const auto action = std::ranges::find(actions, text, &QAction::iconText);
+  ASSERT_NE(action, actions.end());
+  (*action)->trigger();
+}
+
+bool comes_to_show(const QWidget& panel, const std::string& value) {
+  return QTest::qWaitFor([&] { return current_value(panel) == value; }, 60'000);
 }
 
 class Values : public PanelTest<ValuesPanel> {
@@ -83,6 +95,25 @@ TEST_F(Values, AreReachedByWheelKeysAndIndex) {
   EXPECT_EQ(current_value(panel), "11960");
   go_to("3, 40");
   EXPECT_EQ(current_value(panel), "Axis 1 goes from 0 to 39.");
+}
+
+TEST_F(Values, TheLowestAndHighestAreFoundInAnySlice) {
+  select_tensor(kFilter);
+  trigger(panel, "Go to the Highest Value");
+  EXPECT_TRUE(comes_to_show(panel, "2.75  =  0.25 × 11"));
+  click_button(panel, "Stored Values");
+  trigger(panel, "Go to the Lowest Value");
+  EXPECT_TRUE(QTest::qWaitFor([this] { return current_value(panel).ends_with("× -12"); }, 60'000));
+}
+
+TEST_F(Values, ASavedHeatMapSaysWhatItShows) {
+  select_tensor(kTable);
+  click_button(panel, "Heat Map");
+  wait_for_picture();
+  const TempDir folder;
+  heat_map.save_picture(folder / "map.svg", "<b>x</b>\n" + slice_text(Slice({2, 9, 8}, false)));
+  EXPECT_THAT(read_file(folder / "map.svg"),
+              testing::AllOf(HasSubstr("&lt;b&gt;x"), HasSubstr("[0, :, :] of 2×9×8")));
 }
 
 TEST_F(Values, ABlockIsCopiedForASpreadsheet) {
@@ -175,6 +206,13 @@ TEST(SampleValues, AnActivationIsShownForTheChosenSample) {
   QTest::keyClick(&sample, Qt::Key_Up);
   ASSERT_TRUE(idle());
   EXPECT_EQ(copy_whole_grid(panel), "3\n0\n");
+
+  QTest::keyClick(&sample, Qt::Key_Down);
+  document.select_tensor(in);
+  ASSERT_TRUE(idle());
+  trigger(panel, "Go to the Lowest Value");
+  EXPECT_TRUE(comes_to_show(panel, "-4"));
+  EXPECT_EQ(sample.value(), 2);
 
   std::filesystem::remove(folder / "a.bin");
   QTest::keyClick(&sample, Qt::Key_Down);
