@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QStylePainter>
 #include <QToolButton>
 
 #include "core/base/text.h"
@@ -24,8 +25,25 @@ QToolButton* graph_bar_button(const char* name, const QString& text, const QStri
   return button;
 }
 
+// A plain QComboBox cuts a long text off in mid-letter.
+class ElidingComboBox : public QComboBox {
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QStyleOptionComboBox option;
+    initStyleOption(&option);
+    const QRect field =
+        style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+    option.currentText =
+        fontMetrics().elidedText(option.currentText, Qt::ElideRight, field.width());
+    QStylePainter painter(this);
+    painter.setPen(palette().color(QPalette::Text));
+    painter.drawComplexControl(QStyle::CC_ComboBox, option);
+    painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+  }
+};
+
 QComboBox* graph_bar_choice(const char* name, const QString& title, int characters) {
-  auto* choice = new QComboBox;
+  auto* choice = new ElidingComboBox;
   choice->setObjectName(name);
   choice->setAccessibleName(title);
   choice->setToolTip(title);

@@ -134,6 +134,17 @@ QRectF GraphView::node_rect(int node) const {
   return {camera_.to_screen({box.x, box.y}), camera_.to_screen({box.right(), box.bottom()})};
 }
 
+QRect GraphView::legend_rect() const {
+  QRect box({kLegendMargin, 0}, legend_size(legend_, style_));
+  box.moveTop(height() - kLegendMargin - box.height());
+  if (selected_.node != kNone && node_rect(selected_.node).intersects(box)) {
+    const QRect above = box.translated(0, kLegendMargin - box.top());
+    const QRect across = box.translated(width() - kLegendMargin - box.right() - 1, 0);
+    return node_rect(selected_.node).intersects(above) ? across : above;
+  }
+  return box;
+}
+
 Hit GraphView::hit_at(QPointF screen) const {
   return scene_ ? hit_test(*scene_, marks_, camera_.to_scene(screen), camera_.zoom()) : Hit{};
 }
@@ -163,8 +174,7 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
   if (!scene_) return;
   painter_->paint(painter, marks_, {camera_.window(), camera_.zoom(), selected_, hovered_});
   if (!legend_.empty()) {
-    painter.translate(kLegendMargin,
-                      height() - kLegendMargin - legend_size(legend_, style_).height());
+    painter.translate(legend_rect().topLeft());
     paint_legend(painter, legend_, style_);
   }
   emit painted();

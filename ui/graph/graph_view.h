@@ -55,6 +55,9 @@ class GraphView : public QWidget {
   QRectF node_rect(int node) const;
   Hit hit_at(QPointF screen) const;
 
+  // In the lower left corner, unless the selected node is there.
+  QRect legend_rect() const;
+
  signals:
   void scene_changed();
   void marks_changed();

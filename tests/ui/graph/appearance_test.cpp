@@ -63,6 +63,19 @@ std::vector<std::string> svg_texts(const std::filesystem::path& file) {
   return texts;
 }
 
+TEST_F(GraphLook, TheLegendMakesWayForTheSelectedNode) {
+  open(model_with_a_refusal());
+  color_by(ColorBy::GpuPlacement);
+  const QRect usual = view().legend_rect();
+  document->select_operator(30);
+  Camera camera = view().camera();
+  camera.place(camera.to_scene(rect_of(30).center()), usual.center(), 1);
+  view().set_camera(camera);
+  ASSERT_TRUE(rect_of(30).intersects(usual));
+  EXPECT_FALSE(rect_of(30).intersects(view().legend_rect()));
+  EXPECT_TRUE(view().rect().contains(view().legend_rect()));
+}
+
 TEST_F(GraphLook, HeadersHaveTheirCategorysColourInBothThemes) {
   open(blocks_model(2));
   for (const ThemeMode mode : {ThemeMode::Light, ThemeMode::Dark}) {
