@@ -116,6 +116,7 @@ QWidget* ProfileDialog::make_options_row() {
   threads_->setSpecialValueText(tr("Automatic"));
   threads_->setValue(settings.value("profile/threads", 0).toInt());
   single_pass_ = new QCheckBox(tr("Single pass"), this);
+  single_pass_->setObjectName("single_pass");
   single_pass_->setToolTip(
       tr("Faster. Ranges stay exact; the counts in the bins are approximate."));
   single_pass_->setChecked(mode.value("single_pass").toBool());

@@ -155,14 +155,19 @@ void Menus::make_panels_menu(QMenu* menu) {
   }
 }
 
-// The actions belong to the current tab's panel, which may not exist before the menu opens.
+// The actions belong to the current tab's panel, and are current only while it is in view. Passing
+// the pointer over this menu must not switch panels.
 void Menus::add_panel_actions(QMenu* menu, const PanelKind& kind) {
   conditions_.emplace_back(menu->menuAction(), Condition());
   connect(menu, &QMenu::aboutToShow, this, [this, menu, id = kind.id] {
     menu->clear();
     if (workspace_.current() == nullptr) return;
-    workbench_.show_panel(id);
-    menu->addActions(workbench_.panel(id).menu_actions());
+    const auto* panel = workspace_.current()->built<QWidget>(id);
+    if (panel != nullptr && panel->isVisible()) {
+      menu->addActions(workbench_.panel(id).menu_actions());
+    } else {
+      menu->addAction(tr("&Show This Panel"), this, [this, id] { workbench_.focus_panel(id); });
+    }
   });
   connect(&workspace_, &Workspace::changed, menu, &QMenu::clear);
 }

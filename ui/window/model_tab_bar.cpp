@@ -7,6 +7,11 @@
 #include "ui/window/workspace.h"
 
 namespace litelens::ui {
+namespace {
+
+constexpr QLatin1String kModelSuffix(".tflite");
+
+}  // namespace
 
 ModelTabBar::ModelTabBar(Workspace& workspace, QWidget* parent)
     : QTabBar(parent), workspace_(workspace) {
@@ -46,7 +51,11 @@ void ModelTabBar::follow_workspace() {
     if (close != nullptr) close->setAccessibleName(tr("Close the tab"));
   }
   for (int index = 0; index < count(); ++index) {
-    const QString title = without_mnemonics(title_of(index));
+    // A crowded tab loses its middle, and the end of the stem is what tells f32 from int8.
+    QString title = without_mnemonics(title_of(index));
+    if (title.size() > kModelSuffix.size() && title.endsWith(kModelSuffix)) {
+      title.chop(kModelSuffix.size());
+    }
     if (tabText(index) != title) setTabText(index, title);
     setTabToolTip(index,
                   plain_tooltip(qtext(workspace_.tab(index).document().model().source.label())));

@@ -51,7 +51,7 @@ TEST_F(Desktop, DroppedFilesOpenAsTabsInOrder) {
   ASSERT_TRUE(eventually([&] { return workspace->count() == 2; }));
 
   auto* tabs = visible<QTabBar>("model_tabs");
-  EXPECT_EQ(tabs->tabText(0).toStdString(), "a/m.tflite");
+  EXPECT_EQ(tabs->tabText(0).toStdString(), "a/m");
   EXPECT_EQ(tabs->currentIndex(), 1);
   press("Ctrl+Tab");
   EXPECT_EQ(document().graph().tensors[1].name, "a");
@@ -84,6 +84,15 @@ TEST_F(Desktop, PanelsAreBuiltWhenFirstShown) {
   press("Alt+0");
   ASSERT_NE(tab().built<QWidget>(PanelId::Report), nullptr);
   EXPECT_TRUE(tab().built<QWidget>(PanelId::Report)->isAncestorOf(QApplication::focusWidget()));
+}
+
+TEST_F(Desktop, APanelsMenuLeavesThePanelsAloneUntilAsked) {
+  open(sample_model());
+  const PanelDock& plots = window->workbench().dock(PanelPlace::Plots);
+  emit menu_item({"Panels", "In Values"})->menu()->aboutToShow();
+  EXPECT_EQ(plots.current_panel(), PanelId::Histogram);
+  choose({"Panels", "In Values", "Show This Panel"});
+  EXPECT_EQ(plots.current_panel(), PanelId::Values);
 }
 
 TEST_F(Desktop, ThemeAndDocksAreRememberedUntilReset) {

@@ -147,6 +147,22 @@ TEST_F(Profiling, ImagesNeedAChoiceThatIsPreviewedAndRemembered) {
   EXPECT_EQ(document().profile()->find(0)->min, -1);
 }
 
+TEST_F(Profiling, OptionsThatChangeTheResultStayWithTheirModel) {
+  open(sample_model());
+  ProfileDialog* dialog = open_dialog();
+  click("random");
+  click("single_pass");
+  click("run", dialog);
+  wait_for(ProfileState::Finished);
+  dialog = open_dialog();
+  EXPECT_TRUE(visible<QAbstractButton>("single_pass")->isChecked());
+  dialog->reject();
+
+  open(sample_quantized_model());
+  open_dialog();
+  EXPECT_FALSE(visible<QAbstractButton>("single_pass")->isChecked());
+}
+
 TEST_F(Profiling, OperatorsThatCannotRunAreListedInTheDialog) {
   test::ModelBuilder builder;
   const int in = builder.input("in", Type::Float32, {1, 4});
