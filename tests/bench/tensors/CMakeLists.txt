@@ -1,5 +1,5 @@
 if(LITELENS_WINDOW)
-  add_executable(bench_tensors tensors_bench.cpp)
+  add_executable(bench_tensors EXCLUDE_FROM_ALL tensors_bench.cpp)
   target_link_libraries(bench_tensors PRIVATE litelens_ui_values)
-  set_target_properties(bench_tensors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  set_target_properties(bench_tensors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 endif()

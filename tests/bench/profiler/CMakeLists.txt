@@ -1,3 +1,0 @@
-add_executable(bench_live_profile live_profile.cpp)
-target_link_libraries(bench_live_profile PRIVATE litelens_profile litelens_formats)
-set_target_properties(bench_live_profile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
