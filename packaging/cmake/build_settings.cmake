@@ -46,6 +46,11 @@ if(LITELENS_FUZZ)
   add_compile_definitions(LITELENS_FUZZING)
 endif()
 add_link_options(LINKER:--as-needed)
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=mold LITELENS_HAS_MOLD)
+if(LITELENS_HAS_MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 set(LITELENS_STANDARD_HEADERS
@@ -68,6 +73,10 @@ function(litelens_add_sources target folder)
   list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                                     SKIP_PRECOMPILE_HEADERS ON)
+  if(LITELENS_SANITIZE)
+    # Unless they are inlined, Highway's one-instruction functions make the tests crawl.
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O1)
+  endif()
 endfunction()
 
 # Declares the current folder as the library litelens_<name>, resting on the given libraries.
