@@ -10,9 +10,11 @@ namespace {
 
 using namespace testing;
 
-const InputSpec kPair{"x", Type::Float32, {1, 2}};
-const InputSpec kQuantizedPair{
-    .name = "q", .type = Type::Int8, .shape = {1, 2}, .scale = 0.5F, .zero_point = 10};
+InputSpec float_pair() { return {"x", Type::Float32, {1, 2}}; }
+
+InputSpec quantized_pair() {
+  return {.name = "q", .type = Type::Int8, .shape = {1, 2}, .scale = 0.5F, .zero_point = 10};
+}
 
 TEST(Dataset, ByteSizedSampleForFloatInputIsExplained) {
   const TempDir folder;
@@ -34,7 +36,7 @@ TEST(Dataset, WalksClassFoldersInOrderAndCountsWhatItSkips) {
     folder.write(stray, "stray");
   }
   std::filesystem::create_directory_symlink(folder.path(), folder / "cat/loop");
-  const Dataset dataset = dataset_at(kPair, {folder.path()});
+  const Dataset dataset = dataset_at(float_pair(), {folder.path()});
   ASSERT_EQ(dataset.size(), 3U);
   EXPECT_THAT(stored_values(dataset, 0), ElementsAre(1, 2));
   EXPECT_THAT(stored_values(dataset, 2), ElementsAre(5, 6));
@@ -47,12 +49,15 @@ TEST(Dataset, EmptyMissingAndUnequalFoldersAreErrors) {
   folder.write("empty/README.md", "");
   for (const char* name : {"a/1.bin", "a/2.bin", "b/1.bin"})
     folder.write(name, raw_of<float>({1, 2}));
-  EXPECT_THAT(error_of([&] { dataset_at(kPair, {folder / "empty"}); }),
+  EXPECT_THAT(error_of([&] { dataset_at(float_pair(), {folder / "empty"}); }),
               HasSubstr("holds no samples"));
-  EXPECT_THAT(error_of([&] { dataset_at(kPair, {folder / "none"}); }), HasSubstr("does not exist"));
-  EXPECT_THAT(
-      error_of([&] { Dataset({kPair, kPair}, {.sources = {{folder / "a"}, {folder / "b"}}}); }),
-      AllOf(HasSubstr("2 samples"), HasSubstr("1 sample ")));
+  EXPECT_THAT(error_of([&] { dataset_at(float_pair(), {folder / "none"}); }),
+              HasSubstr("does not exist"));
+  EXPECT_THAT(error_of([&] {
+                Dataset({float_pair(), float_pair()},
+                        {.sources = {{folder / "a"}, {folder / "b"}}});
+              }),
+              AllOf(HasSubstr("2 samples"), HasSubstr("1 sample ")));
 }
 
 TEST(Dataset, OneUnknownDimensionComesFromEachFilesSize) {
@@ -74,18 +79,19 @@ TEST(Dataset, QuantizedInputTakesItsOwnTypeOrFloat32) {
   const TempDir folder;
   folder.write("a.bin", raw_of<std::int8_t>({-3, 4}));
   folder.write("b.bin", raw_of<float>({-1.25F, 1000}));
-  const Dataset dataset = dataset_at(kQuantizedPair, {folder.path()});
+  const Dataset dataset = dataset_at(quantized_pair(), {folder.path()});
   EXPECT_THAT(stored_values(dataset, 0), ElementsAre(-3, 4));
   EXPECT_THAT(stored_values(dataset, 1), ElementsAre(7, 127));
-  EXPECT_THAT(real_values(convert_sample(sample_of(dataset), kQuantizedPair, kPair), kPair),
-              ElementsAre(-6.5, -3));
+  EXPECT_THAT(
+      real_values(convert_sample(sample_of(dataset), quantized_pair(), float_pair()), float_pair()),
+      ElementsAre(-6.5, -3));
 }
 
 TEST(Dataset, SampleThatVanishesOrChangesIsNamed) {
   const TempDir folder;
   const auto first = folder.write("a.bin", raw_of<float>({1, 2}));
   const auto second = folder.write("b.bin", raw_of<float>({1, 2}));
-  const Dataset dataset = dataset_at(kPair, {folder.path()});
+  const Dataset dataset = dataset_at(float_pair(), {folder.path()});
   EXPECT_THAT(error_of([&] { dataset.refuse_to_overwrite(first); }),
               HasSubstr("overwrite a sample"));
   std::filesystem::remove(first);
@@ -116,7 +122,7 @@ TEST(Dataset, RandomDataKeepsItsRangeAndRepeats) {
   EXPECT_NE(stored_values(floats, 1), stored_values(floats, 2));
   EXPECT_THAT(stored_values(Dataset({{"ids", Type::Int32, {500}}}, request)),
               AllOf(Each(AllOf(Ge(-2), Le(5))), Contains(-2), Contains(5)));
-  EXPECT_THAT(error_of([] { Dataset({kPair}, {.random = RandomData{3, 2, 1}}); }),
+  EXPECT_THAT(error_of([] { Dataset({float_pair()}, {.random = RandomData{3, 2, 1}}); }),
               HasSubstr("minimum"));
 }
 
@@ -155,9 +161,9 @@ TEST(Binding, ShapesAreReadAsPeopleWriteThem) {
 TEST(Serialize, WritesPreparedSamplesInOrder) {
   const TempDir folder;
   const auto stack = folder.write("in.npy", npy_of("<f4", "(2, 2)", raw_of<float>({1, 2, 3, 4})));
-  const Dataset dataset = dataset_at(kQuantizedPair, {stack});
+  const Dataset dataset = dataset_at(quantized_pair(), {stack});
   EXPECT_THAT(serialize_dataset(dataset, folder / "out"), ElementsAre(folder / "out"));
-  const Dataset written = dataset_at(kQuantizedPair, {folder / "out"});
+  const Dataset written = dataset_at(quantized_pair(), {folder / "out"});
   EXPECT_THAT(written.description(0), EndsWith("2 raw files"));
   EXPECT_THAT(stored_values(written, 1), ElementsAre(16, 18));
   EXPECT_THAT(error_of([&] { serialize_dataset(dataset, folder / "out"); }),
@@ -168,7 +174,7 @@ TEST(Serialize, FailureLeavesNothing) {
   const TempDir folder;
   folder.write("in/a.bin", raw_of<float>({1, 2}));
   const auto last = folder.write("in/b.bin", raw_of<float>({1, 2}));
-  const Dataset dataset = dataset_at(kPair, {folder / "in"});
+  const Dataset dataset = dataset_at(float_pair(), {folder / "in"});
   std::filesystem::remove(last);
   EXPECT_THAT(error_of([&] { serialize_dataset(dataset, folder / "out"); }), HasSubstr("b.bin"));
   EXPECT_FALSE(std::filesystem::exists(folder / "out"));
@@ -228,7 +234,7 @@ TEST(Dataset, SamplesComeInTheByteOrderOfTheirWholePaths) {
   const TempDir folder;
   for (const char* name : {"a/1.bin", "a-b/1.bin", "a.bin"})
     folder.write(name, raw_of<float>({1, 2}));
-  const Dataset dataset = dataset_at(kPair, {folder.path()});
+  const Dataset dataset = dataset_at(float_pair(), {folder.path()});
   EXPECT_EQ(dataset.sample_name(0), "a-b/1.bin");
   EXPECT_EQ(dataset.sample_name(2), "a/1.bin");
 }
@@ -237,7 +243,7 @@ TEST(Serialize, RefusesAFolderInsideTheDataset) {
   const TempDir folder;
   folder.write("in/a.bin", raw_of<float>({1, 2}));
   std::filesystem::create_directory_symlink(folder / "in", folder / "link");
-  const Dataset dataset = dataset_at(kPair, {folder / "in"});
+  const Dataset dataset = dataset_at(float_pair(), {folder / "in"});
   for (const char* output : {"in/new/raw", "link/new"}) {
     EXPECT_THAT(error_of([&] { serialize_dataset(dataset, folder / output); }),
                 HasSubstr("inside the dataset"));

@@ -36,7 +36,7 @@ std::string with_orientation(std::string jpeg, std::uint16_t orientation) {
   return jpeg.insert(2, "\xff\xe1" + std::string{0, static_cast<char>(exif.size() + 2)} + exif);
 }
 
-const Image kColours{2, 2, 3, {255, 0, 0, 0, 255, 0, 0, 0, 255, 51, 102, 204}};
+Image four_colours() { return {2, 2, 3, {255, 0, 0, 0, 255, 0, 0, 0, 255, 51, 102, 204}}; }
 
 class Media : public Test {
  protected:
@@ -57,11 +57,11 @@ class Media : public Test {
 
 TEST_F(Media, EveryImageFormatDecodesAndFailsWhenCutShort) {
   for (const auto format : {ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Jpeg}) {
-    const std::string file = encoded(kColours, format);
+    const std::string file = encoded(four_colours(), format);
     const auto pixels = decode_image(bytes_of(file), 3).pixels;
     ASSERT_EQ(pixels.size(), 12U);
     for (std::size_t at = 0; at < 12; ++at) {
-      EXPECT_NEAR(pixels[at], kColours.pixels[at], format == ImageFormat::Jpeg ? 4 : 0);
+      EXPECT_NEAR(pixels[at], four_colours().pixels[at], format == ImageFormat::Jpeg ? 4 : 0);
     }
     for (std::size_t size = 0; size + 24 < file.size(); size += 3) {
       EXPECT_THROW(decode_image(bytes_of(file).first(size), 3), Error) << size;
@@ -83,32 +83,33 @@ TEST_F(Media, ExifOrientationTurnsThePictureUpright) {
 }
 
 TEST_F(Media, PixelScalingIsNeverGuessed) {
-  EXPECT_THROW(prepared(kColours, colour_, {}), NormalizationNeeded);
+  EXPECT_THROW(prepared(four_colours(), colour_, {}), NormalizationNeeded);
   InputSpec described = colour_;
   described.normalization = {{51}, {51}};
-  EXPECT_THAT(prepared(kColours, described, {}),
+  EXPECT_THAT(prepared(four_colours(), described, {}),
               ElementsAre(4, -1, -1, -1, 4, -1, -1, -1, 4, 0, 1, 3));
-  EXPECT_EQ(prepared(kColours, described, {PixelRange::ZeroTo255})[11], 204);
+  EXPECT_EQ(prepared(four_colours(), described, {PixelRange::ZeroTo255})[11], 204);
 }
 
 TEST_F(Media, PixelsFollowTheChosenRangeOrderAndLayout) {
-  EXPECT_NEAR(prepared(kColours, colour_, {PixelRange::ZeroToOne})[9], 0.2, 1e-7);
-  EXPECT_NEAR(prepared(kColours, colour_, {PixelRange::MinusOneToOne})[9], -0.6, 1e-7);
-  EXPECT_NEAR(prepared(kColours, colour_, {PixelRange::ImageNet})[11], (0.8 - 0.406) / 0.225, 1e-6);
-  EXPECT_NEAR(prepared(kColours, colour_, {.range = PixelRange::ImageNet, .bgr = true})[9],
+  EXPECT_NEAR(prepared(four_colours(), colour_, {PixelRange::ZeroToOne})[9], 0.2, 1e-7);
+  EXPECT_NEAR(prepared(four_colours(), colour_, {PixelRange::MinusOneToOne})[9], -0.6, 1e-7);
+  EXPECT_NEAR(prepared(four_colours(), colour_, {PixelRange::ImageNet})[11], (0.8 - 0.406) / 0.225,
+              1e-6);
+  EXPECT_NEAR(prepared(four_colours(), colour_, {.range = PixelRange::ImageNet, .bgr = true})[9],
               (0.8 - 0.406) / 0.225, 1e-6);
-  EXPECT_THAT(prepared(kColours, {"x", Type::Float32, {1, 3, 2, 2}},
+  EXPECT_THAT(prepared(four_colours(), {"x", Type::Float32, {1, 3, 2, 2}},
                        {PixelRange::Custom, {{0, 1, 2}, {1}}, true}),
               ElementsAre(0, 0, 255, 204, -1, 254, -1, 101, 253, -2, -2, 49));
   const InputSpec quantized{
       .type = Type::Int8, .shape = colour_.shape, .scale = 0.01F, .zero_point = -50};
-  EXPECT_EQ(prepared(kColours, quantized, {PixelRange::ZeroToOne})[11], 30);
-  EXPECT_EQ(prepared(kColours, quantized, {PixelRange::Stored})[11], 76);
+  EXPECT_EQ(prepared(four_colours(), quantized, {PixelRange::ZeroToOne})[11], 30);
+  EXPECT_EQ(prepared(four_colours(), quantized, {PixelRange::Stored})[11], 76);
 }
 
 TEST_F(Media, GreyAndAlphaBecomeTheInputsChannels) {
   const ImageOptions plain{PixelRange::ZeroTo255};
-  EXPECT_THAT(prepared(kColours, {"x", Type::Float32, {1, 2, 2}}, plain),
+  EXPECT_THAT(prepared(four_colours(), {"x", Type::Float32, {1, 2, 2}}, plain),
               ElementsAre(76, 150, 29, 98));
   EXPECT_THAT(prepared({1, 1, 2, {9, 0}}, colour_, plain), AllOf(SizeIs(12), Each(9)));
   EXPECT_EQ(prepared({1, 1, 4, {1, 2, 3, 40}}, {"x", Type::Float32, {1, 2, 2, 4}}, plain)[3], 40);
