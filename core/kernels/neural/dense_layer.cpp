@@ -4,6 +4,22 @@
 
 namespace litelens {
 
+bool DenseLayer::run_packed(const Weights& weights, Clamp clamp, std::int64_t rows,
+                            const float* input, std::span<float> out) {
+  const auto pack = [&](auto& layer) {
+    if (layer) return;
+    layer.emplace(weights.inputs, weights.outputs, weights.values, weights.inputs_first,
+                  weights.bias);
+  };
+  if (rows >= 4 && simd::PackedLayer::suits_this_cpu()) {
+    pack(wide_);
+    return wide_->run(rows, input, clamp.min, clamp.max, out.data());
+  }
+  pack(packed_);
+  packed_->run(rows, input, out.data());
+  return simd::clamp_if_finite(out, clamp.min, clamp.max);
+}
+
 void DenseLayer::run(const Weights& weights, Clamp clamp, std::int64_t rows, const float* input,
                      float* output) {
   const std::int64_t outputs = weights.outputs;
@@ -11,11 +27,7 @@ void DenseLayer::run(const Weights& weights, Clamp clamp, std::int64_t rows, con
   if (out.empty()) return;
   // With few rows, reading the weights is the whole cost: unpacked, all threads share one copy.
   if (weights.constant && weights.inputs > 0 && (rows >= 4 || weights.inputs_first)) {
-    if (!packed_) {
-      packed_.emplace(weights.inputs, outputs, weights.values, weights.inputs_first, weights.bias);
-    }
-    packed_->run(rows, input, output);
-    if (simd::clamp_if_finite(out, clamp.min, clamp.max)) return;
+    if (run_packed(weights, clamp, rows, input, out)) return;
   }
   simd::matmul(input, weights.values, !weights.inputs_first, rows, weights.inputs, outputs, output);
   if (weights.bias == nullptr) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/kernels/activation.h"
+#include "core/kernels/math/packed_layer.h"
 #include "core/kernels/xnnpack/operators.h"
 
 namespace litelens {
@@ -23,6 +24,11 @@ class DenseLayer {
            float* output);
 
  private:
+  // False if a sum was NaN or infinite.
+  bool run_packed(const Weights& weights, Clamp clamp, std::int64_t rows, const float* input,
+                  std::span<float> out);
+
+  std::optional<simd::PackedLayer> wide_;
   std::optional<xnnpack::FullyConnected> packed_;
 };
 

@@ -1,1 +1,1 @@
-litelens_test(runtime litelens_runtime)
+litelens_test(runtime litelens_runtime hwy::hwy)
