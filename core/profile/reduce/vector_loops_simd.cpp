@@ -1,6 +1,7 @@
 #include "core/profile/reduce/vector_loops.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
@@ -96,9 +97,11 @@ HWY_INLINE hn::Vec<Integers> counter_of_lane() {
   return hn::And(hn::Iota(di, 0), hn::Set(di, kCountersPerBin - 1));
 }
 
-HWY_NOINLINE void settle_exactly(const float* values, std::size_t count, const EqualBins& bins,
+// `lanes` has a bit for each value to settle.
+HWY_NOINLINE void settle_exactly(const float* values, unsigned lanes, const EqualBins& bins,
                                  std::int32_t* block) {
-  for (std::size_t at = 0; at < count; ++at) {
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const std::size_t at = std::countr_zero(lanes);
     block[at] =
         static_cast<std::int32_t>(bins.bin_of(values[at]) * kCountersPerBin + at % kCountersPerBin);
   }
@@ -137,8 +140,11 @@ void count_equal_bins_here(const float* values, std::size_t count, const EqualBi
       const FloatVector rounded = hn::Add(centred, magic);
       hn::Store(hn::Add(hn::ShiftLeft<2>(hn::BitCast(di, rounded)), offset), di, block + lane);
       const FloatVector from_centre = hn::Abs(hn::Sub(centred, hn::Sub(rounded, magic)));
-      if (HWY_UNLIKELY(!hn::AllTrue(d, hn::Lt(from_centre, sure)))) {
-        settle_exactly(values + at + lane, lanes, bins, block + lane);
+      const auto settled = hn::Lt(from_centre, sure);
+      if (HWY_UNLIKELY(!hn::AllTrue(d, settled))) {
+        std::uint8_t bits[8] = {};
+        hn::StoreMaskBits(d, hn::Not(settled), bits);
+        settle_exactly(values + at + lane, bits[0] | (bits[1] << 8U), bins, block + lane);
       }
     }
     raise_counters(block, counters);
