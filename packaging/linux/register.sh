@@ -4,6 +4,10 @@
 set -eu
 prefix=$(cd "$(dirname "$0")" && pwd)
 data=${XDG_DATA_HOME:-$HOME/.local/share}
+if ! command -v update-mime-database >/dev/null; then
+  echo "update-mime-database is missing. Install the package shared-mime-info and try again." >&2
+  exit 2
+fi
 
 for file in mime/packages/litelens.xml icons/hicolor/scalable/apps/litelens.svg; do
   install -D -m 644 "$prefix/share/$file" "$data/$file"
