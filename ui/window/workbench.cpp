@@ -3,7 +3,6 @@
 #include <QApplication>
 #include <QHideEvent>
 #include <QKeyEvent>
-#include <QLineEdit>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QVBoxLayout>
@@ -83,10 +82,10 @@ Workbench::Workbench(QWidget* parent)
   qApp->installEventFilter(this);
 }
 
-// On X11 a text field takes Ctrl+E for "end of line", which would keep it from exporting.
+// On X11 a text or number field takes Ctrl+E for "end of line", which would keep it from exporting.
 bool Workbench::eventFilter(QObject* watched, QEvent* event) {
   if (event->type() != QEvent::ShortcutOverride) return false;
-  const auto* field = qobject_cast<QLineEdit*>(watched);
+  const auto* field = qobject_cast<QWidget*>(watched);
   return field != nullptr && isAncestorOf(field) &&
          static_cast<QKeyEvent*>(event)->keyCombination() == (Qt::CTRL | Qt::Key_E);
 }
@@ -193,7 +192,8 @@ void Workbench::restore_layout() {
   const QSettings settings;
   waiting_layout_ = settings.value(kDocksKey).toByteArray();
   for (const PanelKind& kind : panel_kinds()) {
-    if (kind.place == PanelPlace::Center) continue;
+    // No comparison outlives the program, so that panel would come back empty.
+    if (kind.place == PanelPlace::Center || kind.id == PanelId::Compare) continue;
     if (settings.value(panel_setting_key(dock(kind.place))).toString() == kind.key) {
       dock(kind.place).set_current_panel(kind.id);
     }

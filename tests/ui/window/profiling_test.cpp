@@ -226,6 +226,17 @@ TEST_F(Profiling, TheDialogSavesPreparedSamplesAndTheMenuTheirStatistics) {
             document().profile()->samples);
 }
 
+TEST_F(Profiling, NoFieldKeepsTheExportShortcutForItself) {
+  profile_the_sample();
+  press("Alt+8");
+  ASSERT_TRUE(eventually([&] { return visible<QSpinBox>() != nullptr; }));
+  for (QWidget* field : std::array<QWidget*, 2>{visible<QSpinBox>(), visible<QLineEdit>()}) {
+    // Off screen, Ctrl+E is bound to nothing, so only the filter's answer can be seen.
+    QKeyEvent claim(QEvent::ShortcutOverride, Qt::Key_E, Qt::ControlModifier);
+    EXPECT_TRUE(static_cast<QObject&>(window->workbench()).eventFilter(field, &claim));
+  }
+}
+
 TEST_F(Profiling, ClosingAsksAboutAProfileThatWasNotExported) {
   profile_the_sample();
   answer_question("Cancel");
