@@ -28,7 +28,8 @@ InputForm::InputForm(const InputSpec& input, std::filesystem::path folder, QWidg
       plain_label(qtext(input.name.empty() ? input_label(input) : input.name), this, "heading");
   name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   name->setToolTip(plain_tooltip(qtext(input_label(input))));
-  QLabel* size = plain_label(qtext(sample_size_text(input)), this, "muted");
+  QLabel* size =
+      plain_label(qtext(sample_size_text(input)).replace(", or ", ",\nor "), this, "muted");
   size->setWordWrap(true);
   form_->addRow(name);
   form_->addRow(size);

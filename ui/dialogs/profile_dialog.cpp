@@ -68,7 +68,8 @@ ProfileDialog::ProfileDialog(Document& document, QWidget* parent)
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(18, 16, 18, 16);
   layout->setSpacing(12);
-  layout->addWidget(form_row(this, {title, graph_}, title));
+  layout->addWidget(title);
+  layout->addWidget(graph_);
   layout->addWidget(refusals_);
   layout->addWidget(form_, 1);
   layout->addWidget(make_options_row());
