@@ -34,6 +34,7 @@ void row_times_rows(const float* a, const float* b, std::size_t k, std::size_t n
 #pragma GCC unroll 8
       for (std::size_t r = 0; r < kRows; ++r) {
         totals[r] = hn::MulAdd(x, hn::LoadU(d, rows[r] + i), totals[r]);
+        __builtin_prefetch(b + (first + kRows) * k + i * kRows + r * kFloatLanes);
       }
     }
 #pragma GCC unroll 8

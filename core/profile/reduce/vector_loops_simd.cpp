@@ -75,21 +75,49 @@ FloatScan scan(const float* values, std::size_t count) {
   return result;
 }
 
-// Counters are found for a block by vector code, then raised one by one. The block is short, so
-// that the processor overlaps the two.
 constexpr std::size_t kBlock = 64;
+constexpr std::size_t kLanes = hn::MaxLanes(Floats());
 static_assert(kCountersPerBin == 4, "bins are shifted by 2");
 
-HWY_INLINE void raise_counters(const std::int32_t* block, std::uint32_t* counters) {
-  // Without this the compiler would pick each index out of its vector, which is slower than a load.
-  asm volatile("" ::"r"(block) : "memory");
+template <std::size_t kCount>
+HWY_INLINE void raise_counters(const std::int32_t* found, std::uint32_t* counters) {
 #pragma GCC unroll 32
-  for (std::size_t at = 0; at < kBlock; at += 2) {
+  for (std::size_t at = 0; at < kCount; at += 2) {
     std::uint64_t pair = 0;
-    std::memcpy(&pair, block + at, sizeof(pair));
+    std::memcpy(&pair, found + at, sizeof(pair));
     ++counters[static_cast<std::uint32_t>(pair)];
     ++counters[pair >> 32];
   }
+}
+
+// `find` gives the counters of one vector, and `mend` may correct those of a block. They are raised
+// one by one, two blocks later, so that raising never waits for the vector code.
+// Returns how many values were counted.
+template <class Find, class Mend>
+HWY_INLINE std::size_t count_in_blocks(std::span<const float> values, std::uint32_t* counters,
+                                       Find find, Mend mend) {
+  constexpr std::size_t kLag = 2 * kBlock;
+  constexpr std::size_t kRun = 16;
+  const std::size_t whole = values.size() - values.size() % kBlock;
+  HWY_ALIGN std::int32_t ring[kLag];
+  for (std::size_t at = 0; at < whole; at += kBlock) {
+    const float* from = values.data() + at;
+    std::int32_t* found = ring + at % kLag;
+#pragma GCC unroll 4
+    for (std::size_t run = 0; run < kBlock; run += kRun) {
+      if (at >= kLag) raise_counters<kRun>(found + run, counters);
+      __builtin_prefetch(from + run + 8 * kBlock);
+#pragma GCC unroll 4
+      for (std::size_t lane = run; lane < run + kRun; lane += kLanes) {
+        hn::Store(find(from + lane), Integers(), found + lane);
+      }
+    }
+    mend(from, found);
+  }
+  for (std::size_t at = 0; at < std::min(whole, kLag); at += kBlock) {
+    raise_counters<kBlock>(ring + at, counters);
+  }
+  return whole;
 }
 
 HWY_INLINE hn::Vec<Integers> counter_of_lane() {
@@ -99,10 +127,10 @@ HWY_INLINE hn::Vec<Integers> counter_of_lane() {
 
 // `lanes` has a bit for each value to settle.
 HWY_NOINLINE void settle_exactly(const float* values, unsigned lanes, const EqualBins& bins,
-                                 std::int32_t* block) {
+                                 std::int32_t* found) {
   for (; lanes != 0; lanes &= lanes - 1) {
     const std::size_t at = std::countr_zero(lanes);
-    block[at] =
+    found[at] =
         static_cast<std::int32_t>(bins.bin_of(values[at]) * kCountersPerBin + at % kCountersPerBin);
   }
 }
@@ -119,7 +147,6 @@ void count_equal_bins_here(const float* values, std::size_t count, const EqualBi
                            std::uint32_t* counters) {
   const Floats d;
   const Integers di;
-  const std::size_t lanes = hn::Lanes(d);
   const auto bin_count = static_cast<float>(bins.count());
   const FloatVector low = hn::Set(d, bins.low());
   const FloatVector slope = hn::Set(d, static_cast<float>(bins.slope()));
@@ -129,26 +156,30 @@ void count_equal_bins_here(const float* values, std::size_t count, const EqualBi
   // Adding 2^23 rounds to a whole number and leaves it in the low bits.
   const FloatVector magic = hn::Set(d, 0x1p23F);
   const auto offset = hn::Sub(counter_of_lane(), hn::ShiftLeft<2>(hn::BitCast(di, magic)));
-  HWY_ALIGN std::int32_t block[kBlock];
-  std::size_t at = 0;
-  for (; at + kBlock <= count; at += kBlock) {
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < kBlock; lane += lanes) {
-      const FloatVector raw =
-          hn::MulAdd(hn::Sub(hn::LoadU(d, values + at + lane), low), slope, minus_half);
-      const FloatVector centred = hn::Min(hn::Max(raw, hn::Zero(d)), last);
-      const FloatVector rounded = hn::Add(centred, magic);
-      hn::Store(hn::Add(hn::ShiftLeft<2>(hn::BitCast(di, rounded)), offset), di, block + lane);
-      const FloatVector from_centre = hn::Abs(hn::Sub(centred, hn::Sub(rounded, magic)));
-      const auto settled = hn::Lt(from_centre, sure);
-      if (HWY_UNLIKELY(!hn::AllTrue(d, settled))) {
-        std::uint8_t bits[8] = {};
-        hn::StoreMaskBits(d, hn::Not(settled), bits);
-        settle_exactly(values + at + lane, bits[0] | (bits[1] << 8U), bins, block + lane);
-      }
+  const auto position = [&](const float* from) HWY_ATTR {
+    const FloatVector raw = hn::MulAdd(hn::Sub(hn::LoadU(d, from), low), slope, minus_half);
+    return hn::Min(hn::Max(raw, hn::Zero(d)), last);
+  };
+  const auto from_centre = [&](FloatVector place) HWY_ATTR {
+    return hn::Abs(hn::Sub(place, hn::Sub(hn::Add(place, magic), magic)));
+  };
+  FloatVector farthest = hn::Zero(d);
+  const auto find = [&](const float* from) HWY_ATTR {
+    const FloatVector place = position(from);
+    farthest = hn::Max(farthest, from_centre(place));
+    return hn::Add(hn::ShiftLeft<2>(hn::BitCast(di, hn::Add(place, magic))), offset);
+  };
+  const auto mend = [&](const float* from, std::int32_t* found) HWY_ATTR {
+    const bool all_sure = hn::AllTrue(d, hn::Lt(farthest, sure));
+    farthest = hn::Zero(d);
+    if (HWY_LIKELY(all_sure)) return;
+    for (std::size_t lane = 0; lane < kBlock; lane += kLanes) {
+      std::uint8_t bits[8] = {};
+      hn::StoreMaskBits(d, hn::Ge(from_centre(position(from + lane)), sure), bits);
+      settle_exactly(from + lane, bits[0] | (bits[1] << 8U), bins, found + lane);
     }
-    raise_counters(block, counters);
-  }
+  };
+  std::size_t at = count_in_blocks({values, count}, counters, find, mend);
   for (; at < count; ++at) ++counters[bins.bin_of(values[at]) * kCountersPerBin];
 }
 
@@ -158,18 +189,13 @@ void count_scaled_bins_here(const float* values, std::size_t count, float scale,
   const Integers di;
   const FloatVector factor = hn::Set(d, scale);
   const auto offset = hn::Sub(counter_of_lane(), hn::ShiftLeft<2>(hn::Set(di, first)));
-  HWY_ALIGN std::int32_t block[kBlock];
-  std::size_t at = 0;
-  for (; at + kBlock <= count; at += kBlock) {
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < kBlock; lane += hn::Lanes(d)) {
-      const FloatVector value = hn::LoadU(d, values + at + lane);
-      const auto below = hn::BitCast(di, hn::VecFromMask(d, hn::Lt(value, hn::Zero(d))));
-      const auto bin = hn::Add(hn::ConvertTo(di, hn::Mul(value, factor)), below);
-      hn::Store(hn::Add(hn::ShiftLeft<2>(bin), offset), di, block + lane);
-    }
-    raise_counters(block, counters);
-  }
+  const auto find = [&](const float* from) HWY_ATTR {
+    const FloatVector value = hn::LoadU(d, from);
+    const auto below = hn::BitCast(di, hn::VecFromMask(d, hn::Lt(value, hn::Zero(d))));
+    const auto bin = hn::Add(hn::ConvertTo(di, hn::Mul(value, factor)), below);
+    return hn::Add(hn::ShiftLeft<2>(bin), offset);
+  };
+  std::size_t at = count_in_blocks({values, count}, counters, find, [](auto, auto) {});
   for (; at < count; ++at) {
     const std::int32_t bin =
         static_cast<std::int32_t>(values[at] * scale) - (values[at] < 0 ? 1 : 0);
