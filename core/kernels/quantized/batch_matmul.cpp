@@ -1,9 +1,9 @@
 #include <numeric>
 
 #include "core/kernels/broadcast.h"
-#include "core/kernels/general/support/strided.h"
 #include "core/kernels/quantized/families.h"
 #include "core/kernels/quantized/layer.h"
+#include "core/kernels/support/strided.h"
 
 namespace litelens::quantized {
 namespace {

@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "core/kernels/broadcast.h"
-#include "core/kernels/general/support/strided.h"
 #include "core/kernels/quantized/families.h"
 #include "core/kernels/quantized/steps.h"
+#include "core/kernels/support/strided.h"
 
 namespace litelens::quantized {
 namespace {

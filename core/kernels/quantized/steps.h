@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "core/kernels/activation.h"
-#include "core/kernels/general/support/operands.h"
 #include "core/kernels/quantized/integer_math.h"
+#include "core/kernels/support/operands.h"
 
 // Between a node's arrays and the integer loops.
 namespace litelens::quantized {

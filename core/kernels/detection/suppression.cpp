@@ -1,0 +1,84 @@
+// Non-maximum suppression, hard and soft.
+#include <cmath>
+#include <queue>
+
+#include "core/kernels/detection/box.h"
+#include "core/kernels/families.h"
+#include "core/kernels/support/operands.h"
+
+namespace litelens::general {
+namespace {
+
+struct NmsCandidate {
+  std::int32_t index = 0;
+  float score = 0;
+  std::size_t compared = 0;  // The kept boxes that have already lowered its score.
+
+  bool operator<(const NmsCandidate& other) const { return score < other.score; }
+};
+
+// Any two opposite corners.
+Box box_from_corners(const float* c) {
+  return {std::min(c[0], c[2]), std::min(c[1], c[3]), std::max(c[0], c[2]), std::max(c[1], c[3])};
+}
+
+std::vector<NmsCandidate> keep_best_boxes(const Node& node, std::int64_t most, float sigma) {
+  const std::span<const float> scores = node.input(1).values<float>();
+  require_shape(node.input(0), {std::ssize(scores), 4}, "the boxes");
+  const float* corners = node.input(0).values<float>().data();
+  const float overlap_limit = *floats_of(node.input(3), 1, "the overlap threshold");
+  const float score_limit = *floats_of(node.input(4), 1, "the score threshold");
+  std::priority_queue<NmsCandidate> queue;
+  for (std::int32_t i = 0; i < std::ssize(scores); ++i) {
+    if (scores[i] > score_limit) queue.push({i, scores[i]});
+  }
+  std::vector<NmsCandidate> kept;
+  while (std::ssize(kept) < most && !queue.empty()) {
+    node.host->check_stop();
+    NmsCandidate next = queue.top();
+    queue.pop();
+    const float before = next.score;
+    const Box box = box_from_corners(corners + 4 * std::int64_t{next.index});
+    bool alive = true;
+    for (std::size_t k = kept.size(); alive && k-- > next.compared;) {
+      const float shared =
+          overlap(box, box_from_corners(corners + 4 * std::int64_t{kept[k].index}));
+      if (sigma > 0) next.score *= std::exp(-0.5F / sigma * shared * shared);
+      alive = !(shared >= overlap_limit) && next.score > score_limit;
+    }
+    if (!alive) continue;
+    next.compared = kept.size();
+    if (next.score == before) {
+      kept.push_back(next);
+    } else {
+      queue.push(next);
+    }
+  }
+  return kept;
+}
+
+void run_suppression(Node& node) {
+  const bool soft = node.op->code == Op::NON_MAX_SUPPRESSION_V5;
+  const std::int64_t most = node.input(2).integer();
+  const float sigma = soft ? *floats_of(node.input(5), 1, "the sigma") : 0;
+  require(sigma >= 0, "the sigma is {}", sigma);
+  const std::span<std::int32_t> indices = node.output(0).allocate<std::int32_t>({most});
+  const std::vector<NmsCandidate> kept = keep_best_boxes(node, most, sigma);
+  std::ranges::fill(indices, 0);
+  std::ranges::transform(kept, indices.begin(), &NmsCandidate::index);
+  if (soft) {
+    const std::span<float> scores = node.output(1).allocate<float>({most});
+    std::ranges::fill(scores, 0.0F);
+    std::ranges::transform(kept, scores.begin(), &NmsCandidate::score);
+  }
+  store_integers(Shape{std::ssize(kept)}, {}, node.output(soft ? 2 : 1));
+}
+
+}  // namespace
+
+void add_suppression_kernels(Registry& registry) {
+  registry.add(Op::NON_MAX_SUPPRESSION_V4, floating(stateless(run_suppression)));
+  registry.add(Op::NON_MAX_SUPPRESSION_V5, floating(stateless(run_suppression)));
+}
+
+}  // namespace litelens::general
