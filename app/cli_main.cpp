@@ -1,10 +1,13 @@
 #include "app/commands/commands.h"
 
 int main(int argc, char** argv) {
-  litelens::Command program{.name = "litelens-cli",
-                            .summary = "Inspect, check and profile TensorFlow Lite models."};
-  litelens::add_inspect_commands(program.subcommands);
-  litelens::add_profile_commands(program.subcommands);
-  litelens::add_check_commands(program.subcommands);
-  return litelens::run_command_line(program, argc, argv);
+  using namespace litelens;
+  const Command program{
+      .name = "litelens-cli",
+      .summary = "Inspect, check and profile TensorFlow Lite models.",
+      .subcommands = {info_command(), analyze_command(), tensors_command(), nodes_command(),
+                      values_command(), stats_command(), export_command(), models_command(),
+                      files_command(), profile_command(), serialize_command(), operators_command(),
+                      check_command(), compare_command()}};
+  return run_command_line(program, argc, argv);
 }

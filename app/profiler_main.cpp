@@ -1,4 +1,4 @@
-#include "app/commands/profile_command.h"
+#include "app/commands/commands.h"
 
 int main(int argc, char** argv) {
   litelens::Command program = litelens::profile_command();

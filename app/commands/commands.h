@@ -1,18 +1,23 @@
 #pragma once
 
-#include <vector>
-
 #include "app/command_line.h"
 
 namespace litelens {
 
-// analyze, info, tensors, values, export
-void add_inspect_commands(std::vector<Command>& commands);
-
-// profile, serialize, operators
-void add_profile_commands(std::vector<Command>& commands);
-
-// check, compare
-void add_check_commands(std::vector<Command>& commands);
+// Each is in the folder of its name.
+Command info_command();
+Command analyze_command();
+Command tensors_command();
+Command nodes_command();
+Command values_command();
+Command stats_command();
+Command export_command();
+Command models_command();
+Command files_command();
+Command profile_command();  // Also the whole of tflite-profiler.
+Command serialize_command();
+Command operators_command();
+Command check_command();
+Command compare_command();
 
 }  // namespace litelens

@@ -1,0 +1,171 @@
+#include "app/commands/common/dataset_flags.h"
+
+#include <algorithm>
+
+#include "app/commands/common/progress_bar.h"
+#include "core/base/text.h"
+#include "core/dataset/warnings.h"
+
+namespace litelens {
+namespace {
+
+template <typename Value>
+using NamedChoice = std::pair<std::string_view, Value>;
+
+constexpr NamedChoice<PixelRange> kPixelRangeNames[] = {{"0..1", PixelRange::ZeroToOne},
+                                                        {"-1..1", PixelRange::MinusOneToOne},
+                                                        {"imagenet", PixelRange::ImageNet},
+                                                        {"0..255", PixelRange::ZeroTo255},
+                                                        {"stored", PixelRange::Stored}};
+
+constexpr NamedChoice<ImageFit> kImageFitNames[] = {
+    {"stretch", ImageFit::Stretch}, {"crop", ImageFit::Crop}, {"pad", ImageFit::Pad}};
+
+template <typename Value, std::size_t kCount>
+Value named_choice(std::string_view flag, const std::string& word,
+                   const NamedChoice<Value> (&choices)[kCount]) {
+  std::vector<std::string_view> names;
+  for (const auto& [name, value] : choices) {
+    if (name == ascii_lower(word)) return value;
+    names.push_back(name);
+  }
+  fail("{} takes one of {}, not '{}'", flag, fmt::join(names, ", "), word);
+}
+
+ImageOptions image_options_of(const DatasetFlags& flags) {
+  ImageOptions image{.bgr = flags.bgr};
+  if (!flags.mean.empty() || !flags.deviation.empty()) {
+    require(flags.normalize.empty(), "give --normalize, or --mean and --std, but not both");
+    require(!flags.mean.empty() && !flags.deviation.empty(),
+            "--mean and --std go together: a value is (pixel - mean) / std, for pixels of 0..255");
+    image.range = PixelRange::Custom;
+    image.custom = {parse_channel_values(flags.mean), parse_channel_values(flags.deviation)};
+    if (std::ranges::max(image.custom.deviation) < 1) {
+      print_note(
+          "warning: --mean and --std apply to pixels of 0..255; multiply figures that are "
+          "meant for 0..1 by 255");
+    }
+  } else if (!flags.normalize.empty()) {
+    image.range = named_choice("--normalize", flags.normalize, kPixelRangeNames);
+  }
+  require(!flags.channels_first || !flags.channels_last,
+          "give --channels-first or --channels-last, not both");
+  if (flags.channels_first) image.layout = ChannelLayout::First;
+  if (flags.channels_last) image.layout = ChannelLayout::Last;
+  if (!flags.resize.empty()) image.fit = named_choice("--resize", flags.resize, kImageFitNames);
+  return image;
+}
+
+// Each is "INPUT=SHAPE" or "INPUT:SHAPE", or a shape alone for the input at its position.
+void apply_input_shapes(const std::vector<std::string>& words, const std::vector<InputSpec>& inputs,
+                        std::vector<InputSource>& sources) {
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    const std::string& word = words[index];
+    const std::size_t mark = word.find_last_of("=:");
+    if (mark == std::string::npos) {
+      require(words.size() == inputs.size(), "the graph has {}, so write --input-shape INPUT={}",
+              counted(inputs.size(), "input"), word);
+      sources[index].shape = parse_shape(word);
+      continue;
+    }
+    const auto position = find_input(inputs, word.substr(0, mark));
+    require(position.has_value(), "--input-shape: the graph has no input named '{}'",
+            word.substr(0, mark));
+    sources[*position].shape = parse_shape(word.substr(mark + 1));
+  }
+}
+
+}  // namespace
+
+void add_dataset_arguments(Command& command, DatasetFlags& flags) {
+  command.arguments.insert(
+      command.arguments.end(),
+      {{"--dataset", &flags.dataset,
+        "A folder or file per input: dir1,dir2 in the inputs' order, or input1,dir1,input2,dir2",
+        "DIR[,...]"},
+       {"--dataset-source",
+        &flags.source,
+        "Where samples come from; dir is the only source",
+        "",
+        false,
+        {"dir"}},
+       {"--use-random-data", &flags.use_random_data,
+        "Feed uniform random values in place of a dataset", "[true|false]"},
+       {"--random-data-samples", &flags.random_samples, "How many (default: 100)", "N"},
+       {"--random-data-min", &flags.random_min, "Their lowest value (default: 0)", "X"},
+       {"--random-data-max", &flags.random_max, "Their highest value (default: 1)", "X"},
+       {"--input-shape", &flags.input_shapes,
+        "An input's shape, such as 1,224,224,3; once per input", "[INPUT=]SHAPE"},
+       {"--normalize", &flags.normalize,
+        "Scale pixels to 0..1, -1..1, imagenet, 0..255 or stored (default: by the model's "
+        "metadata)",
+        "RANGE"},
+       {"--mean", &flags.mean, "Scale pixels of 0..255 as (pixel - mean) / std", "X[,X,X]"},
+       {"--std", &flags.deviation, "The divisor that goes with --mean", "X[,X,X]"},
+       {"--bgr", &flags.bgr, "Feed blue first"},
+       {"--channels-first", &flags.channels_first,
+        "The input is channels × height × width (default: by its shape)"},
+       {"--channels-last", &flags.channels_last, "The input is height × width × channels"},
+       {"--resize", &flags.resize, "How images get the input's size (default: stretch)",
+        "stretch|crop|pad"},
+       {"--sample-rate", &flags.sample_rate,
+        "Resample sounds (default: by the model's metadata, or else not)", "HZ"}});
+}
+
+DatasetRequest dataset_request(const DatasetFlags& flags, const std::vector<InputSpec>& inputs) {
+  require(flags.names_a_dataset(), "no dataset is given; use --dataset DIR or --use-random-data");
+  require(flags.sample_rate >= 0, "--sample-rate takes a rate in Hz, not {}", flags.sample_rate);
+  DatasetRequest request;
+  request.sources.assign(inputs.size(),
+                         {.image = image_options_of(flags), .sample_rate = flags.sample_rate});
+  apply_input_shapes(flags.input_shapes, inputs, request.sources);
+  if (flags.use_random_data.value_or(false)) {
+    require(flags.dataset.empty(), "give --dataset or --use-random-data, not both");
+    const RandomData usual;
+    request.random = {flags.random_samples.value_or(usual.samples),
+                      flags.random_min.value_or(usual.min), flags.random_max.value_or(usual.max)};
+    return request;
+  }
+  if (flags.random_samples || flags.random_min || flags.random_max) {
+    print_note(
+        "warning: --random-data-samples, -min and -max are ignored without --use-random-data");
+  }
+  const auto paths = bind_paths(inputs, flags.dataset);
+  for (std::size_t position = 0; position < inputs.size(); ++position) {
+    request.sources[position].path = paths[position];
+  }
+  return request;
+}
+
+Dataset open_dataset(const DatasetFlags& flags, const std::vector<InputSpec>& inputs,
+                     const std::stop_token& stop) {
+  try {
+    Dataset dataset = [&] {
+      ProgressBar bar;
+      const auto show = [&](std::uint64_t done, std::uint64_t total) {
+        bar.show("Checking samples", done, total);
+      };
+      return Dataset(inputs, dataset_request(flags, inputs), {stop, show});
+    }();
+    for (std::size_t position = 0; position < inputs.size(); ++position) {
+      const InputSpec& input = dataset.inputs()[position];
+      const std::string text = dataset.description(position);
+      print_note(fmt::format("{}, {} {} <- {}", input_label(input), shape_text(input.shape),
+                             type_name(input.type), text.substr(0, text.find(kWarningMark))));
+    }
+    for (const std::string& warning : dataset_warnings(dataset)) print_note("warning: " + warning);
+    return dataset;
+  } catch (const NormalizationNeeded& question) {
+    fail(
+        "{}:\n"
+        "  --normalize 0..1       pixel / 255\n"
+        "  --normalize -1..1      pixel / 127.5 - 1, as MobileNet takes\n"
+        "  --normalize imagenet   ImageNet's mean and deviation, as torchvision's models take\n"
+        "  --normalize 0..255     for a model that scales its input itself\n"
+        "  --normalize stored     pixels as a quantized input's integers\n"
+        "  --mean M --std S       (pixel - M) / S, each one value or one per channel",
+        question.what());
+  }
+}
+
+}  // namespace litelens

@@ -1,0 +1,113 @@
+#include "app/commands/commands.h"
+#include "app/commands/compare/comparison_output.h"
+
+#include "app/commands/common/dataset_flags.h"
+#include "app/commands/common/model_arguments.h"
+#include "app/commands/common/progress_bar.h"
+#include "core/compare/comparison_csv.h"
+
+namespace litelens {
+namespace {
+
+struct CompareArguments {
+  ModelArguments a;
+  ModelArguments b;
+  DatasetFlags dataset;
+  std::string graph_name;
+  int threads = 0;
+  bool json = false;
+  bool csv = false;
+  bool all = false;
+};
+
+// Samples are read for the reference's inputs. Those that fit only the candidate's, such as raw
+// int8 files, are read for it and dequantized for the reference.
+Dataset open_comparison_dataset(const Comparison& comparison, const DatasetFlags& flags,
+                                MeasureOptions& options) {
+  const GraphPairing& graphs = comparison.main();
+  try {
+    return open_dataset(flags, input_specs(*comparison.reference, graphs.reference_subgraph),
+                        options.stop);
+  } catch (const Error&) {
+    const std::exception_ptr for_reference = std::current_exception();
+    options.dataset_is_for_candidate = true;
+    try {
+      return open_dataset(flags, input_specs(*comparison.candidate, graphs.candidate_subgraph),
+                          options.stop);
+    } catch (const Error&) {
+      std::rethrow_exception(for_reference);
+    }
+  }
+}
+
+Measurement measure_with_progress(const Comparison& comparison, const CompareArguments& arguments,
+                                  const std::stop_token& stop) {
+  require_measurable(comparison);
+  MeasureOptions options{.threads = arguments.threads, .stop = stop};
+  const Dataset dataset = open_comparison_dataset(comparison, arguments.dataset, options);
+  ProgressBar bar;
+  options.on_progress = [&](std::size_t done, std::size_t total) {
+    bar.show("Comparing", done, total);
+  };
+  return measure_error(comparison, dataset, options);
+}
+
+int run_compare(const CompareArguments& arguments, const std::stop_token& stop) {
+  require(!(arguments.json && arguments.csv), "Give either --json or --csv, not both.");
+  require(arguments.threads >= 0, "--threads must be positive, or 0 for every core.");
+  ModelPtr reference = arguments.a.open(stop);
+  ModelPtr candidate = arguments.b.open(stop);
+  if (is_coarser(*reference, *candidate)) {
+    std::swap(reference, candidate);
+    print_note(fmt::format("{} is the more precise model, so it is the reference.",
+                           reference->source.label()));
+  }
+  const Comparison comparison =
+      compare_models(reference, candidate, find_graph(*reference, arguments.graph_name),
+                     find_graph(*candidate, arguments.graph_name), {stop});
+  std::optional<Measurement> measured;
+  if (arguments.dataset.names_a_dataset())
+    measured = measure_with_progress(comparison, arguments, stop);
+  const Measurement* measurement = measured ? &*measured : nullptr;
+
+  if (arguments.json) {
+    print_comparison_json(comparison, measurement);
+  } else if (arguments.csv) {
+    print_result(comparison_csv(comparison, measurement));
+  } else {
+    print_comparison_text(comparison, measurement, arguments.all);
+  }
+  for (const std::string& warning : comparison_warnings(comparison, measurement)) {
+    print_note("warning: " + warning);
+  }
+  return kExitSuccess;
+}
+
+}  // namespace
+
+Command compare_command() {
+  const auto arguments = std::make_shared<CompareArguments>();
+  Command command{
+      .name = "compare",
+      .summary = "Compare two models, and with a dataset find the layer that quantization broke",
+      .arguments =
+          {
+              {"A", &arguments->a.path, "The reference, usually the float model", "", true},
+              {"B", &arguments->b.path, "The candidate, such as its quantized twin", "", true},
+              {"--json", &arguments->json, "Print JSON"},
+              {"--csv", &arguments->csv, "Print CSV"},
+              {"--all", &arguments->all, "List every change, not only the first few of each kind"},
+              {"--graph-name", &arguments->graph_name, "A subgraph's name or a signature key",
+               "NAME"},
+              {"--entry-a", &arguments->a.entry, "Which model to open, if A holds several", "NAME"},
+              {"--entry-b", &arguments->b.entry, "Which model to open, if B holds several", "NAME"},
+              {"--threads", &arguments->threads, "Worker threads (default: every core)", "N"},
+          },
+      .run = [arguments](const std::stop_token& stop) { return run_compare(*arguments, stop); },
+      .footer = "Without a dataset, operators, types, shapes, scales and weights are compared.",
+  };
+  add_dataset_arguments(command, arguments->dataset);
+  return command;
+}
+
+}  // namespace litelens

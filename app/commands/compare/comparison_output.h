@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/command_line.h"
+#include "core/compare/measurement.h"
+
+namespace litelens {
+
+// `measurement` is null without a dataset.
+void print_comparison_text(const Comparison& comparison, const Measurement* measurement, bool all);
+void print_comparison_json(const Comparison& comparison, const Measurement* measurement);
+
+}  // namespace litelens

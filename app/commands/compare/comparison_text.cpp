@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <map>
+
+#include "app/commands/compare/comparison_output.h"
+#include "core/base/text.h"
+#include "core/compare/comparison_tables.h"
+
+namespace litelens {
+namespace {
+
+constexpr std::size_t kListedChangesOfAKind = 6;
+
+std::size_t code_points_in(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+void print_comparison_table(std::string_view title, const ComparisonTable& table,
+                            const std::function<bool(std::size_t)>& is_listed = {}) {
+  std::vector<std::vector<ComparisonCell>> lines(1);
+  for (const ComparisonColumn& column : table.columns)
+    lines[0].push_back({std::string(column.title)});
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    if (!is_listed || is_listed(row)) lines.push_back(table.cells(row));
+  }
+  std::vector<std::size_t> widths(table.columns.size());
+  for (const auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      widths[i] = std::max(widths[i], code_points_in(line[i].text));
+    }
+  }
+  std::string text = fmt::format("\n{}\n", title);
+  for (const auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const std::string padding(widths[i] - code_points_in(line[i].text), ' ');
+      const bool to_right = table.columns[i].is_number;
+      text +=
+          fmt::format("  {}{}{}", to_right ? padding : "", line[i].text, to_right ? "" : padding);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  if (const std::size_t rest = table.rows + 1 - lines.size(); rest > 0) {
+    text += fmt::format("  ... and {} more; --all lists them\n", with_commas(rest));
+  }
+  print_result(text);
+}
+
+void print_changes(const Comparison& comparison, bool all) {
+  if (comparison.changes.empty()) {
+    return print_result("\nNo operator, type, shape or scale differs.\n");
+  }
+  std::map<Change::Kind, std::size_t> counts;
+  std::vector<bool> listed;
+  listed.reserve(comparison.changes.size());
+  for (const Change& change : comparison.changes) {
+    listed.push_back(++counts[change.kind] <= kListedChangesOfAKind || all);
+  }
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [kind, count] : counts) {
+    parts.push_back(fmt::format("{} {}", change_kind_name(kind), with_commas(count)));
+  }
+  print_comparison_table(fmt::format("Changes: {}", fmt::join(parts, ", ")),
+                         change_table(comparison),
+                         [&](std::size_t row) { return static_cast<bool>(listed[row]); });
+}
+
+}  // namespace
+
+void print_comparison_text(const Comparison& comparison, const Measurement* measurement, bool all) {
+  print_result(fmt::format("Reference: {}\nCandidate: {}\n",
+                           printable(comparison.reference->source.label()),
+                           printable(comparison.candidate->source.label())));
+  if (measurement != nullptr) {
+    print_result(fmt::format("\n{}\n", culprit_text(comparison, *measurement)));
+    for (const std::string& output : output_texts(comparison, *measurement))
+      print_result(output + "\n");
+    print_comparison_table(
+        fmt::format(
+            "Activations over {}, the culprit first. Own: the layer fed with the reference's "
+            "input. The rest is accumulated.",
+            counted(measurement->samples, "sample")),
+        activation_table(comparison, *measurement));
+  }
+  print_changes(comparison, all);
+  if (!comparison.weights.empty()) {
+    print_comparison_table("Weights, the worst first", weight_table(comparison));
+  }
+  if (const ComparisonTable unpaired = unpaired_table(comparison); unpaired.rows > 0) {
+    print_comparison_table("Tensors that could not be paired", unpaired);
+  } else {
+    print_result("\nEvery tensor was paired.\n");
+  }
+}
+
+}  // namespace litelens
