@@ -16,12 +16,10 @@ constexpr std::int64_t kStatisticsStep = 512 * kStatisticsBlock;
 constexpr std::int64_t kMostChannelRanges = 1 << 24;
 constexpr double kNoStatistic = std::numeric_limits<double>::quiet_NaN();
 
-using ValueRange = ValueStatistics::Range;
-
 class ChannelRanges {
  public:
   ChannelRanges(const Shape& shape, int axis)
-      : ranges_(shape[axis], ValueRange{HUGE_VAL, -HUGE_VAL}),
+      : ranges_(shape[axis], ValueStatistics::Range{HUGE_VAL, -HUGE_VAL}),
         run_(*element_count(Shape(shape.begin() + axis + 1, shape.end()))) {}
 
   void add(std::int64_t start, std::span<const double> values) {
@@ -29,7 +27,7 @@ class ChannelRanges {
     std::int64_t left_in_run = run_ - start % run_;
     while (!values.empty()) {
       const auto run = values.first(std::min(left_in_run, std::ssize(values)));
-      ValueRange range = ranges_[channel];
+      ValueStatistics::Range range = ranges_[channel];
       if (run.size() >= 64) {
         const ValueMoments moments = ValueMoments::of(run);
         range = {std::min(range.min, moments.min), std::max(range.max, moments.max)};
@@ -46,15 +44,15 @@ class ChannelRanges {
     }
   }
 
-  std::vector<ValueRange> take() {
-    for (ValueRange& range : ranges_) {
+  std::vector<ValueStatistics::Range> take() {
+    for (ValueStatistics::Range& range : ranges_) {
       if (range.min > range.max) range = {kNoStatistic, kNoStatistic};
     }
     return std::move(ranges_);
   }
 
  private:
-  std::vector<ValueRange> ranges_;
+  std::vector<ValueStatistics::Range> ranges_;
   std::int64_t run_;
 };
 

@@ -102,7 +102,7 @@ struct BinaryRule {
       const Whole max = std::isinf(clamp.max) ? INT64_MAX : static_cast<Whole>(clamp.max);
       combine_each(a, b, a.integers().data(), b.integers().data(), results.data(),
                    [&](Whole x, Whole y) { return std::clamp(whole(x, y), min, max); });
-      store_integers(results, shape, out);
+      store_cast_integers(results, shape, out);
     }
   }
 };

@@ -33,7 +33,7 @@ void run_cast(Node& node) {
   } else if (is_float(in.type())) {
     store_reals(to_reals(in), in.shape(), out);
   } else {
-    store_integers(in.integers(), in.shape(), out);
+    store_cast_integers(in.integers(), in.shape(), out);
   }
 }
 

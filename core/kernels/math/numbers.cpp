@@ -69,10 +69,10 @@ void store_reals(std::span<const double> values, const Shape& shape, Array& out)
   std::vector<std::int64_t> integers(values.size());
   std::ranges::transform(values, integers.begin(),
                          wide ? truncated<std::int64_t> : truncated<std::int32_t>);
-  store_integers(integers, shape, out);
+  store_cast_integers(integers, shape, out);
 }
 
-void store_integers(std::span<const std::int64_t> values, const Shape& shape, Array& out) {
+void store_cast_integers(std::span<const std::int64_t> values, const Shape& shape, Array& out) {
   if (!is_integer(out.type())) {
     return store_reals(std::vector<double>(values.begin(), values.end()), shape, out);
   }

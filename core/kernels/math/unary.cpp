@@ -34,7 +34,7 @@ struct UnaryRule {
     } else {
       std::vector<std::int64_t> values = in.integers();
       std::ranges::transform(values, values.begin(), whole);
-      store_integers(values, in.shape(), node.output());
+      store_cast_integers(values, in.shape(), node.output());
     }
   }
 };
