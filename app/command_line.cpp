@@ -2,13 +2,13 @@
 
 #include <CLI/CLI.hpp>
 #include <cerrno>
-#include <charconv>
 #include <cstdio>
 #include <system_error>
 
 #include "app/reference_pages.h"
 #include "core/base/error.h"
-#include "core/base/system.h"
+#include "core/base/number.h"
+#include "core/base/os/os.h"
 #include "core/base/text.h"
 
 namespace litelens {
@@ -17,16 +17,13 @@ namespace {
 // Not CLI11's conversion, which reads 010 as octal and follows the locale.
 template <typename T>
 T parse_number(const std::string& name, const std::string& text) {
-  T number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] =
-      std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
-  if (error != std::errc() || stop != end) {
+  const auto number = number_from<T>(std::string_view(text).substr(text.starts_with('+') ? 1 : 0));
+  if (!number) {
     throw CLI::ValidationError(fmt::format("{} takes {}, not \"{}\"", name,
                                            std::is_integral_v<T> ? "a whole number" : "a number",
                                            text));
   }
-  return number;
+  return *number;
 }
 
 bool parse_switch(const std::string& name, const std::string& text) {
@@ -148,9 +145,10 @@ std::optional<int> parse_command_line(const Command& program, int argc, char** a
 
 int run_command_line(const Command& program, int argc, char** argv) {
   try {
+    os::reserve_standard_streams();
     const auto [command, exit_code] = parse(program, argc, argv);
     if (exit_code) return *exit_code;
-    const int result = command->run(stop_on_interrupt());
+    const int result = command->run(os::stop_on_interrupt());
     if (std::fflush(stdout) != 0) fail_on_stdout();
     return result;
   } catch (const Cancelled&) {

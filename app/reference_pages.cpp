@@ -1,6 +1,6 @@
 #include "app/reference_pages.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>  // fmt::join is here from fmt 11 on.
 
 #include <stdexcept>
 #include <utility>
@@ -23,7 +24,11 @@ class Cancelled : public std::exception {
 
 template <typename... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+#if FMT_VERSION >= 100000
+  throw_error(format.get(), fmt::make_format_args(args...));
+#else
   throw_error(format, fmt::make_format_args(args...));
+#endif
 }
 
 // The arguments are evaluated even when the condition holds, so keep them cheap.

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/base/bytes.h"
+#include "core/base/os/os.h"
 
 namespace litelens {
 
@@ -29,9 +30,9 @@ class MappedFile {
 
  private:
   std::filesystem::path path_;
+  os::File file_;
+  os::File::Status opened_;
   Bytes bytes_;
-  int descriptor_ = -1;
-  std::int64_t modified_ns_ = 0;
 };
 
 // Bytes with whatever keeps them alive: a mapped file or a block of memory.

@@ -1,11 +1,11 @@
 #include "core/dataset/request.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/number.h"
 #include "core/base/text.h"
 
 namespace litelens {
@@ -19,14 +19,6 @@ std::vector<std::string_view> split_at_any(std::string_view text, std::string_vi
     if (end == std::string_view::npos) return parts;
     text.remove_prefix(end + 1);
   }
-}
-
-template <typename T>
-std::optional<T> whole_text_as(std::string_view text) {
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
 }
 
 bool path_exists(const std::string& path) {
@@ -98,7 +90,7 @@ Shape parse_shape(std::string_view text) {
   bool readable = true;
   for (const std::string_view part : split_at_any(plain, ",xX []()")) {
     if (part.empty()) continue;
-    const auto size = part == "?" || part == "None" ? -1 : whole_text_as<std::int64_t>(part);
+    const auto size = part == "?" || part == "None" ? -1 : number_from<std::int64_t>(part);
     readable = readable && size && (*size > 0 || *size == -1);
     shape.push_back(size.value_or(1));
   }
@@ -116,7 +108,7 @@ std::vector<float> parse_channel_values(std::string_view text) {
   bool readable = true;
   for (const std::string_view part : split_at_any(text, ", []()")) {
     if (part.empty()) continue;
-    const auto value = whole_text_as<float>(part);
+    const auto value = number_from<float>(part);
     readable = readable && value && std::isfinite(*value);
     values.push_back(value.value_or(0));
   }
@@ -130,7 +122,7 @@ std::optional<std::size_t> find_input(const std::vector<InputSpec>& inputs, std:
   if (name.empty()) return std::nullopt;
   auto found = std::ranges::find(inputs, name, &InputSpec::name);
   if (found == inputs.end()) found = std::ranges::find(inputs, name, &InputSpec::signature_name);
-  if (const auto index = whole_text_as<int>(name); index && found == inputs.end()) {
+  if (const auto index = number_from<int>(name); index && found == inputs.end()) {
     found = std::ranges::find(inputs, *index, &InputSpec::tensor);
   }
   if (found == inputs.end()) return std::nullopt;

@@ -1,8 +1,6 @@
 #include "core/dataset/serialize.h"
 
-#include <cerrno>
-#include <fstream>
-
+#include "core/base/atomic_folder.h"
 #include "core/base/text.h"
 
 namespace litelens {
@@ -19,60 +17,6 @@ std::string plain_file_word(std::string_view text) {
   return word;
 }
 
-// A hidden folder inside the target, whose content moves up once all of it is written.
-class StagingFolder {
- public:
-  explicit StagingFolder(std::filesystem::path target) : target_(std::move(target)) {
-    std::error_code error;
-    created_ = std::filesystem::create_directories(target_, error);
-    check(error);
-    require(std::filesystem::is_empty(target_, error), "{} is not empty; choose a new folder",
-            printable(target_.string()));
-    std::filesystem::create_directory(path(), error);
-    check(error);
-  }
-
-  ~StagingFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path(), ignored);
-    if (created_) std::filesystem::remove(target_, ignored);  // Fails unless it is empty.
-  }
-  StagingFolder(const StagingFolder&) = delete;
-  StagingFolder& operator=(const StagingFolder&) = delete;
-
-  void write(const std::filesystem::path& name, Bytes content) const {
-    std::error_code error;
-    std::filesystem::create_directories((path() / name).parent_path(), error);
-    check(error);
-    std::ofstream file(path() / name, std::ios::binary);
-    file << as_text(content);
-    file.close();
-    if (!file) check({errno != 0 ? errno : EIO, std::generic_category()});
-  }
-
-  void commit() const {
-    const std::vector<std::filesystem::path> entries(std::filesystem::directory_iterator(path()),
-                                                     {});
-    for (const auto& entry : entries) {
-      std::error_code error;
-      std::filesystem::rename(entry, target_ / entry.filename(), error);
-      check(error);
-    }
-  }
-
- private:
-  std::filesystem::path path() const { return target_ / ".partial"; }
-
-  void check(const std::error_code& error) const {
-    if (error)
-      fail("cannot write to {}: {}. Choose another place.", printable(target_.string()),
-           error.message());
-  }
-
-  std::filesystem::path target_;
-  bool created_ = false;
-};
-
 }  // namespace
 
 std::vector<std::filesystem::path> serialize_dataset(const Dataset& dataset,
@@ -88,7 +32,7 @@ std::vector<std::filesystem::path> serialize_dataset(const Dataset& dataset,
     }
   }
   dataset.refuse_to_overwrite(folder / "sample.bin");
-  const StagingFolder staging(folder);
+  const AtomicFolder staging(folder);
   const std::size_t digits = std::max<std::size_t>(std::to_string(dataset.size() - 1).size(), 4);
   Sample values;
   for (std::size_t sample = 0; sample < dataset.size(); ++sample) {

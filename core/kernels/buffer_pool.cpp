@@ -5,7 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
-#include "core/base/system.h"
+#include "core/base/os/os.h"
 #include "core/base/text.h"
 
 namespace litelens {
@@ -34,10 +34,10 @@ std::shared_ptr<std::byte> allocate_buffer(std::size_t bytes) {
   require_within_limit(bytes);
   // Linux grants more than it has, and kills the process when the pages are touched.
   constexpr std::size_t kWorthAsking = std::size_t{128} << 20;
-  if (bytes > kWorthAsking && bytes > available_memory()) {
+  if (bytes > kWorthAsking && bytes > os::available_memory()) {
     fail(
         "it needs another {}, but only {} of memory is free. Use fewer threads or a smaller input.",
-        human_bytes(bytes), human_bytes(available_memory()));
+        human_bytes(bytes), human_bytes(os::available_memory()));
   }
   return {static_cast<std::byte*>(::operator new(bytes + kArrayPadding, kBufferAlignment)),
           [](std::byte* memory) { ::operator delete(memory, kBufferAlignment); }};

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/base/limits.h"
-#include "core/base/system.h"
+#include "core/base/os/os.h"
 #include "core/base/text.h"
 #include "core/dataset/warnings.h"
 #include "core/profile/reduce/recorder.h"
@@ -38,8 +38,9 @@ RecordingPlan plan_recording(const ProfileOptions& options, std::size_t tensors,
     plan.sketch_resolution = std::max(fine, 8 * bins <= affordable ? 8 * bins : 2 * bins);
   }
   const std::uint64_t bytes = tensors * (3 * bins + plan.sketch_resolution) * sizeof(std::uint64_t);
-  require(bytes <= available_memory(), "{} bins for each of {} need {} of memory; use fewer bins",
-          with_commas(bins), counted(tensors, "tensor"), human_bytes(bytes));
+  require(bytes <= os::available_memory(),
+          "{} bins for each of {} need {} of memory; use fewer bins", with_commas(bins),
+          counted(tensors, "tensor"), human_bytes(bytes));
   return plan;
 }
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/base/error.h"
-#include "core/base/system.h"
+#include "core/base/os/os.h"
 
 namespace litelens {
 namespace {
@@ -154,8 +154,8 @@ int choose_threads(int requested, std::size_t samples, std::uint64_t bytes_per_t
   std::uint64_t threads = std::max(requested, 0);
   if (threads == 0) {
     const std::uint64_t affordable =
-        available_memory() / 5 * 4 / std::max<std::uint64_t>(bytes_per_thread, 1);
-    threads = std::min<std::uint64_t>(usable_cores(), affordable);
+        os::available_memory() / 5 * 4 / std::max<std::uint64_t>(bytes_per_thread, 1);
+    threads = std::min<std::uint64_t>(os::usable_cores(), affordable);
   }
   return static_cast<int>(std::max<std::uint64_t>(std::min<std::uint64_t>(threads, samples), 1));
 }

@@ -9,7 +9,8 @@
 
 namespace litelens::test {
 
-ProgramResult run_program(const std::string& name, const std::vector<std::string>& arguments) {
+ProgramResult run_program(const std::string& name, const std::vector<std::string>& arguments,
+                          const std::vector<int>& closed) {
   std::vector<std::string> words{program_path(name)};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> argv(words.size() + 1);
@@ -23,6 +24,7 @@ ProgramResult run_program(const std::string& name, const std::vector<std::string
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY, 0);
+  for (const int descriptor : closed) posix_spawn_file_actions_addclose(&actions, descriptor);
   pid_t child = 0;
   const int error = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);

@@ -11,7 +11,8 @@ struct ProgramResult {
   std::string err;
 };
 
-// Runs one of the built programs to its end.
-ProgramResult run_program(const std::string& name, const std::vector<std::string>& arguments);
+// Runs one of the built programs to its end, with the `closed` descriptors closed.
+ProgramResult run_program(const std::string& name, const std::vector<std::string>& arguments,
+                          const std::vector<int>& closed = {});
 
 }  // namespace litelens::test

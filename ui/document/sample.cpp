@@ -1,12 +1,12 @@
 #include "ui/document/sample.h"
 
-#include "core/base/system.h"
+#include "core/base/os/os.h"
 
 namespace litelens::ui {
 namespace {
 
 std::filesystem::path sample_folder() {
-  return executable_path().parent_path().parent_path() / "share" / "litelens" / "sample";
+  return os::executable_path().parent_path().parent_path() / "share" / "litelens" / "sample";
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "core/base/system.h"
+#include "core/base/os/os.h"
 
 namespace litelens {
 namespace {
@@ -22,7 +22,7 @@ std::string time_left_text(double seconds) {
 
 }  // namespace
 
-ProgressBar::ProgressBar() : enabled_(is_terminal(stderr)) {}
+ProgressBar::ProgressBar() : enabled_(os::is_terminal(stderr)) {}
 
 ProgressBar::~ProgressBar() {
   if (drawn_) std::fputs(kEraseLine, stderr);

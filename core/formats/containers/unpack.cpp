@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/base/limits.h"
-#include "core/base/system.h"
+#include "core/base/os/os.h"
 #include "core/base/text.h"
 #include "core/formats/containers/archives.h"
 
@@ -86,7 +86,7 @@ std::string inflate_head(Bytes input, int window, std::size_t count, UnpackBudge
 
 // Asking the system costs more than unpacking a small file.
 bool fits_in_memory(std::uint64_t bytes) {
-  return bytes < (16 << 20) || bytes <= available_memory();
+  return bytes < (16 << 20) || bytes <= os::available_memory();
 }
 
 std::string reserve_unpacked(std::uint64_t bytes) {

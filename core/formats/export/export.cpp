@@ -25,13 +25,11 @@ bool holds_many_arrays(const std::filesystem::path& output) {
 // Better now than after minutes of writing.
 void require_disk_space(const AtomicFile& file, const std::filesystem::path& output,
                         std::uint64_t bytes) {
-  std::error_code unknown;
-  const auto disk = std::filesystem::space(file.temporary_path(), unknown);
-  require(unknown || disk.capacity == 0 || !is_regular_file(file.temporary_path(), unknown) ||
-              bytes <= disk.available,
+  const std::uint64_t available = file.free_space().value_or(bytes);
+  require(bytes <= available,
           "{}: cannot be written: it needs at least {}, and its disk has {} free. Free some space, "
           "or choose another place.",
-          output.string(), human_bytes(bytes), human_bytes(disk.available));
+          output.string(), human_bytes(bytes), human_bytes(available));
 }
 
 // A row for each run along the last axis; a vector is one column.

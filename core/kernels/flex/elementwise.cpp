@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/os/os.h"
 #include "core/kernels/broadcast.h"
 #include "core/kernels/families.h"
 #include "core/kernels/math/vector_math.h"
@@ -56,11 +57,6 @@ float selu_of(float x) {
   return kScale * (x < 0 ? kAlpha * std::expm1(x) : x);
 }
 
-float log_gamma_of(float x) {
-  int sign = 0;  // std::lgamma would write it to a global, from several threads.
-  return lgammaf_r(x, &sign);
-}
-
 }  // namespace
 
 void add_flex_elementwise_kernels(Registry& registry) {
@@ -77,7 +73,7 @@ void add_flex_elementwise_kernels(Registry& registry) {
   unary("Erfc", [](float x) { return std::erfc(x); });
   unary("Expm1", [](float x) { return std::expm1(x); });
   unary("Inv", [](float x) { return 1 / x; });
-  unary("Lgamma", log_gamma_of);
+  unary("Lgamma", os::log_gamma);
   unary("Log1p", [](float x) { return std::log1p(x); });
   unary("Reciprocal", [](float x) { return 1 / x; });
   unary("Selu", selu_of);

@@ -120,6 +120,26 @@ TEST_F(ProfilerProgram, RefusalsExitWithTwoAndLoseNothing) {
   EXPECT_EQ(read_file(path("b/1.bin")), raw_of<float>({1}));
 }
 
+TEST_F(ProfilerProgram, ClosedStreamsNeverLeadIntoAFile) {
+  const std::vector<std::string> call{model_,     "--histogram-num-bins=2", "--dataset", both(),
+                                      "--output", path("profile.csv"),      "--stats"};
+  const auto run = [&](const std::string& statistics, const std::vector<int>& closed) {
+    std::vector<std::string> arguments = call;
+    arguments.push_back(statistics);
+    return run_program("tflite-profiler", arguments, closed);
+  };
+  const std::string statistics = run("-", {}).out;
+  for (const std::vector<int>& closed : {std::vector{0, 1, 2}, {1, 2}, {0, 2}, {2}}) {
+    EXPECT_EQ(run(path("statistics.csv"), closed).exit_code, 0);
+    EXPECT_EQ(read_file(path("profile.csv")), kDifferenceProfile);
+    EXPECT_EQ(read_file(path("statistics.csv")), statistics);
+  }
+  const ProgramResult to_closed_stdout = run("-", {0, 1});
+  EXPECT_EQ(to_closed_stdout.exit_code, 2);
+  EXPECT_THAT(to_closed_stdout.err, HasSubstr("That stream is closed"));
+  EXPECT_EQ(run_program("litelens-cli", {"info", model_}, {1}).exit_code, 2);
+}
+
 TEST_F(ProfilerProgram, SerializedFoldersGiveTheSameProfile) {
   const ProgramResult result = run_program(
       "litelens-cli", {"serialize", model_, "--dataset", both(), "--output", path("raw")});
