@@ -13,65 +13,71 @@ constexpr std::array kGpuOutcomeIds = {"all-on-gpu", "cpu-head",   "cpu-tail",  
                                        "cut",        "all-on-cpu", "delegate-fails"};
 constexpr std::array kGpuPlacementIds = {"gpu", "refused", "stranded", "weights"};
 
-void write_finding(JsonWriter& json, const Model& model, const Finding& finding) {
-  json.object().field("id", finding.id).field("severity", severity_name(finding.severity));
-  json.field("title", finding.title).field("advice", finding.advice).key("occurrences").array();
+void print_finding_json(JsonStream& json, const Model& model, const Finding& finding) {
+  json.open_row(json_object({{"id", finding.id},
+                             {"severity", severity_name(finding.severity)},
+                             {"title", finding.title},
+                             {"advice", finding.advice}}));
+  json.open_list("occurrences");
   for (const Occurrence& occurrence : finding.occurrences) {
-    write_place_fields(json.object(), model, occurrence.place);
-    json.field("detail", occurrence.detail).end();
+    Json row = place_json(model, occurrence.place);
+    add_fields(row, {{"detail", occurrence.detail}});
+    json.row(row);
   }
-  json.end().end();
+  json.close();
+  json.close();
 }
 
-void write_gpu_subgraph(JsonWriter& json, const GpuSubgraph& verdict) {
-  json.field("outcome", kGpuOutcomeIds.at(static_cast<std::size_t>(verdict.outcome)));
-  json.field("operators", verdict.nodes.size()).field("gpu_operators", verdict.gpu_operators);
-  json.field("macs", verdict.total_macs).field("gpu_macs", verdict.gpu_macs);
-  json.key("placement").array();
-  for (const GpuNode& node : verdict.nodes) {
-    json.value(kGpuPlacementIds.at(static_cast<std::size_t>(node.placement)));
-  }
-  json.end().key("partitions").array();
-  for (const GpuPartition& partition : verdict.partitions) {
-    json.object().field("operators", partition.operators).field("macs", partition.macs).end();
-  }
-  json.end().key("best_fix");
+Json gpu_subgraph_json(std::size_t index, const GpuSubgraph& verdict) {
+  const auto placement = [](const GpuNode& node) {
+    return kGpuPlacementIds.at(static_cast<std::size_t>(node.placement));
+  };
+  const auto partition = [](const GpuPartition& part) {
+    return json_object({{"operators", part.operators}, {"macs", part.macs}});
+  };
+  Json best_fix;
   if (const auto& fix = verdict.best_fix) {
-    json.object().field("operators", fix->operators).field("advice", fix->advice);
-    json.field("gpu_operators", fix->gpu_operators).field("gpu_macs", fix->gpu_macs).end();
-  } else {
-    json.null();
+    best_fix = json_object({{"operators", fix->operators},
+                            {"advice", fix->advice},
+                            {"gpu_operators", fix->gpu_operators},
+                            {"gpu_macs", fix->gpu_macs}});
   }
+  return json_object({{"subgraph", index},
+                      {"outcome", kGpuOutcomeIds.at(static_cast<std::size_t>(verdict.outcome))},
+                      {"operators", verdict.nodes.size()},
+                      {"gpu_operators", verdict.gpu_operators},
+                      {"macs", verdict.total_macs},
+                      {"gpu_macs", verdict.gpu_macs},
+                      {"placement", json_array(verdict.nodes, placement)},
+                      {"partitions", json_array(verdict.partitions, partition)},
+                      {"best_fix", std::move(best_fix)}});
 }
 
-void write_gpu_verdict(JsonWriter& json, const GpuVerdict& verdict) {
-  json.object().field("delegate_version", kGpuDelegateVersion).field("caveat", kGpuCaveat);
-  json.field("compatible", !verdict.has_warnings()).key("subgraphs").array();
-  for (std::size_t index = 0; index < verdict.subgraphs.size(); ++index) {
-    write_gpu_subgraph(json.object().field("subgraph", index), verdict.subgraphs[index]);
-    json.end();
+Json gpu_verdict_json(const GpuVerdict& verdict) {
+  Json subgraphs = Json::array();
+  for (const GpuSubgraph& subgraph : verdict.subgraphs) {
+    subgraphs.push_back(gpu_subgraph_json(subgraphs.size(), subgraph));
   }
-  json.end().end();
+  return json_object({{"delegate_version", kGpuDelegateVersion},
+                      {"caveat", kGpuCaveat},
+                      {"compatible", !verdict.has_warnings()},
+                      {"subgraphs", std::move(subgraphs)}});
 }
 
 }  // namespace
 
 void print_check_json(const Model& model, const Findings& findings,
                       const std::optional<GpuVerdict>& verdict, bool passed) {
-  JsonWriter json;
-  json.object().field("model", model.source.label()).field("passed", passed);
-  json.field("errors", count_findings(findings, Severity::Error));
-  json.field("warnings", count_findings(findings, Severity::Warning));
-  json.field("notes", count_findings(findings, Severity::Note));
-  json.key("findings").array();
-  for (const Finding& finding : findings) write_finding(json, model, finding);
-  json.end().key("gpu");
-  if (verdict) {
-    write_gpu_verdict(json, *verdict);
-  } else {
-    json.null();
-  }
-  json.end();
+  JsonStream json(json_object({{"model", model.source.label()},
+                               {"passed", passed},
+                               {"errors", count_findings(findings, Severity::Error)},
+                               {"warnings", count_findings(findings, Severity::Warning)},
+                               {"notes", count_findings(findings, Severity::Note)}}));
+  json.open_list("findings");
+  for (const Finding& finding : findings) print_finding_json(json, model, finding);
+  json.close();
+  json.add(json_object({{"gpu", verdict ? gpu_verdict_json(*verdict) : Json()}}));
+  json.close();
 }
 
 }  // namespace litelens

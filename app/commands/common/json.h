@@ -1,74 +1,92 @@
 #pragma once
 
-#include <concepts>
-#include <cstdint>
+#include <initializer_list>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/model/value.h"
 
+// JSON on stdout, in ASCII whatever the model holds: broken UTF-8 becomes U+FFFD, and NaN and
+// infinity become null.
 namespace litelens {
 
-// Streams one JSON document to stdout, in ASCII whatever the model holds: broken UTF-8 becomes
-// U+FFFD, and NaN and infinity become null. It is complete when the outermost end() is called.
-//   json.object().field("name", name).key("shape").array().value(1).value(2).end().end();
-class JsonWriter {
+template <typename T, typename = void>
+struct JsonForm : nlohmann::adl_serializer<T> {};
+
+// Fields keep their order.
+using Json = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool,
+                                  std::int64_t, std::uint64_t, double, std::allocator, JsonForm>;
+
+// 4, not 4.0, which a reader that expects an integer refuses.
+template <>
+struct JsonForm<double> {
+  static void to_json(Json& json, double number);
+};
+
+// 0.1, not the 0.10000000149011612 that it is as a double.
+template <>
+struct JsonForm<float> {
+  static void to_json(Json& json, float number);
+};
+
+template <typename T>
+struct JsonForm<std::optional<T>> {
+  static void to_json(Json& json, const std::optional<T>& maybe) {
+    if (maybe) JsonForm<T>::to_json(json, *maybe);
+  }
+};
+
+struct JsonField {
+  const char* name;
+  mutable Json value;  // So that it can be moved out of a list.
+};
+
+// Unlike Json's own braces, these never mistake an array for an object, and copy no value.
+//   json_object({{"name", name}, {"shape", shape}})
+Json json_object(std::initializer_list<JsonField> fields);
+void add_fields(Json& object, std::initializer_list<JsonField> fields);
+
+template <typename Items, typename Convert>
+Json json_array(const Items& items, const Convert& convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+// An enum as its name, a blob as {"bytes": size, "hex": its beginning}.
+void to_json(Json& json, const Value& tree);
+
+// A small document, indented.
+void print_json(const Json& document);
+
+// An object that is too large to build whole: its lists are printed a row, and a line, at a time.
+//   JsonStream json(json_object({{"subgraph", 0}}));
+//   json.open_list("tensors");
+//   for (...) json.row(...);
+//   json.close();  // The list.
+//   json.close();  // The document.
+class JsonStream {
  public:
-  JsonWriter& object() { return open('{', '}'); }
-  JsonWriter& array() { return open('[', ']'); }
-  JsonWriter& end();
-  JsonWriter& key(std::string_view name);
+  explicit JsonStream(const Json& first_fields);
 
-  JsonWriter& null() { return literal("null"); }
-  JsonWriter& value(bool flag) { return literal(flag ? "true" : "false"); }
-  JsonWriter& value(float number);
-  JsonWriter& value(double number);
-  JsonWriter& value(std::string_view text);
-  JsonWriter& value(const char* text) { return value(std::string_view(text)); }
-  JsonWriter& value(const std::string& text) { return value(std::string_view(text)); }
+  // Into the open object.
+  void add(const Json& fields);
+  void open_list(std::string_view name);
 
-  // An enum as its name, a blob as {"bytes": size, "hex": its beginning}.
-  JsonWriter& value(const Value& tree);
+  // Into the open list. A row that is opened can hold lists of its own.
+  void row(const Json& value);
+  void open_row(const Json& first_fields);
 
-  template <std::integral T>
-  JsonWriter& value(T number) {
-    return literal(std::to_string(number));
-  }
-
-  template <typename T>
-  JsonWriter& value(const std::optional<T>& maybe) {
-    return maybe ? value(*maybe) : null();
-  }
-
-  template <typename T>
-  JsonWriter& value(const std::vector<T>& items) {
-    array();
-    for (const T& item : items) value(item);
-    return end();
-  }
-
-  template <typename T>
-  JsonWriter& field(std::string_view name, const T& content) {
-    return key(name).value(content);
-  }
+  void close();
 
  private:
-  struct Level {
-    char closer = 0;
-    bool empty = true;
-    bool multiline = false;
-  };
+  void print_item(std::string_view text);
+  std::string new_line() const;
 
-  JsonWriter& open(char opener, char closer);
-  JsonWriter& literal(std::string_view text);
-  void separate(bool on_new_line);
-  void new_line();
-
-  std::string pending_;
-  std::vector<Level> levels_;
-  bool after_key_ = false;
+  std::string closers_;
+  bool first_item_ = true;
 };
 
 }  // namespace litelens

@@ -7,19 +7,16 @@
 namespace litelens {
 
 void print_columns(const std::vector<std::vector<std::string>>& rows) {
-  const auto columns_of = [](const std::string& cell) -> std::size_t {
-    return std::ranges::count_if(cell, [](char c) { return (c & 0xC0) != 0x80; });
-  };
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], columns_of(row[i]));
+      widths[i] = std::max(widths[i], display_width(row[i]));
   }
   for (const auto& row : rows) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
       line += row[i];
-      if (i + 1 < row.size()) line.append(widths[i] + 2 - columns_of(row[i]), ' ');
+      if (i + 1 < row.size()) line.append(widths[i] + 2 - display_width(row[i]), ' ');
     }
     print_result(line + '\n');
   }
@@ -27,12 +24,13 @@ void print_columns(const std::vector<std::vector<std::string>>& rows) {
 
 void print_named_sizes(const char* key, const std::vector<ModelEntry>& entries, bool as_json) {
   if (as_json) {
-    JsonWriter json;
-    json.object().key(key).array();
+    JsonStream json(Json::object());
+    json.open_list(key);
     for (const ModelEntry& entry : entries) {
-      json.object().field("name", entry.name).field("bytes", entry.bytes).end();
+      json.row(json_object({{"name", entry.name}, {"bytes", entry.bytes}}));
     }
-    json.end().end();
+    json.close();
+    json.close();
     return;
   }
   std::vector<std::vector<std::string>> rows{{"bytes", "name"}};

@@ -7,76 +7,85 @@
 namespace litelens {
 namespace {
 
-void write_both_places(JsonWriter& json, const Comparison& comparison,
-                       const ComparisonTable::Places& places) {
-  const auto write = [&](std::string_view key, const Model& model,
-                         const std::optional<Place>& place) {
-    if (!place) {
-      json.key(key).null();
-      return;
-    }
-    write_place_fields(json.key(key).object(), model, *place);
-    json.end();
+void add_both_places(Json& row, const Comparison& comparison,
+                     const ComparisonTable::Places& places) {
+  const auto json_of = [](const Model& model, const std::optional<Place>& place) {
+    return place ? place_json(model, *place) : Json();
   };
-  write("reference", *comparison.reference, places.reference);
-  write("candidate", *comparison.candidate, places.candidate);
+  add_fields(row, {{"reference", json_of(*comparison.reference, places.reference)},
+                   {"candidate", json_of(*comparison.candidate, places.candidate)}});
 }
 
-void write_error_figures(JsonWriter& json, std::string_view key, const ErrorSums& error,
-                         double step) {
-  json.key(key).object().field("values", error.count).field("exact", error.is_exact());
-  json.field("sqnr_db", error.sqnr_db()).field("rmse", error.rmse());
-  json.field("rmse_steps", error.rmse_in_steps(step));
-  json.field("max_error", error.count == 0 ? std::nan("") : error.max_error);
-  json.field("cosine", error.cosine()).field("non_finite", error.non_finite).end();
+Json error_json(const ErrorSums& error, double step) {
+  return json_object({{"values", error.count},
+                      {"exact", error.is_exact()},
+                      {"sqnr_db", error.sqnr_db()},
+                      {"rmse", error.rmse()},
+                      {"rmse_steps", error.rmse_in_steps(step)},
+                      {"max_error", error.count == 0 ? std::nan("") : error.max_error},
+                      {"cosine", error.cosine()},
+                      {"non_finite", error.non_finite}});
 }
 
-void write_activation_errors(JsonWriter& json, const Comparison& comparison,
+void print_activation_errors(JsonStream& json, const Comparison& comparison,
                              const Measurement& measurement) {
   int rank = 0;
   for (const int index : measurement.ranking) {
-    const ActivationError& row = measurement.rows[index];
-    json.object().field("rank", ++rank);
-    write_both_places(json, comparison, {row.reference, row.candidate});
-    write_error_figures(json, "own", row.sums.own, row.step);
-    write_error_figures(json, "accumulated", row.sums.accumulated, row.step);
-    json.field("clipped", row.clipped_share()).field("clipped_low", row.sums.clipped_low);
-    json.field("clipped_high", row.sums.clipped_high).field("is_output", row.is_output);
-    json.field("top1_agreement", row.top1_agreement());
-    std::optional<int> cause;
-    if (row.cause != kNone) cause = measurement.rows[row.cause].candidate.tensor;
-    json.field("caused_by_tensor", cause).field("skipped_samples", row.sums.skipped_samples).end();
+    const ActivationError& error = measurement.rows[index];
+    const int cause = error.cause == kNone ? kNone : measurement.rows[error.cause].candidate.tensor;
+    Json row = json_object({{"rank", ++rank}});
+    add_both_places(row, comparison, {error.reference, error.candidate});
+    add_fields(row, {{"own", error_json(error.sums.own, error.step)},
+                     {"accumulated", error_json(error.sums.accumulated, error.step)},
+                     {"clipped", error.clipped_share()},
+                     {"clipped_low", error.sums.clipped_low},
+                     {"clipped_high", error.sums.clipped_high},
+                     {"is_output", error.is_output},
+                     {"top1_agreement", error.top1_agreement()},
+                     {"caused_by_tensor", index_or_null(cause)},
+                     {"skipped_samples", error.sums.skipped_samples}});
+    json.row(row);
   }
 }
 
 }  // namespace
 
 void print_comparison_json(const Comparison& comparison, const Measurement* measurement) {
-  JsonWriter json;
-  json.object().field("reference", comparison.reference->source.label());
-  json.field("candidate", comparison.candidate->source.label());
-  json.field("samples", measurement == nullptr ? 0 : measurement->samples);
-  json.field("warnings", comparison_warnings(comparison, measurement)).key("activations").array();
-  if (measurement != nullptr) write_activation_errors(json, comparison, *measurement);
-  json.end().key("weights").array();
+  JsonStream json(json_object({{"reference", comparison.reference->source.label()},
+                               {"candidate", comparison.candidate->source.label()},
+                               {"samples", measurement == nullptr ? 0 : measurement->samples},
+                               {"warnings", comparison_warnings(comparison, measurement)}}));
+  json.open_list("activations");
+  if (measurement != nullptr) print_activation_errors(json, comparison, *measurement);
+  json.close();
+
+  json.open_list("weights");
   for (const WeightError& weight : comparison.weights) {
-    write_both_places(json.object(), comparison, {weight.reference, weight.candidate});
-    write_error_figures(json, "error", weight.error, weight.step);
-    json.end();
+    Json row = Json::object();
+    add_both_places(row, comparison, {weight.reference, weight.candidate});
+    add_fields(row, {{"error", error_json(weight.error, weight.step)}});
+    json.row(row);
   }
-  json.end().key("changes").array();
+  json.close();
+
+  json.open_list("changes");
   for (const Change& change : comparison.changes) {
-    json.object().field("kind", change_kind_name(change.kind));
-    write_both_places(json, comparison, {change.reference, change.candidate});
-    json.field("before", change.before).field("after", change.after).end();
+    Json row = json_object({{"kind", change_kind_name(change.kind)}});
+    add_both_places(row, comparison, {change.reference, change.candidate});
+    add_fields(row, {{"before", change.before}, {"after", change.after}});
+    json.row(row);
   }
-  json.end().key("unpaired").array();
+  json.close();
+
+  json.open_list("unpaired");
   const ComparisonTable unpaired = unpaired_table(comparison);
-  for (std::size_t row = 0; row < unpaired.rows; ++row) {
-    write_both_places(json.object(), comparison, unpaired.places(row));
-    json.end();
+  for (std::size_t index = 0; index < unpaired.rows; ++index) {
+    Json row = Json::object();
+    add_both_places(row, comparison, unpaired.places(index));
+    json.row(row);
   }
-  json.end().end();
+  json.close();
+  json.close();
 }
 
 }  // namespace litelens

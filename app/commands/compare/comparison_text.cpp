@@ -10,10 +10,6 @@ namespace {
 
 constexpr std::size_t kListedChangesOfAKind = 6;
 
-std::size_t code_points_in(std::string_view text) {
-  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
 void print_comparison_table(std::string_view title, const ComparisonTable& table,
                             const std::function<bool(std::size_t)>& is_listed = {}) {
   std::vector<std::vector<ComparisonCell>> lines(1);
@@ -25,13 +21,13 @@ void print_comparison_table(std::string_view title, const ComparisonTable& table
   std::vector<std::size_t> widths(table.columns.size());
   for (const auto& line : lines) {
     for (std::size_t i = 0; i < line.size(); ++i) {
-      widths[i] = std::max(widths[i], code_points_in(line[i].text));
+      widths[i] = std::max(widths[i], display_width(line[i].text));
     }
   }
   std::string text = fmt::format("\n{}\n", title);
   for (const auto& line : lines) {
     for (std::size_t i = 0; i < line.size(); ++i) {
-      const std::string padding(widths[i] - code_points_in(line[i].text), ' ');
+      const std::string padding(widths[i] - display_width(line[i].text), ' ');
       const bool to_right = table.columns[i].is_number;
       text +=
           fmt::format("  {}{}{}", to_right ? padding : "", line[i].text, to_right ? "" : padding);

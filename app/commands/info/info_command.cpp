@@ -47,111 +47,96 @@ OverviewSection buffer_size_section(const Overview& overview, std::int64_t bytes
   return section;
 }
 
-void write_port_json(JsonWriter& json, const Overview::Port& port, const InfoOptions& options) {
+Json port_json(const Overview::Port& port, const InfoOptions& options) {
   const Tensor& tensor = *port.tensor;
-  json.object().field("position", port.position);
-  write_tensor_fields(json, port.index, tensor);
-  json.field("signature_name", text_or_null(port.signature_name)).key("normalization");
-  if (const auto& normalization = port.metadata.normalization) {
-    json.object().field("mean", normalization->mean).field("std", normalization->deviation).end();
-  } else {
-    json.null();
-  }
+  const auto& scaling = port.metadata.normalization;
   const int bits = type_bits(tensor.type);
-  json.field("values", element_count(tensor.shape))
-      .field("bytes_per_value", bits == 0 ? std::nullopt : std::optional(bits / 8.0))
-      .field("buffer_size", byte_size(tensor.type, tensor.shape))
-      .field("placeholder", port_size_is_placeholder(tensor))
-      .field("description", text_or_null(port.metadata.description))
-      .field("labels", port.labels);
+  Json json = json_object({{"position", port.position}});
+  add_tensor_fields(json, port.index, tensor);
+  add_fields(json, {{"signature_name", text_or_null(port.signature_name)},
+                    {"normalization",
+                     scaling ? json_object({{"mean", scaling->mean}, {"std", scaling->deviation}})
+                             : Json()},
+                    {"values", element_count(tensor.shape)},
+                    {"bytes_per_value", bits == 0 ? Json() : Json(bits / 8.0)},
+                    {"buffer_size", byte_size(tensor.type, tensor.shape)},
+                    {"placeholder", port_size_is_placeholder(tensor)},
+                    {"description", text_or_null(port.metadata.description)},
+                    {"labels", port.labels}});
   if (options.buffer_size) {
     const std::vector<std::string> reasons = port_buffer_reasons(port, *options.buffer_size);
-    json.key("buffer_check")
-        .object()
-        .field("fits", reasons.empty())
-        .field("reasons", reasons)
-        .end();
+    json["buffer_check"] = json_object({{"fits", reasons.empty()}, {"reasons", reasons}});
   }
-  json.end();
+  return json;
 }
 
-void write_container_json(JsonWriter& json, const Container* container) {
-  if (container == nullptr) {
-    json.null();
-    return;
-  }
-  json.object().field("kind", container->kind).key("android");
-  if (const auto& android = container->android) {
-    json.object().field("mappable", android->mappable).field("text", android->text).end();
-  } else {
-    json.null();
-  }
-  json.field("header", container->header).end();
+Json container_json(const Container* container) {
+  if (container == nullptr) return nullptr;
+  const auto& android = container->android;
+  return json_object(
+      {{"kind", container->kind},
+       {"android",
+        android ? json_object({{"mappable", android->mappable}, {"text", android->text}}) : Json()},
+       {"header", container->header}});
 }
 
-void write_signatures_json(JsonWriter& json, const Model& model) {
-  const auto write_ports = [&](const char* key, const std::vector<Signature::Port>& ports) {
-    json.key(key).array();
-    for (const auto& port : ports)
-      json.object().field("name", port.name).field("tensor", port.tensor).end();
-    json.end();
+Json signature_json(const Signature& signature) {
+  const auto port = [](const Signature::Port& named) {
+    return json_object({{"name", named.name}, {"tensor", named.tensor}});
   };
-  json.array();
-  for (const Signature& signature : model.signatures) {
-    json.object().field("key", signature.key).field("subgraph", signature.subgraph);
-    write_ports("inputs", signature.inputs);
-    write_ports("outputs", signature.outputs);
-    json.end();
-  }
-  json.end();
+  return json_object({{"key", signature.key},
+                      {"subgraph", signature.subgraph},
+                      {"inputs", json_array(signature.inputs, port)},
+                      {"outputs", json_array(signature.outputs, port)}});
 }
 
-void write_info_json(const Overview& overview, const InfoOptions& options) {
+Json subgraph_json(const Subgraph& graph) {
+  return json_object({{"name", graph.name},
+                      {"operators", graph.operators.size()},
+                      {"tensors", graph.tensors.size()}});
+}
+
+Json operator_use_json(const Overview::OperatorUse& use) {
+  return json_object({{"name", use.name},
+                      {"custom", use.custom},
+                      {"count", use.count},
+                      {"versions", use.versions},
+                      {"macs", use.macs}});
+}
+
+Json metadata_json(const DecodedMetadata& entry) {
+  return json_object({{"name", entry.name},
+                      {"bytes", entry.bytes},
+                      {"value", entry.value},
+                      {"problem", text_or_null(entry.problem)}});
+}
+
+Json info_json(const Overview& overview, const InfoOptions& options) {
   const Model& model = *overview.model;
-  JsonWriter json;
-  json.object()
-      .field("file", model.source.path.string())
-      .field("entry", text_or_null(model.source.entry))
-      .field("bytes", model.source.bytes.view.size())
-      .field("description", model.description)
-      .field("min_runtime_version", text_or_null(overview.min_runtime))
-      .field("subgraph", overview.subgraph)
-      .key("subgraphs")
-      .array();
-  for (const Subgraph& graph : model.subgraphs) {
-    json.object()
-        .field("name", graph.name)
-        .field("operators", graph.operators.size())
-        .field("tensors", graph.tensors.size())
-        .end();
-  }
-  json.end().key("inputs").array();
-  for (const Overview::Port& port : overview.inputs) write_port_json(json, port, options);
-  json.end().key("outputs").array();
-  for (const Overview::Port& port : overview.outputs) write_port_json(json, port, options);
-  json.end().key("operators").array();
-  for (const Overview::OperatorUse& use : overview.operators) {
-    json.object().field("name", use.name).field("custom", use.custom).field("count", use.count);
-    json.field("versions", use.versions).field("macs", use.macs).end();
-  }
-  json.end()
-      .field("parameters", overview.costs.parameters)
-      .field("weight_bytes", overview.costs.weight_bytes)
-      .field("macs", overview.costs.macs)
-      .field("peak_activation_bytes", overview.costs.peak_activation_bytes)
-      .field("dynamic_shapes", overview.has_dynamic_shapes);
-  write_signatures_json(json.key("signatures"), model);
-  json.key("metadata").array();
-  for (const DecodedMetadata& entry : overview.metadata) {
-    json.object().field("name", entry.name).field("bytes", entry.bytes).field("value", entry.value);
-    json.field("problem", text_or_null(entry.problem)).end();
-  }
-  json.end().key("files").array();
-  for (const PackedFile& file : overview.files) {
-    json.object().field("name", file.name).field("bytes", file.size).end();
-  }
-  write_container_json(json.end().key("container"), model.source.container.get());
-  json.field("faults", overview.faults).end();
+  const auto port = [&](const Overview::Port& each) { return port_json(each, options); };
+  const auto file = [](const PackedFile& packed) {
+    return json_object({{"name", packed.name}, {"bytes", packed.size}});
+  };
+  return json_object({{"file", model.source.path.string()},
+                      {"entry", text_or_null(model.source.entry)},
+                      {"bytes", model.source.bytes.view.size()},
+                      {"description", model.description},
+                      {"min_runtime_version", text_or_null(overview.min_runtime)},
+                      {"subgraph", overview.subgraph},
+                      {"subgraphs", json_array(model.subgraphs, subgraph_json)},
+                      {"inputs", json_array(overview.inputs, port)},
+                      {"outputs", json_array(overview.outputs, port)},
+                      {"operators", json_array(overview.operators, operator_use_json)},
+                      {"parameters", overview.costs.parameters},
+                      {"weight_bytes", overview.costs.weight_bytes},
+                      {"macs", overview.costs.macs},
+                      {"peak_activation_bytes", overview.costs.peak_activation_bytes},
+                      {"dynamic_shapes", overview.has_dynamic_shapes},
+                      {"signatures", json_array(model.signatures, signature_json)},
+                      {"metadata", json_array(overview.metadata, metadata_json)},
+                      {"files", json_array(overview.files, file)},
+                      {"container", container_json(model.source.container.get())},
+                      {"faults", overview.faults}});
 }
 
 int run_info(const InfoOptions& options, const std::stop_token& stop) {
@@ -161,7 +146,7 @@ int run_info(const InfoOptions& options, const std::stop_token& stop) {
   const Overview overview = make_overview(*model, options.model.subgraph_of(*model));
   model->require_unchanged();
   if (options.json) {
-    write_info_json(overview, options);
+    print_json(info_json(overview, options));
     return kExitSuccess;
   }
   std::vector<OverviewSection> sections = overview_sections(overview);

@@ -14,21 +14,19 @@ struct NodesOptions {
   bool json = false;
 };
 
-void write_node_json(JsonWriter& json, int index, const Operator& op, const OperatorCost& cost) {
-  json.object()
-      .field("index", index)
-      .field("name", op.name)
-      .field("custom", op.code == Op::CUSTOM)
-      .field("version", op.version)
-      .field("inputs", op.inputs)
-      .field("outputs", op.outputs)
-      .field("intermediates", op.intermediates)
-      .field("subgraphs", op.subgraphs)
-      .field("options", op.options)
-      .field("macs", cost.macs)
-      .field("weight_bytes", cost.weight_bytes);
-  write_faults_field(json, op.faults);
-  json.end();
+Json node_json(int index, const Operator& op, const OperatorCost& cost) {
+  return json_object({{"index", index},
+                      {"name", op.name},
+                      {"custom", op.code == Op::CUSTOM},
+                      {"version", op.version},
+                      {"inputs", op.inputs},
+                      {"outputs", op.outputs},
+                      {"intermediates", op.intermediates},
+                      {"subgraphs", op.subgraphs},
+                      {"options", op.options},
+                      {"macs", cost.macs},
+                      {"weight_bytes", cost.weight_bytes},
+                      {"faults", faults_json(op.faults)}});
 }
 
 OverviewSection node_section(const Subgraph& graph, int index, const OperatorCost& cost) {
@@ -60,17 +58,20 @@ int run_nodes(const NodesOptions& options, const std::stop_token& stop) {
   const Subgraph& graph = model->subgraphs[subgraph];
   const std::vector<OperatorCost> costs = subgraph_costs(*model, subgraph).operators;
   const Progress progress{stop};
-  JsonWriter json;
-  if (options.json) json.object().field("subgraph", subgraph).key("nodes").array();
+  std::optional<JsonStream> json;
+  if (options.json) json.emplace(json_object({{"subgraph", subgraph}})).open_list("nodes");
   for (int i = 0; i < std::ssize(graph.operators); ++i) {
     progress.check();
-    if (options.json) {
-      write_node_json(json, i, graph.operators[i], costs[i]);
+    if (json) {
+      json->row(node_json(i, graph.operators[i], costs[i]));
     } else {
       print_result((i == 0 ? "" : "\n") + sections_text({node_section(graph, i, costs[i])}));
     }
   }
-  if (options.json) json.end().end();
+  if (json) {
+    json->close();
+    json->close();
+  }
   return kExitSuccess;
 }
 

@@ -35,13 +35,13 @@ void print_operator_lines(const std::vector<RunnableOperator>& operators) {
 }
 
 void print_operator_json(const std::vector<RunnableOperator>& operators) {
-  JsonWriter json;
-  json.object().key("operators").array();
-  for (const RunnableOperator& op : operators) {
-    json.object().field("name", op.name).field("custom", op.custom);
-    json.field("plain", op.plain).field("quantized", op.quantized).end();
-  }
-  json.end().end();
+  const auto row = [](const RunnableOperator& op) {
+    return json_object({{"name", op.name},
+                        {"custom", op.custom},
+                        {"plain", op.plain},
+                        {"quantized", op.quantized}});
+  };
+  print_json(json_object({{"operators", json_array(operators, row)}}));
 }
 
 }  // namespace

@@ -22,32 +22,29 @@ struct StatsOptions : WeightArguments {
 
 void write_statistics_json(const ValueStatistics& statistics, int index, const Tensor& tensor,
                            bool raw) {
-  JsonWriter json;
-  json.object()
-      .field("index", index)
-      .field("name", tensor.name)
-      .field("raw", raw)
-      .field("count", statistics.count)
-      .field("min", statistics.min)
-      .field("max", statistics.max)
-      .field("mean", statistics.mean)
-      .field("deviation", statistics.deviation)
-      .field("zeros", statistics.zeros)
-      .field("at_limits", statistics.at_limits)
-      .field("nans", statistics.nans)
-      .field("infinities", statistics.infinities);
-  json.key("histogram").object().field("min", statistics.histogram_range.min);
-  json.field("max", statistics.histogram_range.max).field("counts", statistics.histogram).end();
-  json.key("channels");
-  if (statistics.channel_axis == kNone) {
-    json.null().end();
-    return;
+  Json channels;
+  if (statistics.channel_axis != kNone) {
+    channels = json_object(
+        {{"axis", statistics.channel_axis},
+         {"min", json_array(statistics.channels, [](const auto& range) { return range.min; })},
+         {"max", json_array(statistics.channels, [](const auto& range) { return range.max; })}});
   }
-  json.object().field("axis", statistics.channel_axis).key("min").array();
-  for (const auto& range : statistics.channels) json.value(range.min);
-  json.end().key("max").array();
-  for (const auto& range : statistics.channels) json.value(range.max);
-  json.end().end().end();
+  print_json(json_object({{"index", index},
+                          {"name", tensor.name},
+                          {"raw", raw},
+                          {"count", statistics.count},
+                          {"min", statistics.min},
+                          {"max", statistics.max},
+                          {"mean", statistics.mean},
+                          {"deviation", statistics.deviation},
+                          {"zeros", statistics.zeros},
+                          {"at_limits", statistics.at_limits},
+                          {"nans", statistics.nans},
+                          {"infinities", statistics.infinities},
+                          {"histogram", json_object({{"min", statistics.histogram_range.min},
+                                                     {"max", statistics.histogram_range.max},
+                                                     {"counts", statistics.histogram}})},
+                          {"channels", std::move(channels)}}));
 }
 
 std::vector<OverviewSection> statistics_sections(const ValueStatistics& statistics, int index,

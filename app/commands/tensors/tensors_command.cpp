@@ -17,24 +17,26 @@ struct TensorsOptions {
 
 void write_tensors_json(const Subgraph& graph, int subgraph, const Progress& progress) {
   const std::vector<std::string_view> roles = tensor_roles(graph);
-  JsonWriter json;
-  json.object().field("subgraph", subgraph).key("tensors").array();
+  JsonStream json(json_object({{"subgraph", subgraph}}));
+  json.open_list("tensors");
   for (int i = 0; i < std::ssize(graph.tensors); ++i) {
     progress.check();
     const Tensor& tensor = graph.tensors[i];
-    write_tensor_fields(json.object(), i, tensor);
-    json.field("role", roles[i])
-        .field("bytes", tensor.bytes())
-        .field("constant", tensor.is_constant())
-        .field("sparse", tensor.sparsity != nullptr)
-        .field("buffer", tensor.buffer)
-        .field("external_file", tensor.external_file)
-        .field("producer", index_or_null(tensor.producer))
-        .field("consumers", tensor.consumers);
-    write_faults_field(json, tensor.faults);
-    json.end();
+    Json row = Json::object();
+    add_tensor_fields(row, i, tensor);
+    add_fields(row, {{"role", roles[i]},
+                     {"bytes", tensor.bytes()},
+                     {"constant", tensor.is_constant()},
+                     {"sparse", tensor.sparsity != nullptr},
+                     {"buffer", tensor.buffer},
+                     {"external_file", tensor.external_file},
+                     {"producer", index_or_null(tensor.producer)},
+                     {"consumers", tensor.consumers},
+                     {"faults", faults_json(tensor.faults)}});
+    json.row(row);
   }
-  json.end().end();
+  json.close();
+  json.close();
 }
 
 void print_tensor_table(const Subgraph& graph) {

@@ -93,7 +93,7 @@ TEST_F(CheckCommands, CompareTakesTheFloatModelAsTheReferenceInEitherOrder) {
   const auto report = nlohmann::json::parse(result.out);
   EXPECT_EQ(report["reference"], float_);
   EXPECT_EQ(report["samples"], 96);
-  EXPECT_EQ(report["unpaired"].size(), 0);
+  EXPECT_EQ(report.at("unpaired"), nlohmann::json::array());
   const auto& rows = report["activations"];
   const auto output = std::find_if(rows.begin(), rows.end(), [](const auto& row) {
     return static_cast<bool>(row["is_output"]);

@@ -28,6 +28,7 @@ class InspectCommands : public ::testing::Test {
     builder.op(Op::CONV_2D, {x, w, kNone}, {y},
                "Conv2DOptions {padding: VALID, stride_w: 1, stride_h: 2}");
     builder.custom_op("FlexCosh", {y}, {builder.tensor("z", Type::Float32, {1})});
+    builder.custom_op("\x1b[2J", {y}, {});
     builder.output(y);
     std::string bytes = builder.bytes();
     model = folder.write("a model", bytes.replace(bytes.find("~~"), 2, "\xff\xfe"));
@@ -56,8 +57,15 @@ TEST_F(InspectCommands, InfoJsonHasItsDocumentedFields) {
   EXPECT_THAT(input.at("buffer_check").at("reasons").at(0).get<std::string>(), HasSubstr("uint8"));
   EXPECT_EQ(info.at("macs"), 120 * 240 * 2 * 3);
   EXPECT_EQ(info.at("parameters"), 6);
-  EXPECT_EQ(info.at("operators").at(0).at("name"), "CONV_2D");
+  EXPECT_THAT(info.at("operators").dump(), HasSubstr(R"("macs":172800,"name":"CONV_2D")"));
   EXPECT_EQ(info.at("container"), nullptr);
+  for (const char* field :
+       {"file", "entry", "bytes", "description", "min_runtime_version", "subgraph", "subgraphs",
+        "outputs", "weight_bytes", "peak_activation_bytes", "dynamic_shapes", "signatures",
+        "metadata", "files", "faults"}) {
+    EXPECT_TRUE(info.contains(field)) << field;
+  }
+  EXPECT_TRUE(input.at("bytes_per_value").is_number_integer());
 }
 
 TEST_F(InspectCommands, TensorsAndNodesGiveEveryParameter) {
@@ -93,10 +101,11 @@ TEST_F(InspectCommands, AnalyzeWarnsAboutTheGpuOnlyWhenAsked) {
 }
 
 TEST_F(InspectCommands, NoEscapeCodeReachesTheTerminal) {
-  for (const std::string command : {"info", "analyze", "tensors", "nodes", "models"}) {
+  for (const std::string command : {"info", "analyze", "tensors", "nodes"}) {
     const ProgramResult result = run(command);
     EXPECT_EQ(result.exit_code, 0) << command;
-    EXPECT_THAT(result.out, AllOf(Not(""), Not(HasSubstr("\x1b")), Not(HasSubstr("\xff"))));
+    EXPECT_THAT(result.out,
+                AllOf(HasSubstr("[2J"), Not(HasSubstr("\x1b")), Not(HasSubstr("\xff"))));
   }
 }
 

@@ -39,7 +39,7 @@ class WindowProgram : public testing::Test {
 
 TEST_F(WindowProgram, HelpAndVersionNeedNoDisplay) {
   EXPECT_THAT(litelens({"--help"}).out, HasSubstr("--screenshot"));
-  EXPECT_EQ(litelens({"--version"}).exit_code, 0);
+  EXPECT_THAT(litelens({"--version"}).out, testing::MatchesRegex("litelens [0-9]+\\.[0-9.]+\n"));
 }
 
 TEST_F(WindowProgram, SaysSoWhenItCannotOpenAWindow) {
