@@ -10,7 +10,7 @@ build_packages=(
   qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev fonts-inter
   flatbuffers-compiler libflatbuffers-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libxnnpack-dev libpthreadpool-dev libhwy-dev libgemmlowp-dev libfarmhash-dev
-  libminizip-dev zlib1g-dev libhdf5-dev
+  libutf8proc-dev libminizip-dev zlib1g-dev libhdf5-dev
   libjpeg-dev libpng-dev libexif-dev libstb-dev
   libgtest-dev libgmock-dev
 )

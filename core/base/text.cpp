@@ -1,32 +1,25 @@
 #include "core/base/text.h"
 
 #include <fmt/format.h>
-
-#include <array>
+#include <utf8proc.h>
 
 namespace litelens {
 namespace {
 
 struct CodePoint {
   char32_t value = 0;
-  std::size_t length = 0;  // 0 if the bytes are not UTF-8.
+  std::size_t length = 1;
+  bool valid = true;  // Otherwise it stands for one byte that is not UTF-8.
 };
 
 CodePoint first_code_point(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return {};
-  char32_t value = lead & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xC0) != 0x80) return {};
-    value = value << 6 | (next & 0x3FU);
-  }
-  constexpr std::array<char32_t, 5> kSmallest{0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = value >= 0xD800 && value <= 0xDFFF;
-  if (value < kSmallest[length] || value > 0x10FFFF || surrogate) return {};
-  return {value, length};
+  if (lead < 0x80) return {lead};
+  utf8proc_int32_t value = 0;
+  const utf8proc_ssize_t length = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &value);
+  if (length <= 0) return {.value = lead, .valid = false};
+  return {static_cast<char32_t>(value), static_cast<std::size_t>(length)};
 }
 
 // Controls, line separators, direction overrides, and the two code points that XML forbids.
@@ -39,15 +32,15 @@ std::string escaped(std::string_view text, bool keep_line_feeds) {
   std::string result;
   result.reserve(text.size());
   while (!text.empty()) {
-    const auto [value, length] = first_code_point(text);
-    if (length != 0 && (!needs_escape(value) || (keep_line_feeds && value == '\n'))) {
+    const auto [value, length, valid] = first_code_point(text);
+    if (valid && (!needs_escape(value) || (keep_line_feeds && value == '\n'))) {
       result += text.substr(0, length);
-    } else if (length <= 1) {
+    } else if (length == 1) {
       result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
     } else {
       result += fmt::format("\\u{:04x}", static_cast<unsigned>(value));
     }
-    text.remove_prefix(length == 0 ? 1 : length);
+    text.remove_prefix(length);
   }
   return result;
 }
@@ -85,6 +78,37 @@ std::string human_count(std::uint64_t number) {
 std::string printable(std::string_view text) { return escaped(text, false); }
 
 std::string printable_lines(std::string_view text) { return escaped(text, true); }
+
+std::size_t valid_utf8_bytes(std::string_view text) {
+  std::size_t at = 0;
+  while (at < text.size()) {
+    const CodePoint next = first_code_point(text.substr(at));
+    if (!next.valid) break;
+    at += next.length;
+  }
+  return at;
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) {
+    const CodePoint next = first_code_point(text);
+    width += next.length == 1 ? 1 : utf8proc_charwidth(static_cast<utf8proc_int32_t>(next.value));
+    text.remove_prefix(next.length);
+  }
+  return width;
+}
+
+std::string_view first_characters(std::string_view text, std::size_t count) {
+  std::size_t end = 0;
+  for (; count > 0 && end < text.size(); --count) end += first_code_point(text.substr(end)).length;
+  return text.substr(0, end);
+}
+
+std::string_view last_characters_within(std::string_view text, std::size_t bytes) {
+  while (text.size() > bytes) text.remove_prefix(first_code_point(text).length);
+  return text;
+}
 
 std::string spreadsheet_cell(std::string_view text) {
   std::string cell = printable(text);

@@ -26,6 +26,16 @@ std::string printable(std::string_view text);
 // As printable(), but keeps line feeds.
 std::string printable_lines(std::string_view text);
 
+// How many of the first bytes are whole UTF-8 characters.
+std::size_t valid_utf8_bytes(std::string_view text);
+
+// The columns that printable text takes in a terminal: two for a CJK character, none for an accent.
+std::size_t display_width(std::string_view text);
+
+// The beginning and the end of a text, never cut inside a character.
+std::string_view first_characters(std::string_view text, std::size_t count);
+std::string_view last_characters_within(std::string_view text, std::size_t bytes);
+
 // A text cell for CSV or the clipboard: printable, quoted where needed, and with a leading
 // apostrophe where a spreadsheet would take it for a formula.
 std::string spreadsheet_cell(std::string_view text);

@@ -5,9 +5,10 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
-#include "core/formats/containers/archives.h"
+#include "core/base/text_file.h"
 #include "core/formats/containers/unpack.h"
 #include "core/formats/open_model.h"
+#include "core/formats/zip/zip_directory.h"
 
 namespace litelens {
 namespace {
@@ -38,12 +39,12 @@ std::string hex_dump(std::string_view content) {
   return dump;
 }
 
-bool is_binary_content(std::string_view content) {
-  const std::string_view head = content.substr(0, 4096);
-  const auto controls = std::ranges::count_if(head, [](unsigned char c) {
-    return c < ' ' && c != '\n' && c != '\r' && c != '\t' && c != '\x1b';
-  });
-  return head.find('\0') != std::string_view::npos || controls * 20 > std::ssize(head);
+std::string text_for_viewing(Bytes content) {
+  const DecodedText decoded(content);
+  std::string text;
+  for (std::string_view rest = decoded.view(); !rest.empty();) text.append(take_line(rest)) += '\n';
+  std::ranges::replace(text, '\t', ' ');
+  return printable_lines(text);
 }
 
 }  // namespace
@@ -53,7 +54,7 @@ std::vector<PackedFile> packed_files(const Source& source) {
   try {
     if (auto appended = read_zip(source.bytes)) files = std::move(appended->files);
   } catch (const Error&) {
-    files.push_back({.name = "appended.zip", .packing = PackedFile::Packing::Unreadable});
+    files.push_back({.name = "appended.zip", .packing = PackedFile::Packing::Damaged});
   }
   if (const auto& container = source.container) {
     files.insert(files.end(), container->files.begin(), container->files.end());
@@ -70,15 +71,10 @@ std::string packed_file_preview(const PackedFile& file, std::size_t most_bytes) 
   UnpackBudget budget;
   std::string content =
       naming_packed_file(file, [&] { return peek_packed_file(file, most_bytes, budget); });
-  const bool binary = is_binary_content(content);
+  const bool binary = !starts_as_text(bytes_of(content));
   if (binary) content.resize(std::min(content.size(), kHexDumpBytes));
   const std::size_t shown = content.size();
-  if (!binary) {
-    std::erase(content, '\r');
-    std::ranges::replace(content, '\t', ' ');
-  }
-  std::string text = binary ? hex_dump(content) : printable_lines(content);
-  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  std::string text = binary ? hex_dump(content) : text_for_viewing(bytes_of(content));
   if (shown < file.size) {
     text += fmt::format("[The first {} of {} bytes. Save the file to see all of it.]\n",
                         with_commas(shown), with_commas(file.size));

@@ -12,7 +12,8 @@ namespace litelens {
 
 // A file inside a container, or in the zip appended to a model. It keeps its own bytes alive.
 struct PackedFile {
-  enum class Packing { Stored, Deflate, Zlib, Unreadable };
+  // Only the first three can be read.
+  enum class Packing { Stored, Deflate, Zlib, OtherMethod, Encrypted, Damaged };
 
   std::string name;        // As the archive spells it: untrusted, and not a safe path.
   std::uint64_t size = 0;  // Unpacked.

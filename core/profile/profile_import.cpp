@@ -1,46 +1,45 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/base/checked.h"
+#include "core/base/csv_numbers.h"
+#include "core/base/csv_reader.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/base/text_file.h"
 #include "core/profile/profile_csv.h"
 #include "core/profile/profiler.h"
-#include "core/profile/spreadsheet_text.h"
 
 namespace litelens {
 namespace {
 
-// A spreadsheet shows 123456789012 as 1.23457E+11, and may save it so.
-std::optional<std::uint64_t> count_in_cell(const std::string& cell, char decimal, bool& rounded) {
-  std::uint64_t count = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), count);
-  if (error == std::errc() && end == cell.data() + cell.size()) return count;
-  const auto value = number_in_cell(cell, decimal, true);
-  if (!value || *value < 0 || *value >= 0x1p63 || *value != std::floor(*value)) return std::nullopt;
-  rounded = rounded || cell.find_first_of("eE") != std::string::npos;
-  return static_cast<std::uint64_t>(*value);
+// A first row with one bad cell is an error, not a heading.
+bool looks_like_profile_row(std::span<const std::string> cells) {
+  const auto is_number = [&](std::size_t at) {
+    return at < cells.size() && is_csv_number(cells[at]);
+  };
+  return is_number(1) || is_number(2) || (is_number(0) && (cells.size() == 1 || is_number(3)));
 }
 
 class ProfileParser {
  public:
-  ProfileParser(std::string_view text, const std::string& label)
-      : sheet_(text), label_(printable(label)) {}
+  using Cells = std::span<const std::string>;
+
+  explicit ProfileParser(std::string_view text) : table_(text), numbers_(table_.separator()) {}
+
+  // The line that is being read, or 0.
+  std::size_t line() const { return line_; }
 
   Profile parse() {
-    find_decimal_marks();
-    std::size_t headings = 0;
-    sheet_.for_each_row([&](std::size_t line, const std::vector<std::string>& cells) {
-      line_ = line;
-      if (profile_.tensors.empty() && !looks_like_data(cells)) {
-        ++headings;
-      } else if (!cells[0].starts_with("# ") && !cells[0].starts_with("```")) {
-        profile_.tensors.push_back(parse_row(cells));
+    for_each_row([&](Cells cells) {
+      for (std::size_t at = 0; at < cells.size(); ++at) {
+        at == 1 || at == 2 ? numbers_.see_real(cells[at]) : numbers_.see_count(cells[at]);
       }
     });
+    const std::size_t headings =
+        for_each_row([&](Cells cells) { profile_.tensors.push_back(parse_row(cells)); });
     require(!profile_.tensors.empty(),
-            "{} is not a profile: no line reads index,min,max,count_1,...,count_n", label_);
+            "it is not a profile: no line reads index,min,max,count_1,...,count_n");
     if (headings > 0) {
       profile_.warnings.push_back("skipped " + counted(headings, "line") +
                                   " of text above the rows");
@@ -48,92 +47,71 @@ class ProfileParser {
     if (rounded_) profile_.warnings.emplace_back("large counts were rounded by a spreadsheet");
     std::ranges::stable_sort(profile_.tensors, {}, &TensorProfile::tensor);
     const auto twice = std::ranges::adjacent_find(profile_.tensors, {}, &TensorProfile::tensor);
-    if (twice != profile_.tensors.end()) fail("{}: tensor {} has two rows", label_, twice->tensor);
+    if (twice != profile_.tensors.end()) fail("tensor {} has two rows", twice->tensor);
     return std::move(profile_);
   }
 
  private:
-  // A first row with one bad cell is an error, not a heading.
-  static bool looks_like_data(const std::vector<std::string>& cells) {
-    const auto is_number = [&](std::size_t at) {
-      return at < cells.size() &&
-             (number_in_cell(cells[at], '.') || number_in_cell(cells[at], ','));
-    };
-    return is_number(1) || is_number(2) || (is_number(0) && (cells.size() == 1 || is_number(3)));
-  }
-
-  void find_decimal_marks() {
-    sheet_.for_each_row([&](std::size_t, const std::vector<std::string>& cells) {
-      for (std::size_t at = 1; at < std::min<std::size_t>(cells.size(), 3); ++at) {
-        const bool by_point = number_in_cell(cells[at], '.').has_value();
-        const bool by_comma = number_in_cell(cells[at], ',').has_value();
-        points_ = points_ || (by_point && !by_comma && cells[at].find('.') != std::string::npos);
-        commas_ = commas_ || (by_comma && !by_point && cells[at].find(',') != std::string::npos);
+  // Leaves out headings, comments and the empty columns in front. Returns the number of headings.
+  template <typename Visit>
+  std::size_t for_each_row(const Visit& visit) {
+    CsvReader reader = table_;
+    std::size_t headings = 0;
+    std::optional<std::ptrdiff_t> margin;
+    for (CsvRow row; reader.next(row); line_ = 0) {
+      line_ = row.line;
+      const auto indent =
+          std::ranges::find_if_not(row.cells, &std::string::empty) - row.cells.begin();
+      const Cells cells = Cells(row.cells).subspan(std::min(indent, margin.value_or(indent)));
+      if (!margin && looks_like_profile_row(cells)) margin = indent;
+      if (!margin) {
+        ++headings;
+      } else if (!cells[0].starts_with("# ") && !cells[0].starts_with("```")) {
+        visit(cells);
       }
-    });
+    }
+    return headings;
   }
 
-  // A spreadsheet that expects the other mark turns 7.73042107 into 773.042.107, and leaves some
-  // cells as they were. So a mark stands for thousands only where the whole file agrees.
-  std::optional<double> range_end(const std::string& cell) const {
-    const auto by_point = number_in_cell(cell, '.');
-    const auto by_comma = number_in_cell(cell, ',');
-    if (by_point == by_comma) return by_point;
-    const bool has_point = cell.find('.') != std::string::npos;
-    const bool has_comma = cell.find(',') != std::string::npos;
-    if (by_point && points_ && !commas_) return by_point;
-    if (by_comma && commas_ && !points_) return by_comma;
-    if (by_point && has_point && (!by_comma || !commas_)) return by_point;
-    if (by_comma && has_comma && (!by_point || !points_)) return by_comma;
-    fail(
-        "{}, line {}: in '{}', a spreadsheet may have taken the decimal mark for a thousands mark. "
-        "Use the original file, or import it with the decimal mark set to a point",
-        label_, line_, printable(cell.substr(0, 40)));
+  [[noreturn]] static void reject(std::string_view what, const std::string& cell) {
+    fail("{} is '{}'. Each line must read index,min,max,count_1,...,count_n", what,
+         printable(first_characters(cell, 40)));
   }
 
-  [[noreturn]] void reject(std::string_view what, const std::string& cell) const {
-    fail("{}, line {}: {} is '{}'. Each line must read index,min,max,count_1,...,count_n", label_,
-         line_, what, printable(cell.substr(0, 40)));
-  }
-
-  TensorProfile parse_row(const std::vector<std::string>& cells) {
-    const char decimal = commas_ ? ',' : '.';
-    require(cells.size() >= 4, "{}, line {}: there are no counts. The file may be cut short",
-            label_, line_);
+  TensorProfile parse_row(Cells cells) {
+    require(cells.size() >= 4, "there are no counts. The file may be cut short");
     const std::size_t bins = cells.size() - 3;
-    require(bins <= limits::kHistogramBins, "{}, line {}: {} bins are past the limit of {}", label_,
-            line_, bins, limits::kHistogramBins);
+    require(bins <= limits::kHistogramBins, "{} bins are past the limit of {}", bins,
+            limits::kHistogramBins);
     if (!profile_.tensors.empty()) {
       require(bins == profile_.tensors[0].counts.size(),
-              "{}, line {}: it has {} counts, and the lines before it have {}. The file may be cut "
-              "short",
-              label_, line_, bins, profile_.tensors[0].counts.size());
+              "it has {} counts, and the lines before it have {}. The file may be cut short", bins,
+              profile_.tensors[0].counts.size());
     }
-    const auto index = count_in_cell(cells[0], decimal, rounded_);
-    const auto min = range_end(cells[1]);
-    const auto max = range_end(cells[2]);
+    const auto index = numbers_.count(cells[0]);
+    const auto min = numbers_.real(cells[1]);
+    const auto max = numbers_.real(cells[2]);
     if (!index || *index > INT32_MAX) reject("the tensor index", cells[0]);
-    if (!min) reject("the minimum", cells[1]);
+    if (!min || !std::isfinite(*min)) reject("the minimum", cells[1]);
     if (!max || !std::isfinite(*max - *min)) reject("the maximum", cells[2]);
-    require(*min <= *max, "{}, line {}: the minimum {} is above the maximum {}", label_, line_,
-            *min, *max);
+    require(*min <= *max, "the minimum {} is above the maximum {}", *min, *max);
     TensorProfile row{.tensor = static_cast<int>(*index), .min = *min, .max = *max};
-    for (std::size_t bin = 0; bin < bins; ++bin) {
-      const auto count = count_in_cell(cells[bin + 3], decimal, rounded_);
+    for (const std::string& cell : cells.subspan(3)) {
+      const auto count = numbers_.count(cell);
       const auto total = count ? checked_add(row.total, *count) : std::nullopt;
-      if (!total) reject(fmt::format("count {}", bin + 1), cells[bin + 3]);
+      if (!total) reject(fmt::format("count {}", row.counts.size() + 1), cell);
+      // A spreadsheet shows 123456789012 as 1.23457E+11, and may save it so.
+      rounded_ = rounded_ || std::ranges::any_of(cell, [](char c) { return c == 'e' || c == 'E'; });
       row.counts.push_back(*count);
       row.total = *total;
     }
     return row;
   }
 
-  SpreadsheetText sheet_;
-  std::string label_;
+  CsvReader table_;
+  CsvNumbers numbers_;
   std::size_t line_ = 0;
   bool rounded_ = false;
-  bool points_ = false;  // Some range can only be read with a decimal point.
-  bool commas_ = false;
   Profile profile_;
 };
 
@@ -162,9 +140,15 @@ std::vector<int> rows_of_another_size(const Profile& profile, const Subgraph& gr
 }  // namespace
 
 Profile parse_profile_csv(std::string_view text, const std::string& label) {
-  require(!text.starts_with("PK\3\4") && !text.starts_with("\xd0\xcf\x11\xe0"),
-          "{} is a workbook; save it as CSV", printable(label));
-  return ProfileParser(text, label).parse();
+  const DecodedText decoded(bytes_of(text));
+  std::optional<ProfileParser> parser;
+  try {
+    return parser.emplace(decoded.view()).parse();
+  } catch (const Error& error) {
+    const std::size_t line = parser ? parser->line() : 0;
+    fail("{}{}: {}", printable(label), line == 0 ? "" : fmt::format(", line {}", line),
+         error.what());
+  }
 }
 
 Profile import_profile(const std::filesystem::path& path, const Model& model, int subgraph) {

@@ -110,7 +110,8 @@ std::vector<std::string> container_seeds() {
 
 std::vector<std::string> c_array_seeds() {
   return {c_array_of("model", marked_model(1)),
-          "/* a */ const char m[9] = {28, 0, 00, -1, 84, 70U, 0X4c, 063, // b\n 1};"};
+          "/* a */ const char m[9] = {28, 0, 00, -1, 84, 70U, 0X4c, 063, // b\n 1};",
+          R"(char m[] = "\x1c\0\000\0" "TFL3\n\"", c = '\'';)"};
 }
 
 std::vector<std::string> npy_seeds() {
@@ -127,7 +128,8 @@ std::vector<std::string> wav_seeds() {
 std::vector<std::string> profile_csv_seeds() {
   return {"0,-1.5,2e3,1,0,18446744073709,\n7,0,0,5,0,0,\n",
           "\xef\xbb\xbf"
-          "3,-3.4028235e+38,1,2,2\r\n"};
+          "3,-3.4028235e+38,1,2,2\r\n",
+          "sep=;\n\"a\nb\"\n0;-1.234,5;6;2.000;'1 024\n"};
 }
 
 }  // namespace litelens::test

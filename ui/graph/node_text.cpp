@@ -12,15 +12,9 @@ constexpr std::size_t kLongestScopeTitle = 56;
 constexpr std::size_t kLongestValue = 32;
 constexpr std::string_view kFusedActivation = "fused_activation_function";
 
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
-
-std::string shortened_value(std::string text, std::size_t characters = kLongestValue) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (continues_character(text[i]) || characters-- > 0) continue;
-    text.resize(i);
-    return text + "…";
-  }
-  return text;
+std::string shortened_value(std::string_view text) {
+  const std::string_view start = first_characters(text, kLongestValue);
+  return std::string(start) + (start.size() < text.size() ? "…" : "");
 }
 
 // Axes, permutations and scalars say more than their shapes do.
@@ -42,7 +36,7 @@ std::string constant_summary(const Subgraph& graph, int index) {
   for (std::int64_t i = 0; i < count; ++i) {
     text += (i == 0 ? " " : ", ") + values.text(i, Reading::Stored);
   }
-  return shortened_value(std::move(text));
+  return shortened_value(text);
 }
 
 void add_weight_rows(const Subgraph& graph, const Operator& op, std::vector<NodeRow>& rows) {
@@ -189,10 +183,13 @@ int main_subgraph_of(const Operator& op) {
 std::string shortened_name(std::string_view name, std::size_t characters) {
   constexpr std::size_t kEnough = 1024;
   std::string text = printable(name.substr(name.size() - std::min(name.size(), kEnough)));
-  for (std::size_t i = text.size(); i-- > 1;) {
-    if (!continues_character(text[i]) && --characters == 0) return "…" + text.substr(i);
+  std::string_view end = text;
+  for (std::size_t width = display_width(end); width > characters;) {
+    const std::string_view dropped = first_characters(end, 1);
+    width -= display_width(dropped);
+    end.remove_prefix(dropped.size());
   }
-  return text;
+  return end.size() == text.size() ? text : "…" + std::string(end);
 }
 
 }  // namespace litelens::ui

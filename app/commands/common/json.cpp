@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 
 #include "app/command_line.h"
+#include "core/base/number.h"
 
 namespace litelens {
 namespace {
@@ -42,11 +41,7 @@ void JsonForm<double>::to_json(Json& json, double number) {
 }
 
 void JsonForm<float>::to_json(Json& json, float number) {
-  std::array<char, 32> digits{};
-  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
-  double shortest = number;
-  std::from_chars(digits.data(), end, shortest);
-  json = shortest;
+  json = number_from<double>(fmt::to_string(number)).value_or(number);
 }
 
 Json json_object(std::initializer_list<JsonField> fields) {

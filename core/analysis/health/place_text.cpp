@@ -27,9 +27,7 @@ std::string short_tensor_name(const Tensor& tensor) {
   std::string_view name = tensor.name;
   name = name.substr(0, name.find(';'));
   if (name.size() <= kLongest) return printable(name);
-  name.remove_prefix(name.size() - kLongest + 3);
-  while (!name.empty() && (name.front() & 0xC0) == 0x80) name.remove_prefix(1);
-  return "..." + printable(name);
+  return "..." + printable(last_characters_within(name, kLongest - 3));
 }
 
 }  // namespace litelens

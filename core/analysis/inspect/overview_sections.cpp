@@ -209,8 +209,7 @@ OverviewSection metadata_section(const Overview& overview) {
 }
 
 std::size_t label_columns(const OverviewSection::Row& row) {
-  const auto starts_character = [](char c) { return (c & 0xC0) != 0x80; };
-  return 2 * row.depth + std::ranges::count_if(row.label, starts_character);
+  return 2 * row.depth + display_width(row.label);
 }
 
 }  // namespace

@@ -95,7 +95,8 @@ std::string report_operator(const Model& model, int subgraph, int index) {
                      report_called_subgraphs(op), report_references(subgraph, op.outputs));
 }
 
-std::string report_tensor(const Subgraph& graph, int subgraph, int index) {
+std::string report_tensor(const Model& model, int subgraph, int index) {
+  const Subgraph& graph = model.subgraphs[subgraph];
   const Tensor& tensor = graph.tensors[index];
   std::string line = "  " + report_reference(subgraph, index);
   if (tensor.has_name) line += fmt::format("({}) ", report_name(tensor.name));
@@ -107,7 +108,9 @@ std::string report_tensor(const Subgraph& graph, int subgraph, int index) {
   }
   line += fmt::format(", type:{}", schema_name(tensor.type));
   if (!tensor.data.empty()) {
-    line += fmt::format(" RO {} bytes, buffer: {}, data:{}", tensor.data.size(), tensor.buffer,
+    // With any spare bytes after the values.
+    const Bytes stored = tensor.external_file ? tensor.data : model.buffers[tensor.buffer];
+    line += fmt::format(" RO {} bytes, buffer: {}, data:{}", stored.size(), tensor.buffer,
                         report_preview(graph, index));
   }
   return line + '\n';
@@ -137,7 +140,7 @@ void append_report_subgraph(const Model& model, int subgraph, const ReportNotes&
   report += fmt::format("\nTensors of Subgraph#{}\n", subgraph);
   for (int tensor = 0; tensor < std::ssize(graph.tensors); ++tensor) {
     progress.check();
-    report += report_tensor(graph, subgraph, tensor) + report_faults(graph.tensors[tensor].faults);
+    report += report_tensor(model, subgraph, tensor) + report_faults(graph.tensors[tensor].faults);
   }
   report += '\n';
 }

@@ -1,23 +1,16 @@
 #include "core/dataset/sources/array_bytes.h"
 
-#include <zlib.h>
-
 #include <algorithm>
-#include <new>
 
 #include "core/base/error.h"
 #include "core/dataset/sources/file_reader.h"
+#include "core/formats/zip/inflater.h"
 
 namespace litelens {
 
 class ArrayBytes::Cursor {
  public:
-  explicit Cursor(const Place& place) : place_(place) {
-    if (inflateInit2(&stream_, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
-  }
-  ~Cursor() { inflateEnd(&stream_); }
-  Cursor(const Cursor&) = delete;
-  Cursor& operator=(const Cursor&) = delete;
+  explicit Cursor(const Place& place) : place_(place) {}
 
   std::uint64_t position() const { return position_; }
 
@@ -38,27 +31,24 @@ class ArrayBytes::Cursor {
   static constexpr std::string_view kDamaged = "the compressed array is damaged; save it again";
 
   void inflate_into(const std::filesystem::path& path, std::span<std::byte> out) {
-    auto* const start = reinterpret_cast<Bytef*>(out.data());
-    stream_.next_out = start;
-    stream_.avail_out = static_cast<uInt>(out.size());
-    while (stream_.avail_out > 0) {
-      if (stream_.avail_in == 0 && consumed_ < place_.packed_bytes) {
+    for (auto rest = out; !rest.empty();) {
+      require(inflater_.running(), kDamaged);
+      if (unused_.empty() && consumed_ < place_.packed_bytes) {
         packed_.resize(std::min<std::uint64_t>(kChunk, place_.packed_bytes - consumed_));
         read_file_part(path, place_.offset + consumed_, packed_);
         consumed_ += packed_.size();
-        stream_.next_in = reinterpret_cast<Bytef*>(packed_.data());
-        stream_.avail_in = static_cast<uInt>(packed_.size());
+        unused_ = packed_;
       }
-      const int status = inflate(&stream_, Z_NO_FLUSH);
-      require(status == Z_OK || (status == Z_STREAM_END && stream_.avail_out == 0), kDamaged);
+      rest = rest.subspan(inflater_.step(unused_, rest).size());
     }
-    crc_ = static_cast<std::uint32_t>(crc32_z(crc_, start, out.size()));
+    crc_ = extend_crc(crc_, out);
     position_ += out.size();
   }
 
   Place place_;
-  z_stream stream_{};
+  Inflater inflater_{Inflater::Wrapping::None};
   std::vector<std::byte> packed_;
+  Bytes unused_;
   std::uint64_t consumed_ = 0;
   std::uint64_t position_ = 0;
   std::uint32_t crc_ = 0;

@@ -7,7 +7,7 @@
 #include "core/dataset/sources/array_fit.h"
 #include "core/dataset/sources/file_reader.h"
 #include "core/dataset/sources/source.h"
-#include "core/formats/containers/archives.h"
+#include "core/formats/zip/zip_directory.h"
 
 namespace litelens {
 namespace {

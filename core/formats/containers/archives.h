@@ -18,12 +18,6 @@ class OverLimit : public Error {
 
 void require_entry_count(std::size_t count);
 
-// MediaPipe aligns a bundle's entries with zeros before each header, the first one included.
-bool starts_as_zip(Bytes head);
-
-// Also a zip that follows other data. Nothing if the bytes do not end as a zip does.
-std::optional<Container> read_zip(const SharedBytes& bytes);
-
 bool is_tar(Bytes head);
 Container read_tar(const SharedBytes& bytes);
 

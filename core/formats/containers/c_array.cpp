@@ -30,6 +30,39 @@ std::optional<char> c_byte_literal(std::string_view word) {
   return static_cast<char>(negative ? 0U - value : value);
 }
 
+// Removes an escape, without its backslash, from `text`. Writers of such strings give hex escapes
+// two digits.
+std::optional<char> take_c_escape(std::string_view& text) {
+  const bool hex = text[0] == 'x';
+  const std::string_view digits = hex ? text.substr(1, 2) : text.substr(0, 3);
+  const char* begin = digits.data();
+  unsigned value = 0;
+  const auto [end, error] = std::from_chars(begin, begin + digits.size(), value, hex ? 16 : 8);
+  if (error == std::errc()) {
+    text.remove_prefix(end - begin + (hex ? 1 : 0));
+    return static_cast<char>(value);
+  }
+  const char letter = text[0];
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
+  if (letter == '\r' || letter == '\n') return std::nullopt;
+  const std::size_t known = std::string_view("abtnvfr").find(letter);
+  return known == std::string_view::npos ? letter : static_cast<char>('\a' + known);
+}
+
+// Removes the rest of a string or character literal from `source`. An open one ends with its line.
+void take_c_literal(char quote, std::string_view& source, std::string& bytes) {
+  while (!source.empty()) {
+    const char letter = source[0];
+    source.remove_prefix(1);
+    if (letter == quote || letter == '\n' || letter == '\r') return;
+    if (letter != '\\' || source.empty()) {
+      bytes += letter;
+    } else if (const auto escaped = take_c_escape(source)) {
+      bytes += *escaped;
+    }
+  }
+}
+
 // Takes the next word, or else one character, past comments and white space.
 std::string_view take_c_token(std::string_view& source) {
   const auto skip_past = [&](std::string_view end) {
@@ -58,8 +91,8 @@ std::string_view take_c_token(std::string_view& source) {
 
 }  // namespace
 
-// Any run of byte literals counts, so declarations may be in any style, or missing as in the
-// output of `xxd -i < model.tflite`.
+// Any run of byte, character or string literals counts, so declarations may be in any style, or
+// missing as in the output of `xxd -i < model.tflite`.
 Container read_c_arrays(std::string_view source, const Progress& progress) {
   const std::size_t total = source.size();
   Container container{.kind = "c-array"};
@@ -74,7 +107,12 @@ Container read_c_arrays(std::string_view source, const Progress& progress) {
       run += *byte;
       continue;
     }
-    if (has_tflite_identifier(bytes_of(run))) {
+    if (token == "\"" || token == "'") {
+      take_c_literal(token[0], source, run);
+      continue;
+    }
+    // A model begins with a small offset, which no ordinary string does.
+    if (has_tflite_identifier(bytes_of(run)) && run[3] == '\0') {
       const std::size_t size = run.size();
       container.files.push_back({.name = std::string(name.substr(0, 255)),
                                  .size = size,

@@ -5,19 +5,18 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/base/text_file.h"
 #include "core/formats/containers/archives.h"
 #include "core/formats/containers/other_files.h"
 #include "core/formats/tflite/reader.h"
+#include "core/formats/zip/zip_directory.h"
 
 namespace litelens {
 namespace {
 
 constexpr std::size_t kSniffBytes = 512;
+constexpr std::size_t kDescribedBytes = 1 << 16;
 constexpr std::size_t kLongestEntryName = 1024;
-
-bool starts_as_text(Bytes head) {
-  return !head.empty() && as_text(head).substr(0, kSniffBytes).find('\0') == std::string::npos;
-}
 
 bool starts_as_container(Bytes head) {
   return is_litertlm(head) || is_gzip(head) || is_tar(head) || starts_as_zip(head);
@@ -26,6 +25,14 @@ bool starts_as_container(Bytes head) {
 bool is_c_source_name(const std::string& name) {
   return std::ranges::any_of(std::array{".c", ".cc", ".cpp", ".h", ".hpp", ".inc", ".ino"},
                              [&](const char* suffix) { return name.ends_with(suffix); });
+}
+
+bool is_model_name(const std::string& name) {
+  const std::filesystem::path path(ascii_lower(name));
+  const bool resource_fork = path.filename().string().starts_with("._");
+  return !resource_fork &&
+         std::ranges::any_of(std::array{".tflite", ".lite", ".task", ".litertlm"},
+                             [&](const char* suffix) { return path.extension() == suffix; });
 }
 
 // Some old tools wrote no identifier. The first field of the root table is the version, 3.
@@ -50,6 +57,7 @@ class ModelSearch {
   std::vector<FoundModel> found;
   std::string what_else;  // What the file is, should it turn out to hold no model.
   std::string first_damage;
+  std::string first_impostor;  // What an entry is that is only named like a model.
 
  private:
   void visit_gzip(const SharedBytes& bytes, FoundModel place, int depth);
@@ -134,6 +142,9 @@ void ModelSearch::visit_file(FoundModel place, int depth) {
              (is_c_source_name(place.file.name) && starts_as_text(start))) {
     const SharedBytes content = unpack_file(place.file, budget_, progress_);
     visit(content, std::move(place), depth);
+  } else if (first_impostor.empty() && is_model_name(place.file.name)) {
+    const std::string more = peek_packed_file(place.file, kDescribedBytes, budget_);
+    first_impostor = printable(place.entry) + " " + describe_other_file(bytes_of(more));
   }
 }
 
@@ -154,7 +165,7 @@ std::optional<Container> read_any_container(const SharedBytes& bytes, std::strin
           "it again.");
   if (!starts_as_text(bytes.view) || bytes.view.size() > budget.left()) return std::nullopt;
   budget.spend(bytes.view.size());
-  Container arrays = read_c_arrays(as_text(bytes.view), progress);
+  Container arrays = read_c_arrays(DecodedText(bytes.view).view(), progress);
   return arrays.files.empty() ? std::nullopt : std::optional(std::move(arrays));
 }
 
@@ -169,6 +180,8 @@ std::vector<FoundModel> search_models(const SharedBytes& bytes, const std::files
   }
   require(!search.found.empty() || search.first_damage.empty(),
           "{} holds no model that can be read. {}", name, search.first_damage);
+  require(!search.found.empty() || search.first_impostor.empty(), "{} holds no model: {}", name,
+          search.first_impostor);
   require(!search.found.empty(), "{} {}", name, search.what_else);
   return std::move(search.found);
 }

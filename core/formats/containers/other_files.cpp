@@ -1,8 +1,10 @@
 #include "core/formats/containers/other_files.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/text.h"
+#include "core/formats/file_format.h"
 
 namespace litelens {
 namespace {
@@ -15,10 +17,6 @@ constexpr std::string_view kConvertKeras =
     "tf.lite.TFLiteConverter.from_keras_model().";
 constexpr std::string_view kConvertPyTorch =
     "Load it in PyTorch and convert it with ai_edge_torch.convert().";
-
-std::string other_format(std::string_view what, std::string_view next_step) {
-  return fmt::format("is {}, not a TensorFlow Lite model. {}", what, next_step);
-}
 
 std::string_view flatbuffer_identifier(Bytes bytes) {
   return bytes.size() < 8 ? "" : as_text(bytes).substr(4, 4);
@@ -59,49 +57,20 @@ std::string describe_by_magic(Bytes bytes) {
                         "Load them into their PyTorch model and convert that with "
                         "ai_edge_torch.convert().");
   }
-  if (text.starts_with("\x93NUMPY")) return other_format("a NumPy array", "Open the model itself.");
-  if (text.starts_with("BZh") ||
-      text.starts_with("\xfd"
-                       "7zXZ") ||
-      text.starts_with("7z\xbc\xaf") || text.starts_with("\x28\xb5\x2f\xfd") ||
-      text.starts_with("Rar!")) {
-    return "is an archive of a kind that LiteLens does not read. Unpack it and open the model "
-           "inside.";
+  const FileFormat* format = format_by_signature(bytes);
+  if (format == nullptr || format->name == "TFLite") return {};
+  if (format->content == FileFormat::Content::Archive) {
+    return fmt::format("is {}, which LiteLens does not read. Unpack it and open the model inside.",
+                       format->phrase);
   }
-  return {};
+  return other_format(format->phrase, "Open the model itself.");
 }
 
-std::string describe_by_text(Bytes bytes) {
-  std::string_view head = as_text(bytes).substr(0, kOtherFileHeadBytes);
-  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) {
-    return "is UTF-16 text, as Windows PowerShell's \">\" writes. If it is a C array, save it as "
-           "UTF-8. A model that was copied that way is ruined: get it again.";
-  }
-  if (head.starts_with("\xef\xbb\xbf")) head.remove_prefix(3);
-  head.remove_prefix(std::min(head.find_first_not_of(" \t\r\n"), head.size()));
-  const std::string lower = ascii_lower(head);
-  if (lower.starts_with("version https://git-lfs.github.com/spec/")) {
-    return "is a Git LFS pointer, not the model that it stands for. Run \"git lfs pull\" in its "
-           "repository, or download the raw file.";
-  }
-  if (lower.starts_with("<!doctype html") ||
-      (lower.starts_with('<') && lower.find("<html") != std::string::npos)) {
-    return "is a saved web page (HTML), not a model. Download the file again through the page's "
-           "raw or download link, signed in if the site asks for it.";
-  }
-  if (lower.starts_with("<?xml")) {
-    return "is an XML document, often a storage service's error reply, not a model. Read it for "
-           "the reason, then download the model again.";
-  }
-  if (lower.starts_with("node {")) return describe_graph_def("as text");
-  if (lower.starts_with("saved_model_schema_version")) {
-    return describe_saved_model("the graph of a TensorFlow SavedModel");
-  }
-  if (lower.find("0x") != std::string::npos && lower.find("[]") != std::string::npos) {
-    return "looks like C source, but none of its byte arrays is a TensorFlow Lite model. Open the "
-           "file that \"xxd -i model.tflite\" wrote.";
-  }
-  return {};
+// In ciphertext no byte is common; in weights, code and tables some always are.
+bool looks_random(Bytes head) {
+  std::array<std::size_t, 256> counts{};
+  for (const std::byte byte : head) ++counts[std::to_integer<std::size_t>(byte)];
+  return head.size() >= 64 && std::ranges::max(counts) <= 6 + head.size() / 100;
 }
 
 std::string archive_listing(const Container& archive) {
@@ -116,6 +85,10 @@ std::string archive_listing(const Container& archive) {
 }
 
 }  // namespace
+
+std::string other_format(std::string_view what, std::string_view next_step) {
+  return fmt::format("is {}, not a TensorFlow Lite model. {}", what, next_step);
+}
 
 bool has_foreign_identifier(Bytes bytes) { return !describe_by_magic(bytes).empty(); }
 
@@ -132,21 +105,32 @@ std::string describe_graph_def(std::string_view form) {
 
 std::string describe_other_file(Bytes bytes) {
   if (bytes.empty()) return "is empty: its download or conversion failed. Get the file again.";
-  for (const auto describe : {describe_by_magic, describe_by_text, describe_protobuf_file}) {
+  for (const auto describe :
+       {describe_by_magic, describe_mangled_model, describe_protobuf_file, describe_text_file}) {
     if (std::string text = describe(bytes); !text.empty()) return text;
   }
   if (bytes.size() < 8) {
     return fmt::format("has only {}: its download was cut off. Get the file again.",
                        counted(bytes.size(), "byte"));
   }
-  if (as_text(bytes).substr(0, kOtherFileHeadBytes).find_first_not_of('\0') == std::string::npos) {
+  const Bytes head = bytes.first(std::min(bytes.size(), kOtherFileHeadBytes));
+  if (as_text(head).find_first_not_of('\0') == std::string::npos) {
     return "begins with nothing but zeros, as an unfinished download does. Get the file again.";
   }
+  if (const std::size_t at = as_text(head).find(std::string_view("\0\0\0TFL3", 7), 2);
+      at != std::string::npos) {
+    return fmt::format(
+        "has {} in front of what looks like a TensorFlow Lite model, such as the header of a "
+        "transfer or of an app's own format. Cut them off: tail -c +{} FILE > model.tflite",
+        counted(at - 1, "byte"), at);
+  }
   return fmt::format(
-      "is not a TensorFlow Lite model: bytes 4 to 7 are \"{}\", not \"TFL3\", and it "
-      "is no archive that LiteLens reads. If it is encrypted, as some apps' models "
-      "are, open the original.",
-      printable(flatbuffer_identifier(bytes)));
+      "is not a TensorFlow Lite model: bytes 4 to 7 are \"{}\", not \"TFL3\", and {}",
+      printable(flatbuffer_identifier(bytes)),
+      looks_random(head) ? "its bytes look random. If it is encrypted, as some apps' models are, "
+                           "open the original."
+                         : "it is of no other format that LiteLens knows. Open the file that the "
+                           "converter wrote.");
 }
 
 std::string describe_other_gzip(Bytes unpacked_head) {

@@ -20,6 +20,14 @@ bool has_foreign_identifier(Bytes bytes);
 // GraphDef, SavedModel, ONNX or a memmapped package; empty for anything else.
 std::string describe_protobuf_file(Bytes bytes);
 
+// Empty unless the bytes are text.
+std::string describe_text_file(Bytes bytes);
+
+// Empty unless the bytes are a model that has gone through a text editor, decoder or transfer.
+std::string describe_mangled_model(Bytes bytes);
+
+// "is <what>, not a TensorFlow Lite model. <next_step>"
+std::string other_format(std::string_view what, std::string_view next_step);
 std::string describe_saved_model(std::string_view what);
 std::string describe_graph_def(std::string_view form);
 

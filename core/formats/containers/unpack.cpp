@@ -1,7 +1,5 @@
 #include "core/formats/containers/unpack.h"
 
-#include <zlib.h>
-
 #include <algorithm>
 
 #include "core/base/limits.h"
@@ -14,72 +12,33 @@ namespace {
 
 constexpr std::size_t kUnpackPiece = 1 << 18;
 constexpr std::uint64_t kBestDeflateRatio = 1032;
-constexpr int kGzipWindow = MAX_WBITS + 16;
 
-int window_of(const PackedFile& file) {
-  return file.packing == PackedFile::Packing::Zlib ? MAX_WBITS : -MAX_WBITS;
+using Wrapping = Inflater::Wrapping;
+
+Wrapping wrapping_of(const PackedFile& file) {
+  return file.packing == PackedFile::Packing::Zlib ? Wrapping::Zlib : Wrapping::None;
 }
 
-class Inflater {
- public:
-  Inflater(Bytes input, int window) : rest_(input), window_(window) {
-    if (inflateInit2(&stream_, window) != Z_OK) throw std::bad_alloc();
-  }
-  ~Inflater() { inflateEnd(&stream_); }
-  Inflater(const Inflater&) = delete;
-  Inflater& operator=(const Inflater&) = delete;
-
-  bool running() const { return status_ == Z_OK; }
-  Bytes rest() const { return rest_; }
-
-  // Returns the part of `out` that was filled.
-  Bytes step(std::string& out) {
-    const auto offered = static_cast<uInt>(std::min(rest_.size(), kUnpackPiece));
-    stream_.next_in = reinterpret_cast<Bytef*>(const_cast<std::byte*>(rest_.data()));
-    stream_.avail_in = offered;
-    stream_.next_out = reinterpret_cast<Bytef*>(out.data());
-    stream_.avail_out = static_cast<uInt>(out.size());
-    status_ = inflate(&stream_, Z_NO_FLUSH);
-    rest_ = rest_.subspan(offered - stream_.avail_in);
-    // Parallel compressors write a gzip file as many members.
-    if (status_ == Z_STREAM_END && window_ == kGzipWindow && is_gzip(rest_)) {
-      status_ = inflateReset(&stream_);
-    }
-    return bytes_of(out).first(out.size() - stream_.avail_out);
-  }
-
-  void require_complete() const {
-    require(status_ == Z_STREAM_END, "the compressed data is {}. Download the file again.",
-            status_ == Z_BUF_ERROR ? "cut off" : "damaged");
-  }
-
- private:
-  z_stream stream_{};
-  Bytes rest_;
-  int window_;
-  int status_ = Z_OK;
-};
-
-void inflate_all(Bytes input, int window, const std::function<void(Bytes)>& take,
+void inflate_all(Bytes input, Wrapping wrapping, const std::function<void(Bytes)>& take,
                  const Progress& progress) {
-  Inflater inflater(input, window);
-  std::string piece(std::min<std::size_t>(kUnpackPiece, 64 + 8 * input.size()), '\0');
-  while (inflater.running()) {
-    take(inflater.step(piece));
-    progress.step(input.size() - inflater.rest().size(), input.size());
+  Inflater inflater(wrapping);
+  std::vector<std::byte> piece(std::min<std::size_t>(kUnpackPiece, 64 + 8 * input.size()));
+  for (Bytes rest = input; inflater.running();) {
+    take(inflater.step(rest, piece));
+    progress.step(input.size() - rest.size(), input.size());
   }
   inflater.require_complete();
 }
 
-std::string inflate_head(Bytes input, int window, std::size_t count, UnpackBudget& budget) {
-  Inflater inflater(input, window);
+std::string inflate_head(Bytes input, Wrapping wrapping, std::size_t count, UnpackBudget& budget) {
+  Inflater inflater(wrapping);
   std::string head;
-  std::string piece;
+  std::vector<std::byte> piece;
   while (inflater.running() && head.size() < count) {
     piece.resize(std::min(count - head.size(), kUnpackPiece));
-    const std::size_t before = inflater.rest().size();
-    head += as_text(inflater.step(piece));
-    budget.spend(before - inflater.rest().size());
+    const std::size_t before = input.size();
+    head += as_text(inflater.step(input, piece));
+    budget.spend(before - input.size());
   }
   return head;
 }
@@ -102,12 +61,23 @@ std::string reserve_unpacked(std::uint64_t bytes) {
 }
 
 void require_readable(const PackedFile& file) {
-  require(file.packing != PackedFile::Packing::Unreadable,
-          "it is encrypted, damaged, or compressed by a method other than deflate. Unpack it with "
-          "an archive tool.");
+  using Packing = PackedFile::Packing;
+  require(file.packing != Packing::Encrypted,
+          "it is encrypted with a password. Unpack it with an archive tool.");
+  require(file.packing != Packing::OtherMethod,
+          "it is compressed by a method other than deflate. Unpack it with an archive tool.");
+  require(file.packing != Packing::Damaged, "its archive is damaged. Download or pack it again.");
 }
 
 }  // namespace
+
+void require_entry_count(std::size_t count) {
+  if (count <= kMostArchiveEntries) return;
+  throw OverLimit(
+      fmt::format("it holds more than {} files, which is the limit. Unpack the model "
+                  "and open that.",
+                  with_commas(kMostArchiveEntries)));
+}
 
 UnpackBudget::UnpackBudget() : left_(limits::kUnpackedBytes) {}
 
@@ -125,11 +95,11 @@ void stream_packed_file(const PackedFile& file, const std::function<void(Bytes)>
                         const Progress& progress) {
   require_readable(file);
   std::uint64_t size = 0;
-  uLong crc = 0;
+  std::uint32_t crc = 0;
   const auto pass_on = [&](Bytes piece) {
     size += piece.size();
     require(size <= file.size, "it is larger than its archive says. Download the file again.");
-    crc = crc32_z(crc, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
+    crc = extend_crc(crc, piece);
     take(piece);
   };
   const Bytes packed = file.packed.view;
@@ -141,7 +111,7 @@ void stream_packed_file(const PackedFile& file, const std::function<void(Bytes)>
       progress.step(size, packed.size());
     }
   } else {
-    inflate_all(packed, window_of(file), pass_on, progress);
+    inflate_all(packed, wrapping_of(file), pass_on, progress);
   }
   require(size == file.size && crc == file.crc.value_or(crc),
           "its size or checksum is wrong, so the archive is damaged. Download it again.");
@@ -162,13 +132,11 @@ std::string peek_packed_file(const PackedFile& file, std::size_t count, UnpackBu
   if (file.packing == PackedFile::Packing::Stored) {
     return std::string(as_text(file.packed.view).substr(0, count));
   }
-  return inflate_head(file.packed.view, window_of(file), count, budget);
+  return inflate_head(file.packed.view, wrapping_of(file), count, budget);
 }
 
-bool is_gzip(Bytes head) { return as_text(head).starts_with("\x1f\x8b\x08"); }
-
 std::string peek_gzip(Bytes gzip, std::size_t count, UnpackBudget& budget) {
-  return inflate_head(gzip, kGzipWindow, count, budget);
+  return inflate_head(gzip, Wrapping::Gzip, count, budget);
 }
 
 // The size in the trailer is a hint only. Where it is too small, the first pass just measures, so
@@ -188,7 +156,7 @@ SharedBytes unpack_gzip(Bytes gzip, UnpackBudget& budget, const Progress& progre
       size += piece.size();
       if (size <= room) content += as_text(piece);
     };
-    inflate_all(gzip, kGzipWindow, keep, progress);
+    inflate_all(gzip, Wrapping::Gzip, keep, progress);
     if (size <= room) {
       budget = after;
       return SharedBytes::own(std::move(content));

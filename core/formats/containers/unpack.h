@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/formats/packed_files.h"
+#include "core/formats/zip/inflater.h"
 
 // Errors give the cause and leave it to the caller to name the file.
 namespace litelens {
@@ -27,7 +28,6 @@ SharedBytes unpack_file(const PackedFile& file, UnpackBudget& budget, const Prog
 // Up to `count` first bytes; fewer where the data is damaged.
 std::string peek_packed_file(const PackedFile& file, std::size_t count, UnpackBudget& budget);
 
-bool is_gzip(Bytes head);
 std::string peek_gzip(Bytes gzip, std::size_t count, UnpackBudget& budget);
 SharedBytes unpack_gzip(Bytes gzip, UnpackBudget& budget, const Progress& progress);
 

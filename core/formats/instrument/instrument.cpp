@@ -18,7 +18,7 @@ namespace {
 class Instrumenter {
  public:
   explicit Instrumenter(const Model& model)
-      : model_(model), file_(model.source.bytes.view), zip_(AppendedZip::find(file_)) {
+      : model_(model), file_(model.source.bytes.view), zip_(locate_zip(file_)) {
     // The file may have been rewritten since the reader verified it.
     require(holds_flatbuffer(file_.size()), "the file has changed; open it again.");
     root_ = tflite::GetModel(file_.data());
@@ -52,7 +52,7 @@ class Instrumenter {
       if (offset >= splice_.at)
         splice_.replaced[position] = stored_form<std::uint64_t>(offset + splice_.inserted.size());
     }
-    if (zip_) zip_->follow(file_, splice_);
+    if (zip_) move_zip_along(*zip_, file_, splice_);
     return std::move(splice_);
   }
 
@@ -136,7 +136,7 @@ class Instrumenter {
 
   const Model& model_;
   Bytes file_;
-  std::optional<AppendedZip> zip_;
+  std::optional<ZipPlace> zip_;
   const tflite::Model* root_ = nullptr;
   std::map<std::uint64_t, std::uint64_t> file_offsets_;  // By the position of their field.
   Splice splice_;

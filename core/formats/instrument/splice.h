@@ -2,11 +2,10 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "core/base/bytes.h"
+#include "core/formats/zip/zip_directory.h"
 
 namespace litelens {
 
@@ -22,16 +21,7 @@ struct Splice {
   std::map<std::uint64_t, std::string> replaced;  // By position in the original.
 };
 
-// Where the zip at the end of a model keeps its offsets.
-struct AppendedZip {
-  std::uint64_t start = 0;   // Of its first entry.
-  std::uint64_t origin = 0;  // What its offsets count from: the file's start, or its own.
-  std::vector<std::uint64_t> offset_fields;
-
-  static std::optional<AppendedZip> find(Bytes file);
-
-  // Keeps the zip valid when the splice moves it.
-  void follow(Bytes file, Splice& splice) const;
-};
+// Keeps the zip at the end of `file` valid when the splice moves it.
+void move_zip_along(const ZipPlace& zip, Bytes file, Splice& splice);
 
 }  // namespace litelens

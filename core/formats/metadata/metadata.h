@@ -51,6 +51,9 @@ SubgraphMetadata read_port_metadata(const Model& model, int subgraph);
 // The lines of the port's first label file; empty if it has none.
 std::vector<std::string> read_labels(const Model& model, const PortMetadata& port);
 
+// A label file's lines. Blank ones count, since a label's place is its class, except at the end.
+std::vector<std::string> parse_labels(Bytes file);
+
 // "1.14.0"; empty if the model does not say.
 std::string min_runtime_version(const Model& model);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/base/text_file.h"
 #include "core/formats/metadata/flatbuffer_entries.h"
 #include "core/formats/metadata/metadata.h"
 #include "core/formats/packed_files.h"
@@ -52,19 +53,16 @@ void fill_ports(const Value& trees, std::vector<PortMetadata>& ports) {
   }
 }
 
-std::vector<std::string> label_lines(std::string_view text) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+}  // namespace
+
+std::vector<std::string> parse_labels(Bytes file) {
+  const DecodedText decoded(file);
+  std::string_view text = decoded.view();
+  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
   std::vector<std::string> lines;
-  while (!text.empty() && lines.size() < kMostLabels) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    lines.emplace_back(line);
-  }
+  while (!text.empty() && lines.size() < kMostLabels) lines.emplace_back(take_line(text));
   return lines;
 }
-
-}  // namespace
 
 SubgraphMetadata read_port_metadata(const Model& model, int subgraph) {
   SubgraphMetadata ports;
@@ -96,7 +94,7 @@ std::vector<std::string> read_labels(const Model& model, const PortMetadata& por
   const auto file = std::ranges::find(files, wanted->name, &PackedFile::name);
   if (file == files.end() || file->size > kLargestLabelFile) return {};
   try {
-    return label_lines(as_text(read_packed_file(*file).view));
+    return parse_labels(read_packed_file(*file).view);
   } catch (const Error&) {
     return {};
   }

@@ -68,7 +68,8 @@ std::string string_table_fault(ReadContext& context, Bytes data, std::int64_t co
   return {};
 }
 
-std::string data_length_fault(ReadContext& context, const Tensor& tensor) {
+// TensorFlow Lite ignores bytes after the last value, so the tensor is cut to its values.
+std::string data_length_fault(ReadContext& context, Tensor& tensor) {
   if (!tensor.is_constant() && !tensor.sparsity) return {};
   const std::int64_t count =
       tensor.sparsity ? tensor.sparsity->stored_values : element_count(tensor.shape).value_or(0);
@@ -78,7 +79,10 @@ std::string data_length_fault(ReadContext& context, const Tensor& tensor) {
   }
   const auto needed =
       static_cast<std::uint64_t>(ceil_div<std::int64_t>(count * type_bits(tensor.type), 8));
-  if (tensor.data.size() == needed) return {};
+  if (tensor.data.size() >= needed) {
+    if (needed > 0) tensor.data = tensor.data.first(needed);
+    return {};
+  }
   const bool compressed = !context.model.metadata_named("COMPRESSION_METADATA").empty();
   return fmt::format("its buffer has {}, but {} of {} need {}. {}",
                      counted(tensor.data.size(), "byte"), counted(count, "value"),

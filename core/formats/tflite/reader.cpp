@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/formats/containers/other_files.h"
 #include "core/formats/tflite/read_context.h"
 
 namespace litelens {
@@ -14,10 +15,14 @@ const tflite::Model& verified_model(Bytes bytes) {
   constexpr int kMostDepth = 64;
   flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(bytes.data()), size,
                                  kMostDepth, most_tables, /*check_alignment=*/false);
-  require(size >= 8 && verifier.VerifyBuffer<tflite::Model>(nullptr),
-          "its tables point outside its {}. The file is cut off or damaged; download or convert it "
-          "again.",
-          counted(bytes.size(), "byte"));
+  if (size < 8 || !verifier.VerifyBuffer<tflite::Model>(nullptr)) {
+    const std::string mangled = describe_mangled_model(bytes);
+    require(mangled.empty(), "it {}", mangled);
+    fail(
+        "its tables point outside its {}. The file is cut off or damaged; download or convert it "
+        "again.",
+        counted(bytes.size(), "byte"));
+  }
   return *tflite::GetModel(bytes.data());
 }
 

@@ -23,6 +23,18 @@ TEST(Text, EscapeCodesAndBrokenBytesCannotReachATerminal) {
   EXPECT_EQ(printable_lines("a\nb\r"), "a\nb\\x0d");
 }
 
+TEST(Text, WidthIsCountedInTerminalColumns) {
+  EXPECT_EQ(display_width("1×3"), 3);
+  EXPECT_EQ(display_width("日本"), 4);
+  EXPECT_EQ(display_width("e\u0301"), 1);
+}
+
+TEST(Text, IsNeverCutInsideACharacter) {
+  EXPECT_EQ(first_characters("é日x", 2), "é日");
+  EXPECT_EQ(last_characters_within("é日x", 3), "x");
+  EXPECT_EQ(valid_utf8_bytes("é\xc0\x80"), 2);
+}
+
 TEST(Text, FormulaStaysTextInASpreadsheet) {
   EXPECT_EQ(spreadsheet_cell("=1+1"), "'=1+1");
   EXPECT_EQ(spreadsheet_cell(" @x"), "' @x");

@@ -118,7 +118,8 @@ TEST(Dataset, RandomDataKeepsItsRangeAndRepeats) {
   EXPECT_EQ(floats.size(), 3U);
   EXPECT_THAT(stored_values(floats), AllOf(SizeIs(500), Each(AllOf(Ge(-2), Le(5))),
                                            Contains(Lt(-1.8)), Contains(Gt(4.8))));
-  EXPECT_EQ(stored_values(floats, 1), stored_values(floats, 1));
+  // The first output of std::mt19937_64 with the seed 0, as the standard defines it.
+  EXPECT_FLOAT_EQ(stored_values(floats)[0], -2 + 7 * (2947667278772165694.0 / 0x1p64));
   EXPECT_NE(stored_values(floats, 1), stored_values(floats, 2));
   EXPECT_THAT(stored_values(Dataset({{"ids", Type::Int32, {500}}}, request)),
               AllOf(Each(AllOf(Ge(-2), Le(5))), Contains(-2), Contains(5)));
@@ -153,9 +154,10 @@ TEST(Binding, ShapesAreReadAsPeopleWriteThem) {
   for (const char* text : {"1,-1,80", "1x?x80", "1×?×80", "(1, None, 80)"}) {
     EXPECT_EQ(parse_shape(text), (Shape{1, -1, 80})) << text;
   }
-  for (const char* text : {"", "1,0", "1,a", "1.5", "9999999,9999999,9999999"}) {
-    EXPECT_NE(error_of([&] { parse_shape(text); }), "no error") << text;
+  for (const char* text : {"", "1,0", "1,a", "1.5"}) {
+    EXPECT_THAT(error_of([&] { parse_shape(text); }), HasSubstr("is not a shape")) << text;
   }
+  EXPECT_THAT(error_of([] { parse_shape("9999999,9999999,9999999"); }), HasSubstr("too large"));
 }
 
 TEST(Serialize, WritesPreparedSamplesInOrder) {
@@ -163,9 +165,8 @@ TEST(Serialize, WritesPreparedSamplesInOrder) {
   const auto stack = folder.write("in.npy", npy_of("<f4", "(2, 2)", raw_of<float>({1, 2, 3, 4})));
   const Dataset dataset = dataset_at(quantized_pair(), {stack});
   EXPECT_THAT(serialize_dataset(dataset, folder / "out"), ElementsAre(folder / "out"));
-  const Dataset written = dataset_at(quantized_pair(), {folder / "out"});
-  EXPECT_THAT(written.description(0), EndsWith("2 raw files"));
-  EXPECT_THAT(stored_values(written, 1), ElementsAre(16, 18));
+  EXPECT_EQ(read_file(folder / "out/0000_in.bin"), raw_of<std::int8_t>({12, 14}));
+  EXPECT_EQ(read_file(folder / "out/0001_in.bin"), raw_of<std::int8_t>({16, 18}));
   EXPECT_THAT(error_of([&] { serialize_dataset(dataset, folder / "out"); }),
               HasSubstr("not empty"));
 }
@@ -190,7 +191,7 @@ TEST(Preview, ShowsAnImageOrACurve) {
   EXPECT_THAT(std::vector(image.rgb.begin() + 2, image.rgb.begin() + 7),
               ElementsAre(0, 128, 128, 128, 255));
   EXPECT_THAT(preview_sample(dataset_at({"x", Type::Float32, {1, 9}}, {folder.path()}), 0, 0).curve,
-              SizeIs(9));
+              ElementsAre(-1, 0, 1, 1, 1, 1, 1, 1, 1));
 }
 
 TEST(Dataset, RawFileThatIsReadAsABatchGetsAWarning) {

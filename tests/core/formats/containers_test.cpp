@@ -99,6 +99,20 @@ TEST(Containers, CArraysMayHaveCommentsAndOtherArrays) {
   EXPECT_EQ(marker_of(opened(source, "second")), 2);
 }
 
+TEST(Containers, CArraysMayBeStringsOrUtf16) {
+  std::string hex = "const char m[] =\n\"";
+  std::string octal = "#error don't\nchar m[] = \"";
+  for (const unsigned char byte : marked_model(3)) {
+    hex += fmt::format("\\x{:02x}\" \"", byte);
+    octal += byte >= 'A' && byte <= 'Z' ? std::string(1, byte) : fmt::format("\\{:03o}", byte);
+  }
+  std::string wide = "\xff\xfe";
+  for (const char letter : c_array_of("m", marked_model(3))) wide += std::string{letter, 0};
+  for (const std::string& source : {hex + "\";", octal + "\";", wide}) {
+    EXPECT_EQ(marker_of(opened(source, "m")), 3);
+  }
+}
+
 TEST(Containers, CutOffAndDamagedArchivesAreNamedSo) {
   const std::string model = marked_model(1);
   const auto cut = [](const std::string& file) { return file.substr(0, file.size() - 30); };
@@ -199,12 +213,51 @@ TEST(MistakenFiles, EachIsNamedWithTheNextStep) {
       {"\x10\0\0\0\0\0\0\0{\"w\":{}}"s, "safetensors", "ai_edge_torch"},
       {"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "Git LFS", "git lfs pull"},
       {"\xef\xbb\xbf\n<!DOCTYPE HTML><html>", "web page", "raw"},
-      {"\xff\xfeu\0n\0s\0i\0g\0n\0"s, "UTF-16", "UTF-8"},
+      {"404: Not Found", "\"404: Not Found\"", "download"},
+      {R"({"error":"Invalid password."})", "Invalid password", "sign in"},
+      {R"({"format": "graph-model", "modelTopology": {)", "TensorFlow.js", "Convert"},
+      {"HAAAAFRGTDMUACAA", "Base64", "base64 -d"},
+      {"RIFF....WEBPVP8 ", "a WebP image", "the model itself"},
+      {"\xfd"
+       "7zXZ\0\0\4"s,
+       "an xz file", "Unpack it"},
+      {"HEAD\1\0"s + marked_model(1), "6 bytes in front", "tail -c +7"},
+      {zip_of({{"r/m.tflite", "version https://git-lfs.github.com/spec/v1\n", true}}),
+       "r/m.tflite is a Git LFS", "git lfs pull"},
       {zip_of({{"notes.txt", ""}}), "no TensorFlow Lite model", "notes.txt"},
-      {"just some text", "TFL3", "open the original"}};
+      {std::string(500, '\1'), "TFL3", "the converter wrote"}};
   for (const auto& [bytes, what, step] : cases) {
     EXPECT_THAT(refusal_of(bytes), AllOf(HasSubstr("some.file"), HasSubstr(what), HasSubstr(step)));
   }
+}
+
+TEST(MistakenFiles, OnlyRandomBytesAreCalledEncrypted) {
+  std::mt19937 random(1);
+  std::string noise;
+  std::string floats;
+  for (int i = 0; i < 2000; ++i) {
+    noise += static_cast<char>(random());
+    floats += little_endian(static_cast<float>(random()) / 1e9F);
+  }
+  EXPECT_THAT(refusal_of(noise), HasSubstr("encrypted"));
+  EXPECT_THAT(refusal_of(floats), ::testing::Not(HasSubstr("encrypted")));
+}
+
+TEST(MistakenFiles, AModelThatWentThroughTextHandlingIsNamedSo) {
+  const std::string model = read_file(source_path("resources/sample/shapes_int8.tflite"));
+  const auto refusal = [&](std::string file, const auto& change) {
+    for (const unsigned char byte : model) file += change(byte);
+    return refusal_of(file);
+  };
+  const auto same = [](int byte) { return std::string(1, static_cast<char>(byte)); };
+  EXPECT_THAT(refusal("", [&](int byte) { return byte > 127 ? "\uFFFD" : same(byte); }),
+              HasSubstr("saved as UTF-8"));
+  EXPECT_THAT(refusal("", [&](int byte) { return byte == '\n' ? "\r\n" : same(byte); }),
+              HasSubstr("Windows line ends"));
+  EXPECT_THAT(refusal("", [&](int byte) { return same(byte == 0 ? ' ' : byte); }),
+              HasSubstr("text editor"));
+  EXPECT_THAT(refusal("\xff\xfe", [&](int byte) { return same(byte) + '\0'; }),
+              HasSubstr("PowerShell"));
 }
 
 TEST(MistakenFiles, AMemmappedPackageListsItsRegions) {

@@ -80,7 +80,9 @@ TEST_F(Export, NamesDoNotCollideAndABadTensorIsLeftOutAloud) {
   names.reserve(files.size());
   for (const PackedFile& file : files) names.push_back(file.name);
   ASSERT_THAT(names, ElementsAre("0_a_b.npy", "1_a_b.npy", "2.npy"));
-  EXPECT_EQ(as_text(read_packed_file(files[0]).view), exported(0, "t.npy"));
+  EXPECT_THAT(std::string(as_text(read_packed_file(files[0]).view)),
+              AllOf(HasSubstr("'shape': (2, 2)"),
+                    EndsWith(little_endian(std::array{0.5F, 1.F, 4.F, -10.F}))));
 }
 
 TEST_F(Export, Hdf5HasAGroupPerTensorAndLargeWeightsArriveInOrder) {

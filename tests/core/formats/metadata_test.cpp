@@ -38,6 +38,14 @@ TEST(Metadata, PortsAreMatchedByPosition) {
   EXPECT_THAT(read_labels(*model, ports.outputs.at(0)), ElementsAre("cat", "", "dog"));
 }
 
+TEST(Metadata, LabelsAreTheSameHoweverTheyWereSaved) {
+  using namespace std::string_literals;
+  for (const std::string& file : {"é\n\nb"s, "é\r\rb\r"s, "\xef\xbb\xbfé\r\n\r\nb\r\n\r\n \r\n"s,
+                                  "\xff\xfe\xe9\0\n\0\n\0b\0\n\0"s}) {
+    EXPECT_THAT(parse_labels(bytes_of(file)), ElementsAre("é", "", "b"));
+  }
+}
+
 TEST(Metadata, KnownEntriesAreDecoded) {
   using namespace std::string_literals;
   EXPECT_EQ(entry_text("min_runtime_version", "1.5.0\0\0\0"s), "1.5.0");

@@ -1,3 +1,5 @@
+#include <cfloat>
+
 #include "core/profile/profile_csv.h"
 #include "tests/core/profile/profile_fixture.h"
 
@@ -6,12 +8,22 @@ namespace {
 
 using namespace testing;
 
-TEST(ProfileImport, ReadsBackWhatWasWritten) {
-  const Profile profile = ProfileCase(relu_model(), bell_samples(2, 100)).run();
-  const Profile read = parse_profile_csv(profile_csv(profile), "p.csv");
-  EXPECT_EQ(profile_csv(read), profile_csv(profile));
-  EXPECT_EQ(static_cast<float>(read.tensors[0].min), profile.tensors[0].min);
-  EXPECT_EQ(read.tensors[0].total, 200U);
+TEST(ProfileImport, ReadsTheFormatOfTheFirstRelease) {
+  const Profile read =
+      parse_profile_csv("2,-3.40282347e+38,1.234,18446744073709551614,1,\n7,0,0,5,0,\n", "p.csv");
+  ASSERT_EQ(read.tensors.size(), 2U);
+  EXPECT_EQ(static_cast<float>(read.tensors[0].min), -FLT_MAX);
+  EXPECT_EQ(read.tensors[0].max, 1.234);
+  EXPECT_THAT(read.tensors[0].counts, ElementsAre(UINT64_MAX - 1, 1));
+  EXPECT_EQ(read.tensors[1].tensor, 7);
+  EXPECT_EQ(read.tensors[1].total, 5U);
+  EXPECT_THAT(read.warnings, IsEmpty());
+}
+
+TEST(ProfileImport, CountsWithThousandsMarksAreWholeNumbers) {
+  for (const char* text : {"0;0;6;2.000;219.184", "0;0;6;2,000;219,184", "0;0;6,5;2.000;219184"}) {
+    EXPECT_THAT(parse_profile_csv(text, "p.csv").tensors.at(0).counts, ElementsAre(2000, 219'184));
+  }
 }
 
 TEST(ProfileImport, ReadsWhatSpreadsheetsSave) {
@@ -44,6 +56,7 @@ TEST(ProfileImport, NamesTheLineAndTheCellThatItCannotRead) {
       {"0,0,1,2\n0,0,1,2\n", "two rows"},
       {"0;0;773.042.107;2\n", "thousands mark"},
       {"0;0.5;1,5;2\n1;0;1.234;2\n", "line 2: in '1.234'"},
+      {"0;0;6;2.000;3\n", "line 1: in '2.000'"},
       {"PK\3\4", "save it as CSV"}};
   for (const auto& [text, message] : cases) {
     const std::string_view content = text;

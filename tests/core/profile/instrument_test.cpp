@@ -49,6 +49,12 @@ TEST(Instrument, KeepsAnAppendedZipWhicheverWayItCounts) {
     const auto files = packed_files(*model);
     ASSERT_EQ(files.size(), 2U);
     EXPECT_EQ(as_text(read_packed_file(files[1]).view), "cat\ndog\n");
+    // Our reader forgives offsets that are all off by the same amount; TFLite Support's does not.
+    const std::string file = read_file(folder / "new.tflite");
+    const std::size_t origin = absolute ? 0 : file.find("PK\3\4");
+    const std::size_t directory = file.find("PK\1\2");
+    EXPECT_EQ(origin + load<std::uint32_t>(bytes_of(file), file.rfind("PK\5\6") + 16), directory);
+    EXPECT_EQ(origin + load<std::uint32_t>(bytes_of(file), directory + 42), file.find("PK\3\4"));
     EXPECT_EQ(as_text(model->subgraphs[0].tensors[1].data), raw_of<float>({42}));
   }
 }

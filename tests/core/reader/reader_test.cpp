@@ -58,6 +58,12 @@ TEST(Reader, OneBadTensorIsAFaultNotAFailure) {
               HasSubstr("tensor 5 does not hold"));
 }
 
+TEST(Reader, SpareBytesAfterTheValuesAreIgnored) {
+  const Tensor tensor = tensor_from("type: INT8, shape: [3], buffer: 1");
+  EXPECT_THAT(tensor.faults, testing::IsEmpty());
+  EXPECT_EQ(as_text(tensor.data), "\1\2\3");
+}
+
 TEST(Reader, BytesInBufferZeroAreIgnored) {
   EXPECT_FALSE(tensor_from("type: INT8, shape: [1], buffer: 0").is_constant());
 }

@@ -1,6 +1,7 @@
+#include "core/formats/zip/zip_directory.h"
+
 #include <algorithm>
 
-#include "core/base/text.h"
 #include "core/formats/containers/archives.h"
 
 // Mapping an entry in place takes the offset of its data. libzip does not give that out, and
@@ -15,6 +16,8 @@ constexpr std::size_t kZipEntryBytes = 46;
 constexpr std::size_t kZipLocalHeaderBytes = 30;
 constexpr std::size_t kZipLongestComment = 65'535;
 constexpr std::uint64_t kZipSeeZip64 = 0xFFFFFFFF;
+constexpr std::size_t kZipEndOffsetField = 16;
+constexpr std::size_t kZipEntryOffsetField = 42;
 constexpr int kZipDeflate = 8;
 
 std::optional<Bytes> zip_record(Bytes bytes, std::uint64_t offset, std::size_t size,
@@ -38,6 +41,8 @@ std::optional<std::size_t> find_zip_end(Bytes bytes) {
 struct ZipDirectory {
   Bytes entries;
   std::uint64_t shift = 0;  // What to add to its offsets, if the zip was appended to other data.
+  std::uint64_t end_record = 0;
+  bool zip64 = false;
 };
 
 std::optional<ZipDirectory> find_zip_directory(Bytes bytes) {
@@ -45,7 +50,7 @@ std::optional<ZipDirectory> find_zip_directory(Bytes bytes) {
   if (!found) return std::nullopt;
   std::uint64_t end = *found;
   std::uint64_t size = load<std::uint32_t>(bytes, end + 12);
-  std::uint64_t offset = load<std::uint32_t>(bytes, end + 16);
+  std::uint64_t offset = load<std::uint32_t>(bytes, end + kZipEndOffsetField);
   if (const auto locator =
           zip_record(bytes, end - kZip64LocatorBytes, kZip64LocatorBytes, "PK\6\7")) {
     end -= kZip64LocatorBytes + kZip64EndBytes;
@@ -56,7 +61,7 @@ std::optional<ZipDirectory> find_zip_directory(Bytes bytes) {
     offset = load<std::uint64_t>(*wide, 48);
   }
   if (size > end || offset > end - size) return std::nullopt;
-  return ZipDirectory{bytes.subspan(end - size, size), end - size - offset};
+  return ZipDirectory{bytes.subspan(end - size, size), end - size - offset, *found, end != *found};
 }
 
 // The zip64 field holds, in this order, just those of the numbers that did not fit 32 bits.
@@ -86,30 +91,44 @@ std::optional<Bytes> zip_entry_data(Bytes bytes, std::uint64_t offset, std::uint
                size);
 }
 
-PackedFile take_zip_entry(const SharedBytes& bytes, ZipDirectory& directory) {
-  const auto entry = zip_record(directory.entries, 0, kZipEntryBytes, "PK\1\2");
-  const auto length_at = [&](std::size_t field) -> std::size_t {
-    return entry ? load<std::uint16_t>(*entry, field) : 0;
-  };
-  const std::size_t name_bytes = length_at(28);
-  const std::size_t extra_bytes = length_at(30);
-  const auto rest =
-      slice(directory.entries, kZipEntryBytes, name_bytes + extra_bytes + length_at(32));
-  require(entry && rest, "its zip directory is damaged. Download or pack it again.");
-  directory.entries = directory.entries.subspan(kZipEntryBytes + rest->size());
+struct ZipEntryRecord {
+  Bytes fields;
+  Bytes name;
+  Bytes extra;
+};
 
-  PackedFile file{.name = std::string(as_text(rest->first(name_bytes))),
-                  .size = load<std::uint32_t>(*entry, 24),
-                  .packing = PackedFile::Packing::Unreadable,
-                  .crc = load<std::uint32_t>(*entry, 16)};
-  std::uint64_t packed_size = load<std::uint32_t>(*entry, 20);
-  std::uint64_t offset = load<std::uint32_t>(*entry, 42);
-  widen_zip_numbers(rest->subspan(name_bytes, extra_bytes), {&file.size, &packed_size, &offset});
-  const bool encrypted = (load<std::uint16_t>(*entry, 8) & 1) != 0;
-  const int method = load<std::uint16_t>(*entry, 10);
+std::optional<ZipEntryRecord> take_zip_record(ZipDirectory& directory) {
+  const auto entry = zip_record(directory.entries, 0, kZipEntryBytes, "PK\1\2");
+  if (!entry) return std::nullopt;
+  const std::size_t name_bytes = load<std::uint16_t>(*entry, 28);
+  const std::size_t extra_bytes = load<std::uint16_t>(*entry, 30);
+  const auto rest = slice(directory.entries, kZipEntryBytes,
+                          name_bytes + extra_bytes + load<std::uint16_t>(*entry, 32));
+  if (!rest) return std::nullopt;
+  directory.entries = directory.entries.subspan(kZipEntryBytes + rest->size());
+  return ZipEntryRecord{*entry, rest->first(name_bytes), rest->subspan(name_bytes, extra_bytes)};
+}
+
+PackedFile take_zip_entry(const SharedBytes& bytes, ZipDirectory& directory) {
+  using Packing = PackedFile::Packing;
+  const auto entry = take_zip_record(directory);
+  require(entry.has_value(), "its zip directory is damaged. Download or pack it again.");
+  PackedFile file{.name = std::string(as_text(entry->name)),
+                  .size = load<std::uint32_t>(entry->fields, 24),
+                  .crc = load<std::uint32_t>(entry->fields, 16)};
+  std::uint64_t packed_size = load<std::uint32_t>(entry->fields, 20);
+  std::uint64_t offset = load<std::uint32_t>(entry->fields, kZipEntryOffsetField);
+  widen_zip_numbers(entry->extra, {&file.size, &packed_size, &offset});
+  const int method = load<std::uint16_t>(entry->fields, 10);
   const auto data = zip_entry_data(bytes.view, offset + directory.shift, packed_size);
-  if (data && !encrypted && (method == 0 || method == kZipDeflate)) {
-    file.packing = method == 0 ? PackedFile::Packing::Stored : PackedFile::Packing::Deflate;
+  if (!data) {
+    file.packing = Packing::Damaged;
+  } else if ((load<std::uint16_t>(entry->fields, 8) & 1) != 0) {
+    file.packing = Packing::Encrypted;
+  } else if (method != 0 && method != kZipDeflate) {
+    file.packing = Packing::OtherMethod;
+  } else {
+    file.packing = method == 0 ? Packing::Stored : Packing::Deflate;
     file.packed = bytes.part(*data);
     if (method == 0) file.size = data->size();
   }
@@ -117,14 +136,6 @@ PackedFile take_zip_entry(const SharedBytes& bytes, ZipDirectory& directory) {
 }
 
 }  // namespace
-
-void require_entry_count(std::size_t count) {
-  if (count <= kMostArchiveEntries) return;
-  throw OverLimit(
-      fmt::format("it holds more than {} files, which is the limit. Unpack the model "
-                  "and open that.",
-                  with_commas(kMostArchiveEntries)));
-}
 
 bool starts_as_zip(Bytes head) {
   const std::string_view text = as_text(head).substr(0, 68);
@@ -142,6 +153,24 @@ std::optional<Container> read_zip(const SharedBytes& bytes) {
     if (!file.name.ends_with('/') || file.size > 0) container.files.push_back(std::move(file));
   }
   return container;
+}
+
+std::optional<ZipPlace> locate_zip(Bytes bytes) {
+  auto directory = find_zip_directory(bytes);
+  if (!directory) return std::nullopt;
+  const auto position_of = [&](Bytes part) -> std::uint64_t { return part.data() - bytes.data(); };
+  ZipPlace place{position_of(directory->entries),
+                 directory->shift,
+                 directory->zip64,
+                 {directory->end_record + kZipEndOffsetField}};
+  while (!directory->entries.empty()) {
+    const auto entry = take_zip_record(*directory);
+    if (!entry) return std::nullopt;
+    place.offset_fields.push_back(position_of(entry->fields) + kZipEntryOffsetField);
+    place.start = std::min(place.start,
+                           place.origin + load<std::uint32_t>(entry->fields, kZipEntryOffsetField));
+  }
+  return place;
 }
 
 }  // namespace litelens
