@@ -6,4 +6,4 @@ source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
 prepare "$@"
 build build
-ctest --test-dir "$root/build" --parallel "$(nproc)" --output-on-failure --no-tests=error
+run_tests build
