@@ -46,9 +46,10 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/cmake/finish_package.cma
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Loaded at run time, so no library dependency names them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, shared-mime-info")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, desktop-file-utils")
+# Loaded at run time, so no library dependency names them. Qt 6.4's SVG library holds its plugins.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.5), shared-mime-info")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, qt6-wayland, desktop-file-utils")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 "LiteLens shows a TensorFlow Lite (LiteRT) model's graph, the quantization and
 real values of its tensors, and the nodes that the GPU delegate will refuse.

@@ -1,10 +1,20 @@
 #!/usr/bin/env bash
-# Builds the .deb and the self-contained archive into build/packages.
+# Builds a .deb for this release into build/packages and, on Debian 12, the self-contained archive.
 set -euo pipefail
 # shellcheck source=packaging/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
 prepare "$@"
-install_missing dpkg-dev file patchelf
+install_missing dpkg-dev file
 build build litelens litelens-cli tflite-profiler
-cpack --config "$root/build/CPackConfig.cmake" -B "$root/build/packages"
+
+pack() { cpack --config "$root/build/CPackConfig.cmake" -B "$root/build/packages" -G "$1"; }
+pack DEB
+
+# What is built against a newer C library would not start on the systems that need the archive.
+if dpkg --compare-versions "$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)" gt 2.36; then
+  echo "The archive is left out. Build it on Debian 12; it then runs on this system too." >&2
+else
+  install_missing patchelf libexpat1-dev libbsd0
+  pack TGZ
+fi

@@ -13,8 +13,10 @@ bundle() {
 }
 
 plugins=$(/usr/lib/qt6/bin/qtpaths --plugin-dir)
-for plugin in platforms/libqxcb.so platforms/libqoffscreen.so imageformats/libqsvg.so \
-  iconengines/libqsvgicon.so platforminputcontexts/libcomposeplatforminputcontextplugin.so; do
+for plugin in platforms/libq{xcb,wayland-generic,offscreen}.so \
+  wayland-shell-integration/libxdg-shell.so wayland-decoration-client/libbradient.so \
+  imageformats/libqsvg.so iconengines/libqsvgicon.so \
+  platforminputcontexts/libcomposeplatforminputcontextplugin.so; do
   bundle "$plugins/$plugin" "$prefix/plugins/$plugin"
 done
 printf '[Paths]\nPrefix = ..\nPlugins = plugins\n' >"$prefix/bin/qt.conf"
@@ -24,14 +26,19 @@ for font in /usr/share/fonts/opentype/inter/Inter-{Regular,SemiBold}.otf; do
   bundle "$font" "$prefix/share/litelens/fonts/${font##*/}"
 done
 
-# The C library belongs to the host.
+# The C and C++ libraries belong to the host.
 programs=("$prefix"/bin/{litelens,litelens-cli,tflite-profiler})
 mapfile -t libraries < <(ldd "${programs[@]}" "$prefix"/plugins/*/*.so |
   awk '$2 == "=>" { print $3 }' | sort -u |
-  grep -Ev '/lib(c|m|dl|rt|pthread|resolv|mvec)\.so')
+  grep -Ev '/lib(c|m|dl|rt|pthread|resolv|mvec|stdc\+\+|gcc_s)\.so')
 for library in "${libraries[@]}"; do
   bundle "$library" "$prefix/lib/${library##*/}"
 done
+
+# Debian's expat takes arc4random_buf from glibc 2.36. Linked anew, it takes that from libbsd,
+# which X11's libraries bring along.
+c++ -shared -s -o "$prefix/lib/libexpat.so.1" -Wl,-soname,libexpat.so.1 -Wl,--as-needed \
+  -Wl,--whole-archive -l:libexpat.a -Wl,--no-whole-archive -l:libbsd.so.0
 
 # An RPATH, unlike a RUNPATH, also holds for the libraries' own dependencies and for plugins.
 for file in "$prefix"/lib/*.so* "$prefix"/plugins/*/*.so; do
@@ -39,6 +46,8 @@ for file in "$prefix"/lib/*.so* "$prefix"/plugins/*/*.so; do
 done
 # shellcheck disable=SC2016 # The loader expands $ORIGIN.
 patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "${programs[@]}"
+
+"$here/check_versions.sh" "${programs[@]}" "$prefix"/lib/*.so* "$prefix"/plugins/*/*.so
 
 # Debian lists some files under /lib and others under /usr/lib.
 for package in $({ dpkg-query --search "${copied[@]}" "${copied[@]#/usr}" 2>/dev/null || true; } |
