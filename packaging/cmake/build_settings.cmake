@@ -3,13 +3,18 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Sources in one unity file; 0 for all")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
+endif()
+if(LITELENS_SANITIZE OR CMAKE_BUILD_TYPE STREQUAL "None")
+  # Built to be tested once, not to be used: only what would make the tests crawl is optimized.
+  set(LITELENS_MOSTLY_UNOPTIMIZED ON)
 endif()
 
 find_program(CCACHE ccache)
@@ -73,7 +78,7 @@ function(litelens_add_sources target folder)
   list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                                     SKIP_PRECOMPILE_HEADERS ON)
-  if(LITELENS_SANITIZE)
+  if(LITELENS_MOSTLY_UNOPTIMIZED)
     # Unless they are inlined, Highway's one-instruction functions make the tests crawl.
     set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O1)
   endif()
