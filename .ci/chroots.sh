@@ -1,0 +1,52 @@
+# shellcheck shell=bash disable=SC2154 # root and jobs come from packaging/setup.sh.
+# Sourced by .ci/platforms: bare Debian systems, with a copy of the sources in /src.
+
+chroots=${LITELENS_CHROOTS:-/var/tmp/litelens-platforms}
+
+# One copy for the whole run, so that the working tree can be edited meanwhile.
+take_sources() {
+  mkdir -p "$chroots"
+  sources=$(mktemp -d)
+  trap 'rm -rf "$sources"' EXIT
+  git -C "$root" ls-files -z --cached --others --exclude-standard |
+    rsync -lp --from0 --files-from=- --ignore-missing-args "$root" "$sources"
+  chmod 755 "$sources"
+  # shellcheck disable=SC2034 # For .ci/platforms.
+  sources_digest=$(cd "$sources" && find . -type f -print0 | sort -z | xargs -0 sha256sum | sha256sum)
+}
+
+# make_chroot NAME RELEASE
+make_chroot() {
+  local system=$chroots/$1 pristine=$chroots/$2
+  if [[ ! -d $pristine ]]; then
+    rm -rf --one-file-system "$pristine.new"
+    debootstrap --variant=minbase "$2" "$pristine.new"
+    mv "$pristine.new" "$pristine"
+  fi
+  if [[ ! -d $system ]]; then
+    rsync -aH "$pristine/" "$system.new"
+    mv "$system.new" "$system"
+  fi
+  cp /etc/resolv.conf /etc/hosts "$system/etc"
+  # By content, so that only what changed is built again.
+  rsync -rlp --checksum --delete --exclude '/build*/' "$sources/" "$system/src"
+}
+
+# in_chroot NAME COMMAND...
+# The mounts and the processes end with the command. Compiled objects are shared with the host.
+in_chroot() {
+  local cache
+  cache=$(ccache --get-config cache_dir)
+  mkdir -p "$cache" "$chroots/$1"/{ccache,shared}
+  # shellcheck disable=SC2016 # The inner shell expands these.
+  unshare --mount --pid --kill-child bash -euc '
+    system=$1 cache=$2 shared=$3
+    mount -t proc proc "$system/proc"
+    mount --rbind /dev "$system/dev"
+    mount --bind "$cache" "$system/ccache"
+    [[ ! -d $shared ]] || mount --bind --read-only "$shared" "$system/shared"
+    chroot "$system" env --ignore-environment --chdir /src "${@:4}"
+    exit' bash "$chroots/$1" "$cache" "$root/../shared" \
+    HOME=/root PATH=/usr/sbin:/usr/bin LC_ALL=C.UTF-8 CCACHE_DIR=/ccache \
+    CMAKE_BUILD_PARALLEL_LEVEL="$jobs" "${@:2}"
+}
