@@ -5,8 +5,8 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "core/analysis/health/health_check.h"
 #include "core/compare/layer_graph.h"
+#include "core/model/operator_table.h"
 
 namespace litelens {
 namespace {
@@ -17,19 +17,18 @@ constexpr double kInheritedNoiseShare = 0.75;
 constexpr double kScaleMismatch = 0.01;
 
 // Its kernel copies the integers as they are, and takes input and output to have one scale.
-bool ignores_scales(const Operator& op) {
-  return !is_conversion(op) &&
-         (only_moves_values(op.code) || op.code == Op::MAX_POOL_2D ||
-          op.code == Op::AVERAGE_POOL_2D || op.code == Op::PAD || op.code == Op::RESIZE_BILINEAR ||
-          op.code == Op::RESIZE_NEAREST_NEIGHBOR || op.code == Op::MAXIMUM ||
-          op.code == Op::MINIMUM);
+bool ignores_scales(const Operator& op) { return facts_of(op).scale_rule == ScaleRule::Same; }
+
+int first_data_input(const Operator& op) {
+  const int position = facts_of(op).data.first();
+  return position == kNone ? kNone : op.input(position);
 }
 
 // For an operator that relies on its input having a certain scale: how far it is from that, as the
 // logarithm of a factor. Nothing if a layer's channels disagree, which is not the input's doing.
 std::optional<double> scale_mismatch(const Subgraph& graph, const Operator& op) {
   const auto ports = layer_ports(graph, op);
-  const int input = op.input(ports ? ports->input : 0);
+  const int input = first_data_input(op);
   if (input == kNone || op.outputs.empty() || !has_one_scale(graph.tensors[input]))
     return std::nullopt;
   const auto scales_of = [&](int tensor) -> const std::vector<float>& {
@@ -56,9 +55,8 @@ std::vector<int> votes_for_scales(const Subgraph& graph) {
     const auto mismatch = scale_mismatch(graph, op);
     if (!mismatch) continue;
     const int vote = *mismatch <= kScaleMismatch ? 1 : -1;
-    const auto ports = layer_ports(graph, op);
-    votes[op.inputs[ports ? ports->input : 0]] += vote;
-    if (!ports) votes[op.outputs[0]] += vote;
+    votes[first_data_input(op)] += vote;
+    if (ignores_scales(op)) votes[op.outputs[0]] += vote;
   }
   return votes;
 }
@@ -114,7 +112,7 @@ class BlameFinder {
   // Of two scales that should be one, the wrong one fits its other neighbours worse, or else holds
   // the reference's values worse.
   int input_that_breaks_a_copy(const Operator& op, const ActivationError& row) const {
-    const int input = ignores_scales(op) ? row_of_input(op, 0) : kNone;
+    const int input = ignores_scales(op) ? row_of_input(op, facts_of(op).data.first()) : kNone;
     if (input == kNone || scale_mismatch(graph_, op).value_or(0) <= kScaleMismatch) return kNone;
     const auto trust = [&](const ActivationError& of) {
       return std::pair(votes_for_scale_[of.candidate.tensor], of.sums.rounding.sqnr_db());

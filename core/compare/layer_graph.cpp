@@ -1,13 +1,12 @@
 #include "core/compare/layer_graph.h"
 
 #include <numeric>
+#include "core/model/operator_table.h"
 
 namespace litelens {
 
 bool is_conversion(const Operator& op) {
-  return (op.code == Op::QUANTIZE || op.code == Op::DEQUANTIZE || op.code == Op::FAKE_QUANT ||
-          op.code == Op::DENSIFY) &&
-         op.input(0) != kNone && op.outputs.size() == 1;
+  return has_trait(op, Trait::Converts) && op.input(0) != kNone && op.outputs.size() == 1;
 }
 
 bool holds_real_values(const Tensor& tensor) {

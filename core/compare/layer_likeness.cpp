@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/model/operator_table.h"
 #include "core/model/tensor_values.h"
 
 namespace litelens {
@@ -52,10 +53,6 @@ bool parameters_agree(const std::vector<double>& a, const std::vector<double>& b
   });
 }
 
-bool only_reshapes(Op code) {
-  return code == Op::RESHAPE || code == Op::SQUEEZE || code == Op::EXPAND_DIMS;
-}
-
 }  // namespace
 
 bool is_meaningful_option(std::string_view name) {
@@ -96,7 +93,7 @@ double layer_likeness(const Operator& a, const LayerTraits& a_traits, const Oper
     if (!a_traits.parameters.empty() && a_traits.parameters.size() == b_traits.parameters.size()) {
       points += parameters_agree(a_traits.parameters, b_traits.parameters) ? 0.5 : -1.5;
     }
-  } else if (only_reshapes(a.code) && only_reshapes(b.code)) {
+  } else if (has_trait(a, Trait::Reshapes) && has_trait(b, Trait::Reshapes)) {
     points = 0;
   }
   points += a_traits.shape == b_traits.shape ? 1 : -1;

@@ -10,6 +10,7 @@
 #include "core/compare/layer_graph.h"
 #include "core/compare/real_values.h"
 #include "core/compare/twin_runner.h"
+#include "core/model/affine.h"
 #include "core/profile/worker_pool.h"
 
 namespace litelens {

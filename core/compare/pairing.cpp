@@ -4,21 +4,16 @@
 #include <ranges>
 
 #include "core/compare/layer_matching.h"
+#include "core/model/operator_table.h"
 
 namespace litelens {
 namespace {
 
 constexpr int kConversionsTried = 16;
 
-std::string_view fused_activation_of(const Operator& op) {
-  const std::string_view name = op.options["fused_activation_function"].text();
-  return name == "NONE" ? std::string_view() : name;
-}
-
 bool adds_own_bias(const Operator& op) {
-  const bool can =
-      op.code == Op::CONV_2D || op.code == Op::DEPTHWISE_CONV_2D || op.code == Op::FULLY_CONNECTED;
-  return (can && op.input(2) != kNone) || (op.code == Op::TRANSPOSE_CONV && op.input(3) != kNone);
+  const OperatorFacts facts = facts_of(op);
+  return facts.channel_axis && !facts.bias.empty() && op.input(facts.bias.first()) != kNone;
 }
 
 // Where one file fuses a bias or an activation that the other keeps apart, the tensor of the other
@@ -112,7 +107,7 @@ class TensorPairer {
         a_tensor_of_[b.outputs[i]] = a.outputs[i];
       }
     }
-    const bool commutes = (b.code == Op::ADD || b.code == Op::MUL) && b.inputs.size() == 2;
+    const bool commutes = has_trait(b, Trait::Commutes) && b.inputs.size() == 2;
     for (std::size_t position = 0; position < b.inputs.size(); ++position) {
       const int constant = b_.constant(b, position);
       if (constant == kNone) continue;

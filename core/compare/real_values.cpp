@@ -1,41 +1,27 @@
 #include "core/compare/real_values.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
+#include "core/model/affine.h"
 #include "core/model/tensor_values.h"
 
 namespace litelens {
 namespace {
 
 bool has_usable_scale(const Array& array) {
-  const Quantization& quantization = array.quantization();
-  return quantization.scales.size() == 1 && std::isfinite(quantization.scales[0]) &&
-         quantization.scales[0] > 0;
+  return has_one_scale(array.type(), array.quantization()) &&
+         affine_of(array.quantization()).has_usable_scale();
 }
 
 template <typename T>
 void dequantize_array(const Array& array, std::vector<float>& out) {
-  const float scale = array.quantization().scales[0];
-  const auto zero = static_cast<float>(array.quantization().zero_points[0]);
-  std::ranges::transform(array.values<T>(), out.begin(),
-                         [=](T stored) { return (static_cast<float>(stored) - zero) * scale; });
+  dequantize_values(array.values<T>(), affine_of(array.quantization()), out);
 }
 
 template <typename T>
 void quantize_into_array(std::span<const float> values, Array& array) {
-  const float scale = array.quantization().scales[0];
-  const auto zero = static_cast<int>(std::clamp<std::int64_t>(array.quantization().zero_points[0],
-                                                              std::numeric_limits<T>::min(),
-                                                              std::numeric_limits<T>::max()));
-  const auto low = static_cast<float>(std::numeric_limits<T>::min() - zero);
-  const auto high = static_cast<float>(std::numeric_limits<T>::max() - zero);
   const Shape shape = array.shape();
-  std::ranges::transform(values, array.allocate<T>(shape).begin(), [=](float value) {
-    const float steps = std::isnan(value) ? 0 : std::clamp(value / scale, low, high);
-    return static_cast<T>(static_cast<int>(steps + std::copysign(0.5F, steps)) + zero);
-  });
+  quantize_values(values, affine_of(array.quantization()), array.allocate<T>(shape));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/compare/real_values.h"
+#include "core/model/affine.h"
 #include "core/profile/sample_run.h"
 
 namespace litelens {
@@ -21,8 +22,7 @@ class CallbackObserver : public Observer {
 
 void feed_twin_input(Executor& executor, std::size_t position, const Sample& sample,
                      const InputSpec& from, const InputSpec& to) {
-  const bool same_values =
-      from.type == to.type && from.scale == to.scale && from.zero_point == to.zero_point;
+  const bool same_values = from.type == to.type && from.affine() == to.affine();
   if (same_values && from.shape.size() == to.shape.size())
     return set_input(executor, position, sample);
   Sample converted = same_values ? sample : convert_sample(sample, from, to);
@@ -35,15 +35,11 @@ void feed_twin_input(Executor& executor, std::size_t position, const Sample& sam
 }
 
 void count_clipped(std::span<const float> reference, const Array& value, ActivationSums& sums) {
-  const Quantization& quantization = value.quantization();
-  if (!is_integer(value.type()) || quantization.scales.size() != 1) return;
-  const IntegerRange stored = integer_range(value.type());
-  const auto zero = static_cast<double>(quantization.zero_points[0]);
+  if (!has_one_scale(value.type(), value.quantization())) return;
   // A step of slack, or every probability of 1 would count against a range that ends at 255/256.
-  const double low = (stored.min - zero - 1) * quantization.scales[0];
-  const double high = (stored.max - zero + 1) * quantization.scales[0];
-  sums.clipped_low = std::ranges::count_if(reference, [=](float real) { return real < low; });
-  sums.clipped_high = std::ranges::count_if(reference, [=](float real) { return real > high; });
+  const ValueRange held = affine_of(value.quantization()).range(value.type(), 1);
+  sums.clipped_low = std::ranges::count_if(reference, [=](float real) { return real < held.min; });
+  sums.clipped_high = std::ranges::count_if(reference, [=](float real) { return real > held.max; });
 }
 
 void count_top1(std::span<const float> reference, std::span<const float> values, const Array& value,

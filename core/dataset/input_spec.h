@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/model/affine.h"
 #include "core/model/model.h"
 
 namespace litelens {
@@ -33,6 +34,11 @@ struct InputSpec {
   int audio_channels = 0;
 
   bool is_quantized() const { return scale > 0; }
+
+  // It leaves values as they are unless the input is quantized.
+  Affine affine() const {
+    return is_quantized() ? Affine{scale, static_cast<double>(zero_point)} : Affine{};
+  }
 };
 
 // In the order of the graph's inputs.

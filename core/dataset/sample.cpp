@@ -21,17 +21,13 @@ void store_each(std::span<const double> values, Sample& out, Convert convert) {
   }
 }
 
-// Divides in float32 and rounds halves away from zero, as the QUANTIZE operator does.
 template <typename T>
 void store_integers(std::span<const double> values, const InputSpec& input, Sample& out) {
   const IntegerRange range = integer_range(input.type);
-  store_each<T>(values, out, [&](double value) {
-    if (std::isnan(value)) value = 0;
-    if (input.is_quantized()) {
-      value = std::round(static_cast<float>(value) / input.scale) +
-              static_cast<double>(input.zero_point);
-    }
-    value = std::clamp(std::round(value), range.min, range.max);
+  const Affine affine = input.affine();
+  const Rounding rounding = input.is_quantized() ? Rounding::Quotient32 : Rounding::Exact;
+  store_each<T>(values, out, [&](double real) {
+    const double value = affine.quantize(real, range, rounding);
     // The largest 64-bit integers round up as doubles, and would not convert back.
     constexpr T kLargest = std::numeric_limits<T>::max();
     return value >= static_cast<double>(kLargest) ? kLargest : static_cast<T>(value);
@@ -60,9 +56,8 @@ std::vector<double> real_values(const Sample& sample, const InputSpec& input) {
   std::vector<double> values(sample.bytes.size() / each);
   TensorValues(type, {std::ssize(values)}, sample.bytes).read(0, values, Reading::Stored);
   if (input.is_quantized() && is_integer(type)) {
-    for (double& value : values) {
-      value = (value - static_cast<double>(input.zero_point)) * input.scale;
-    }
+    const Affine affine = input.affine();
+    for (double& value : values) value = affine.dequantize(value);
   }
   return values;
 }
@@ -117,7 +112,7 @@ void store_real_values(std::span<const double> values, const Shape& shape, const
 }
 
 Sample convert_sample(const Sample& sample, const InputSpec& from, const InputSpec& to) {
-  if (sample.type == to.type && from.scale == to.scale && from.zero_point == to.zero_point) {
+  if (sample.type == to.type && from.affine() == to.affine()) {
     return sample;
   }
   Sample converted;

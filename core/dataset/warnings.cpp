@@ -18,12 +18,12 @@ std::vector<std::string> dataset_warnings(const Dataset& dataset) {
 }
 
 InputRange::InputRange(const InputSpec& input) {
-  const IntegerRange stored = integer_range(input.type);
-  const auto zero = static_cast<double>(input.zero_point);
-  min = (stored.min - zero) * input.scale;
-  max = (stored.max - zero) * input.scale;
-  lowest_tolerated = min - 2.0 * input.scale;
-  highest_tolerated = max + 2.0 * input.scale;
+  const ValueRange held = input.affine().range(input.type);
+  const ValueRange tolerated = input.affine().range(input.type, 2);
+  min = held.min;
+  max = held.max;
+  lowest_tolerated = tolerated.min;
+  highest_tolerated = tolerated.max;
 }
 
 std::string clipping_warning(const InputSpec& input, double share, std::string_view values,

@@ -3,16 +3,9 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/model/operator_table.h"
 
 namespace litelens {
-namespace {
-
-// Their results can differ between runs even when every input is constant.
-bool yields_state(Op code) {
-  return code == Op::READ_VARIABLE || code == Op::WHILE || code == Op::IF;
-}
-
-}  // namespace
 
 Bytes Model::metadata_named(std::string_view name) const {
   const auto found = std::ranges::find(metadata, name, &MetadataEntry::name);
@@ -41,7 +34,7 @@ void link_tensors(Subgraph& graph) {
   for (const int input : graph.inputs) graph.tensors[input].is_activation = true;
   for (int index = 0; index < std::ssize(graph.operators); ++index) {
     const Operator& op = graph.operators[index];
-    bool live = yields_state(op.code);
+    bool live = has_trait(op, Trait::YieldsState);
     for (const int input : op.inputs) {
       if (input == kNone) continue;
       Tensor& tensor = graph.tensors[input];
@@ -64,10 +57,21 @@ int underlying_constant(const Subgraph& graph, int tensor) {
     const Tensor& current = graph.tensors[tensor];
     if (current.producer == kNone) return current.is_constant() ? tensor : kNone;
     const Operator& op = graph.operators[current.producer];
-    if (op.code != Op::DEQUANTIZE && op.code != Op::DENSIFY) return kNone;
+    if (!has_trait(op, Trait::Unpacks)) return kNone;
     tensor = op.input(0);
   }
   return kNone;
+}
+
+int reader_of_constant(const Subgraph& graph, int tensor) {
+  int reader = kNone;
+  for (int steps = 0; steps <= 2 && !graph.tensors[tensor].consumers.empty(); ++steps) {
+    reader = graph.tensors[tensor].consumers.front();
+    const Operator& op = graph.operators[reader];
+    if (!has_trait(op, Trait::Unpacks) || op.outputs.empty()) break;
+    tensor = op.outputs[0];
+  }
+  return reader;
 }
 
 }  // namespace litelens

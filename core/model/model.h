@@ -29,11 +29,12 @@ struct Operator {
   Value options;
   Bytes custom_options;
 
-  // WHILE: condition, body. IF: then, else. Otherwise in the order of the options' fields.
+  // In the order of the options' fields; subgraph_role() names each.
   std::vector<int> subgraphs;
   std::vector<Fault> faults;
 
-  bool is_flex() const { return code == Op::CUSTOM && name.starts_with("Flex"); }
+  bool is_custom() const { return code == Op::CUSTOM; }
+  bool is_flex() const { return is_custom() && name.starts_with("Flex"); }
   int input(std::size_t position) const {
     return position < inputs.size() ? inputs[position] : kNone;
   }
@@ -106,5 +107,8 @@ void link_tensors(Subgraph& graph);
 // The constant that a tensor stands for: itself, or the one behind DEQUANTIZE and DENSIFY.
 // kNone for any other tensor.
 int underlying_constant(const Subgraph& graph, int tensor);
+
+// The other way: the first operator that reads a constant past those two; kNone if none reads it.
+int reader_of_constant(const Subgraph& graph, int tensor);
 
 }  // namespace litelens

@@ -140,10 +140,10 @@ void TensorValues::read(std::int64_t start, std::span<double> out, Reading readi
   }
   if (reading == Reading::Stored || !is_quantized()) return;
   for (std::int64_t done = 0; done < count;) {
-    const auto [scale, zero_point] = scales_per_value_->at(start + done);
+    const Affine affine = scales_per_value_->at(start + done);
     const auto run = std::min(count - done, scales_per_value_->layout.run_length(start + done));
     for (double& value : out.subspan(done, run)) {
-      value = static_cast<float>(scale * (value - zero_point));
+      value = static_cast<float>(affine.dequantize(value));
     }
     done += run;
   }
@@ -197,7 +197,7 @@ std::string_view TensorValues::string_at(std::int64_t index) const {
   return as_text(slice(data_, begin, load<std::uint32_t>(*offsets, 4) - begin).value_or(Bytes()));
 }
 
-TensorValues::Affine TensorValues::affine_at(std::int64_t index) const {
+Affine TensorValues::affine_at(std::int64_t index) const {
   return is_quantized() && index >= 0 && index < size_ ? scales_per_value_->at(index) : Affine{};
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "core/model/affine.h"
 #include "core/model/model.h"
 
 namespace litelens {
@@ -47,10 +48,6 @@ class TensorValues {
 
   std::string_view string_at(std::int64_t index) const;
 
-  struct Affine {
-    double scale = 1;
-    double zero_point = 0;
-  };
   Affine affine_at(std::int64_t index) const;
 
   // The file bytes behind a run of dense values, for Model::release(). Empty if not contiguous.

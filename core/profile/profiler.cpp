@@ -8,6 +8,7 @@
 #include "core/base/os/os.h"
 #include "core/base/text.h"
 #include "core/dataset/warnings.h"
+#include "core/model/affine.h"
 #include "core/profile/reduce/recorder.h"
 #include "core/profile/sample_run.h"
 #include "core/profile/worker_pool.h"
@@ -241,11 +242,7 @@ std::vector<int> profiled_tensors(const Subgraph& graph) {
   std::vector<int> tensors;
   for (int index = 0; index < std::ssize(graph.tensors); ++index) {
     const Tensor& tensor = graph.tensors[index];
-    const Quantization& quantization = tensor.quantization;
-    const bool scaled = is_integer(tensor.type) &&
-                        (quantization.kind == Quantization::Kind::PerTensor ||
-                         quantization.kind == Quantization::Kind::PerAxis) &&
-                        quantization.scales[0] > 0 && std::isfinite(quantization.scales[0]);
+    const bool scaled = representable_range(tensor).has_value();
     if (tensor.is_activation &&
         (tensor.type == Type::Float32 || tensor.type == Type::Float16 || scaled)) {
       tensors.push_back(index);

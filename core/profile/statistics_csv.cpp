@@ -1,9 +1,9 @@
 #include "core/profile/statistics_csv.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/base/text.h"
+#include "core/model/affine.h"
 
 namespace litelens {
 namespace {
@@ -19,7 +19,7 @@ std::string value_cells(const TensorProfile& row) {
 
 std::string extreme_cells(const TensorProfile& row, const Dataset& dataset) {
   if (row.total == 0) return ",,,,";
-  const Int8Parameters int8 = int8_parameters(row.min, row.max);
+  const Affine int8 = fit_affine({row.min, row.max}, integer_range(Type::Int8));
   return fmt::format(",{},{},{:.9g},{}",
                      spreadsheet_cell(dataset.sample_name(row.statistics->min_sample)),
                      spreadsheet_cell(dataset.sample_name(row.statistics->max_sample)), int8.scale,
@@ -37,14 +37,6 @@ std::string step_cells(const TensorProfile& row) {
 }
 
 }  // namespace
-
-Int8Parameters int8_parameters(double min, double max) {
-  min = std::min(min, 0.0);
-  max = std::max(max, 0.0);
-  if (min == max) return {};
-  const double scale = (max - min) / 255;
-  return {scale, static_cast<int>(std::clamp(std::round(-128 - min / scale), -128.0, 127.0))};
-}
 
 std::string statistics_csv(const Profile& profile, const Model& model, const Dataset& dataset) {
   std::vector<const TensorProfile*> rows;

@@ -27,9 +27,7 @@ class FoldingHost : public KernelHost {
 };
 
 bool can_fold(const Operator& op, const SubgraphPlan& plan) {
-  const bool random = op.code == Op::RANDOM_UNIFORM || op.code == Op::RANDOM_STANDARD_NORMAL ||
-                      op.code == Op::MULTINOMIAL;
-  return !random && op.code != Op::CUSTOM && category_of(op) != Category::Control &&
+  return !has_trait(op, Trait::Random) && !op.is_custom() && category_of(op) != Category::Control &&
          std::ranges::all_of(op.inputs, [&](int input) {
            return input == kNone || plan.constants.contains(input);
          });

@@ -3,9 +3,9 @@
 #include <QAction>
 #include <cmath>
 
-#include "core/analysis/health/concatenation_checks.h"
 #include "core/compare/comparison_tables.h"
 #include "core/formats/open_model.h"
+#include "core/model/affine.h"
 #include "ui/plots/histogram_plot.h"
 #include "ui/plots/series_plot.h"
 #include "ui/theme/text.h"
@@ -87,8 +87,8 @@ void CompareCharts::show_histograms() {
   }
   std::vector<HistogramMarker> limits;
   if (row.step > 0) {
-    const ValueRange range =
-        quantized_range(comparison_->candidate_graph().tensors[row.candidate.tensor]);
+    const Tensor& tensor = comparison_->candidate_graph().tensors[row.candidate.tensor];
+    const ValueRange range = affine_of(tensor.quantization).range(tensor.type);
     for (const double limit : {range.min, range.max}) {
       if (limit < histogram.min() || limit > histogram.max()) continue;
       limits.push_back({HistogramMarker::Kind::Quantization, tr("limit"), limit});

@@ -1,6 +1,7 @@
 #include "ui/graph/node_text.h"
 
 #include "core/base/text.h"
+#include "core/model/operator_table.h"
 #include "core/model/tensor_values.h"
 
 namespace litelens::ui {
@@ -58,11 +59,7 @@ void add_weight_rows(const Subgraph& graph, const Operator& op, std::vector<Node
 void add_subgraph_rows(const Model& model, const Operator& op, std::vector<NodeRow>& rows) {
   for (std::size_t i = 0; i < op.subgraphs.size(); ++i) {
     if (op.subgraphs[i] == kNone) continue;
-    const char* role = "calls";
-    if (op.code == Op::WHILE || op.code == Op::STABLEHLO_WHILE)
-      role = i == 0 ? "condition" : "body";
-    if (op.code == Op::IF) role = i == 0 ? "then" : "else";
-    rows.push_back({role,
+    rows.push_back({std::string(subgraph_role(op, i)),
                     shortened_name(subgraph_title(model, op.subgraphs[i]), kLongestValue) + " ›",
                     kNone, op.subgraphs[i]});
   }
@@ -82,8 +79,8 @@ std::string without_packages(std::string_view path) {
 }
 
 std::string fused_activation_title(const Operator& op) {
-  const std::string_view name = op.options[kFusedActivation].text();
-  if (name.empty() || name == "NONE" || op.code == Op::CUSTOM) return {};
+  const std::string_view name = fused_activation_of(op);
+  if (name.empty() || op.is_custom()) return {};
   if (name == "RELU_N1_TO_1") return "ReluN1To1";
   return name.front() + ascii_lower(name.substr(1));
 }
@@ -104,7 +101,7 @@ NodeText operator_node_text(const Scene& scene, int index) {
   if (options.weights) add_weight_rows(graph, op, text.rows);
   if (options.attributes) {
     for (const Field& field : op.options.fields()) {
-      if (field.name == kFusedActivation && op.code != Op::CUSTOM) continue;
+      if (field.name == kFusedActivation && !op.is_custom()) continue;
       text.rows.push_back({shortened_name(field.name, kLongestValue),
                            shortened_value("= " + value_text(field.value))});
     }
@@ -176,8 +173,7 @@ std::string subgraph_title(const Model& model, int subgraph) {
 
 int main_subgraph_of(const Operator& op) {
   if (op.subgraphs.empty()) return kNone;
-  const bool loop = op.code == Op::WHILE || op.code == Op::STABLEHLO_WHILE;
-  return loop ? op.subgraphs.back() : op.subgraphs.front();
+  return facts_of(op).calls == Calls::Loop ? op.subgraphs.back() : op.subgraphs.front();
 }
 
 std::string shortened_name(std::string_view name, std::size_t characters) {

@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "core/analysis/gpu/gpu_text.h"
-#include "core/analysis/health/requantization.h"
 #include "core/base/text.h"
 #include "core/model/operator_table.h"
+#include "core/model/requantization.h"
 #include "core/profile/profile.h"
 #include "core/runtime/program.h"
 #include "ui/panels/sheets.h"
@@ -44,10 +44,7 @@ SheetSection called_subgraphs_section(const Model& model, const Operator& op) {
     const int index = op.subgraphs[position];
     if (index == kNone) continue;
     const Subgraph& called = model.subgraphs[index];
-    const char* role = op.code == Op::WHILE ? (position == 0 ? "condition" : "body")
-                       : op.code == Op::IF  ? (position == 0 ? "then" : "else")
-                                            : "calls";
-    section.rows.push_back({.label = role,
+    section.rows.push_back({.label = qtext(subgraph_role(op, position)),
                             .text = QString("#%1  %2").arg(index).arg(qtext(called.name)),
                             .detail = qtext(counted(called.operators.size(), "operator")),
                             .link = {SheetLink::Kind::Subgraph, index}});
@@ -108,7 +105,7 @@ SheetSection requantization_section(const Subgraph& graph, const Operator& op) {
     const Requantization& step = channels[channel];
     section.rows.push_back(
         {channels.size() == 1 ? QString("all channels") : QString("channel %1").arg(channel),
-         QString("multiplier %1, shift %2").arg(step.multiplier).arg(step.shift),
+         QString("multiplier %1, shift %2").arg(step.multiplier.value).arg(step.multiplier.shift),
          "scale " + number_text(step.scale, 9)});
   }
   return section;
@@ -121,7 +118,7 @@ Sheet operator_sheet(const Document& document, int index) {
   const Operator& op = graph.operators[index];
   Sheet sheet{qtext(display_name(op)),
               QString("Operator #%1  ·  %2  ·  version %3")
-                  .arg(QString::number(index), op.code == Op::CUSTOM ? "custom" : qtext(op.name),
+                  .arg(QString::number(index), op.is_custom() ? "custom" : qtext(op.name),
                        QString::number(op.version))};
   SheetSection problems = problems_section(document, {.op = index}, op.faults);
   if (const std::string refusal = refusal_of(graph, op); !refusal.empty()) {

@@ -5,6 +5,7 @@
 #include "core/analysis/inspect/tensor_table.h"
 #include "core/base/text.h"
 #include "core/dataset/dataset.h"
+#include "core/model/affine.h"
 #include "core/model/operator_table.h"
 #include "core/profile/profile.h"
 #include "ui/panels/sheets.h"
@@ -52,11 +53,8 @@ SheetSection quantization_section(const Subgraph& graph, const Tensor& tensor) {
     rows.push_back({qtext(quantization_kind_name(q.kind)), qtext(quantization_summary(tensor))});
   }
   if (q.kind == Quantization::Kind::PerTensor && is_integer(tensor.type)) {
-    const IntegerRange range = integer_range(tensor.type);
-    const auto real = [&](double stored) {
-      return number_text(q.scales[0] * (stored - static_cast<double>(q.zero_points[0])));
-    };
-    rows.push_back({"Can represent", real(range.min) + " to " + real(range.max)});
+    const ValueRange range = affine_of(q).range(tensor.type);
+    rows.push_back({"Can represent", number_text(range.min) + " to " + number_text(range.max)});
   }
   if (q.scales_tensor != kNone) rows.push_back(tensor_link_row("Scales", graph, q.scales_tensor));
   if (q.zero_points_tensor != kNone) {

@@ -17,8 +17,7 @@ ChannelTableModel::ChannelTableModel(QObject* parent)
             tr("The integers from min to max. A channel with few has lost its precision.")}},
           parent) {}
 
-void ChannelTableModel::set_channels(const Tensor& tensor,
-                                     std::vector<ValueStatistics::Range> ranges) {
+void ChannelTableModel::set_channels(const Tensor& tensor, std::vector<ValueRange> ranges) {
   beginResetModel();
   const Quantization& quantization = tensor.quantization;
   const bool listed = quantization.kind == Quantization::Kind::PerTensor ||
@@ -34,7 +33,7 @@ bool ChannelTableModel::has_column(int column) const {
 }
 
 double ChannelTableModel::number(int item, int column) const {
-  const ValueStatistics::Range& range = ranges_[item];
+  const ValueRange& range = ranges_[item];
   if (column == kChannel) return item;
   if (column == kMin) return range.min;
   if (column == kMax) return range.max;

@@ -15,8 +15,8 @@ class ChannelTableModel : public ItemTableModel {
   explicit ChannelTableModel(QObject* parent = nullptr);
 
   // The tensor must outlive its use here.
-  void set_channels(const Tensor& tensor, std::vector<ValueStatistics::Range> ranges);
-  const std::vector<ValueStatistics::Range>& ranges() const { return ranges_; }
+  void set_channels(const Tensor& tensor, std::vector<ValueRange> ranges);
+  const std::vector<ValueRange>& ranges() const { return ranges_; }
 
   bool has_column(int column) const override;
 
@@ -26,7 +26,7 @@ class ChannelTableModel : public ItemTableModel {
 
  private:
   const Quantization* quantization_ = nullptr;  // Null unless it lists its own scales.
-  std::vector<ValueStatistics::Range> ranges_;
+  std::vector<ValueRange> ranges_;
 };
 
 }  // namespace litelens::ui

@@ -143,7 +143,7 @@ void ChannelsPanel::read_channels(int tensor, int axis) {
         return channels;
       },
       [this, read = &document().graph().tensors[tensor], tensor,
-       axis](std::vector<ValueStatistics::Range> ranges) {
+       axis](std::vector<ValueRange> ranges) {
         shown_ = read;
         table_->show_item(-1);
         model_->set_channels(*shown_, std::move(ranges));
@@ -162,8 +162,8 @@ void ChannelsPanel::show_channels(int tensor, int axis) {
       type_bits(shown_->type) <= 16 && model_->has_column(ChannelTableModel::kScale);
   for (const auto& range : model_->ranges()) {
     const auto limits = narrow ? representable_range(*shown_, used.values.size()) : std::nullopt;
-    room.lows.push_back(limits ? limits->low : NAN);
-    room.values.push_back(limits ? limits->high : NAN);
+    room.lows.push_back(limits ? limits->min : NAN);
+    room.values.push_back(limits ? limits->max : NAN);
     used.lows.push_back(range.min);
     used.values.push_back(range.max);
   }

@@ -32,7 +32,7 @@ std::vector<HistogramMarker> distribution_markers(const Tensor& tensor, Reading 
                                                   const TensorProfile* row) {
   std::vector<HistogramMarker> markers;
   if (!(range.low <= range.high)) return markers;
-  std::optional<Interval> limits;
+  std::optional<ValueRange> limits;
   if (reading == Reading::Stored && tensor.is_quantized() && is_integer(tensor.type)) {
     limits = {integer_range(tensor.type).min, integer_range(tensor.type).max};
   } else if (tensor.quantization.scales.size() == 1) {
@@ -40,8 +40,8 @@ std::vector<HistogramMarker> distribution_markers(const Tensor& tensor, Reading 
   }
   if (limits) {
     const QString type = qtext(type_name(tensor.type));
-    markers.push_back({MarkerKind::Quantization, type + " min", limits->low});
-    markers.push_back({MarkerKind::Quantization, type + " max", limits->high});
+    markers.push_back({MarkerKind::Quantization, type + " min", limits->min});
+    markers.push_back({MarkerKind::Quantization, type + " max", limits->max});
   }
   markers.push_back({MarkerKind::Extreme, range.low == range.high ? "all" : "min", range.low});
   if (range.low == range.high) return markers;
@@ -71,19 +71,6 @@ HistogramSeries one_bar_per_step(const TensorProfile& profile, double scale) {
 }
 
 }  // namespace
-
-std::optional<Interval> representable_range(const Tensor& tensor, std::size_t channel) {
-  const Quantization& quantization = tensor.quantization;
-  const bool listed = quantization.kind == Quantization::Kind::PerTensor ||
-                      quantization.kind == Quantization::Kind::PerAxis;
-  if (!listed || quantization.scales.empty() || !is_integer(tensor.type)) return std::nullopt;
-  if (quantization.scales.size() == 1) channel = 0;
-  const double scale = quantization.scales[channel];
-  if (!(scale > 0) || std::isinf(scale)) return std::nullopt;
-  const auto zero = static_cast<double>(quantization.zero_points[channel]);
-  const IntegerRange steps = integer_range(tensor.type);
-  return Interval{scale * (steps.min - zero), scale * (steps.max - zero)};
-}
 
 Distribution constant_distribution(const Tensor& tensor, const ValueStatistics& statistics,
                                    Reading reading) {

@@ -31,8 +31,4 @@ Distribution constant_distribution(const Tensor& tensor, const ValueStatistics& 
 Distribution activation_distribution(const Tensor& tensor, const TensorProfile& profile,
                                      const Dataset* dataset);
 
-// The real values that a tensor's integers can stand for in one channel, or in all where they share
-// a scale. Nothing for any other tensor.
-std::optional<Interval> representable_range(const Tensor& tensor, std::size_t channel = 0);
-
 }  // namespace litelens::ui

@@ -34,7 +34,7 @@ QString ShownValues::explanation(std::int64_t index) const {
   const std::string real = values.text(index, Reading::Real);
   if (lacks_scales) return QObject::tr("%1 as stored; its scale is unusable").arg(qtext(real));
   if (!values.is_quantized()) return qtext(real);
-  const TensorValues::Affine affine = values.affine_at(index);
+  const Affine affine = values.affine_at(index);
   std::string stored = values.text(index, Reading::Stored);
   if (affine.zero_point != 0) {
     stored = fmt::format("({} {} {})", stored, affine.zero_point < 0 ? "+" : "−",

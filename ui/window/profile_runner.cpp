@@ -108,8 +108,8 @@ void ProfileRunner::choose_tensor_to_watch(int subgraph) {
   // After a ReLU most values are zero, which makes a dull first histogram.
   for (const bool any : {false, true}) {
     for (const Operator& op : document_.graph().operators) {
-      const bool plain_layer = category_of(op) == Category::Layer &&
-                               op.options["fused_activation_function"].integer() == 0;
+      const bool plain_layer =
+          category_of(op) == Category::Layer && fused_activation_of(op).empty();
       if (tensor == kNone && (any || plain_layer)) tensor = first_output_of(op);
     }
   }

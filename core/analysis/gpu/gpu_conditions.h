@@ -57,7 +57,6 @@ std::string prelu_alpha(const GpuOperands& node);
 std::string slice_strides(const GpuOperands& node);
 std::string identical_inputs(const GpuOperands& node);
 
-bool is_comparison(Op code);
 bool is_gpu_float(Type type);
 
 }  // namespace litelens::gpu

@@ -5,6 +5,7 @@
 #include "core/analysis/gpu/gpu_conditions.h"
 #include "core/analysis/gpu/gpu_rules.h"
 #include "core/base/text.h"
+#include "core/model/operator_table.h"
 
 namespace litelens::gpu {
 namespace {
@@ -29,7 +30,8 @@ bool broadcasts_on_gpu(const Shape& longer, const Shape& shorter) {
   return (longer[0] == 1 && shorter == Shape{1, 1}) || shorter == Shape{longer[0], longer[3]};
 }
 
-bool type_is_allowed(Op code, const GpuOperands::Port& port) {
+bool type_is_allowed(const Operator& op, const GpuOperands::Port& port) {
+  const Op code = op.code;
   const Type type = port.tensor->type;
   if (is_gpu_float(type) || type == Type::Int8 || type == Type::UInt8) return true;
   if (type == Type::Int32) {
@@ -37,15 +39,11 @@ bool type_is_allowed(Op code, const GpuOperands::Port& port) {
   }
   if (type != Type::Bool) return false;
   if (code == Op::CAST || code == Op::LOGICAL_AND) return true;
-  return port.is_input ? code == Op::SELECT || code == Op::SELECT_V2 : is_comparison(code);
+  return port.is_input ? code == Op::SELECT || code == Op::SELECT_V2
+                       : has_trait(op, Trait::Compares);
 }
 
 }  // namespace
-
-bool is_comparison(Op code) {
-  return code == Op::EQUAL || code == Op::NOT_EQUAL || code == Op::LESS || code == Op::LESS_EQUAL ||
-         code == Op::GREATER || code == Op::GREATER_EQUAL;
-}
 
 bool is_gpu_float(Type type) { return type == Type::Float32 || type == Type::Float16; }
 
@@ -53,7 +51,7 @@ std::string no_implementation(const GpuOperands& node) {
   if (gpu_implements(node.op())) return {};
   if (node.op().is_flex())
     return "is a TensorFlow (Flex) operator, which is not supported on the GPU";
-  if (node.op().code == Op::CUSTOM) return "is a custom operator that is not supported on the GPU";
+  if (node.op().is_custom()) return "is a custom operator that is not supported on the GPU";
   return "is not supported on the GPU: the delegate has no implementation of it";
 }
 
@@ -138,7 +136,7 @@ std::string tensor_ranks(const GpuOperands& node) {
 std::string tensor_types(const GpuOperands& node) {
   for (const auto& port : node.ports()) {
     const Tensor& tensor = *port.tensor;
-    if (tensor.is_constant() || tensor.is_variable || type_is_allowed(node.op().code, port)) {
+    if (tensor.is_constant() || tensor.is_variable || type_is_allowed(node.op(), port)) {
       continue;
     }
     return fmt::format("has the type {} on {}, where the GPU takes only float and 8-bit tensors",

@@ -55,7 +55,7 @@ std::string GpuOperands::port_text(const Port& port) {
 }
 
 std::int64_t GpuOperands::option(std::string_view name) const {
-  if (op_->code != Op::CUSTOM) return op_->options[name].integer();
+  if (!op_->is_custom()) return op_->options[name].integer();
   static constexpr std::array<std::string_view, 6> kWords = {
       "padding",      "stride_w",      "stride_h",
       "filter_width", "filter_height", "fused_activation_function"};

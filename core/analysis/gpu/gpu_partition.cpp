@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/base/checked.h"
+#include "core/model/operator_table.h"
 
 namespace litelens {
 namespace {
@@ -12,8 +13,7 @@ bool keeps_its_order(const Subgraph& graph, const Operator& op) {
   const auto is_resource = [&](int tensor) {
     return tensor != kNone && graph.tensors[tensor].type == Type::Resource;
   };
-  return op.code == Op::IF || op.code == Op::WHILE || op.code == Op::CALL_ONCE ||
-         std::ranges::any_of(op.inputs, is_resource) ||
+  return has_trait(op, Trait::KeepsItsPlace) || std::ranges::any_of(op.inputs, is_resource) ||
          std::ranges::any_of(op.outputs, is_resource);
 }
 

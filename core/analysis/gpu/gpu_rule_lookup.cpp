@@ -30,7 +30,7 @@ const GpuRuleList& gpu_rules_for(const Operator& op) {
   if (op.is_flex()) {
     found = index.find("Flex");
   } else {
-    found = index.find(op.code == Op::CUSTOM ? "custom:" + op.name : op.name);
+    found = index.find(op.is_custom() ? "custom:" + op.name : op.name);
   }
   return found != index.end() ? found->second : index.at("*");
 }

@@ -4,6 +4,7 @@
 
 #include "core/analysis/gpu/gpu_conditions.h"
 #include "core/base/text.h"
+#include "core/model/operator_table.h"
 #include "core/model/tensor_values.h"
 
 namespace litelens::gpu {
@@ -15,19 +16,8 @@ bool is_really_scalar(const Subgraph& graph, const Tensor& tensor) {
   if (!tensor.shape.empty()) return false;
   if (tensor.has_rank || tensor.producer == kNone) return true;
   const Operator& producer = graph.operators[tensor.producer];
-  switch (producer.code) {
-    case Op::MEAN:
-    case Op::SUM:
-    case Op::REDUCE_MAX:
-    case Op::REDUCE_MIN:
-    case Op::REDUCE_PROD:
-    case Op::RESHAPE:
-    case Op::SQUEEZE:
-    case Op::UNPACK:
-      return producer.input(0) != kNone && !graph.tensors[producer.inputs[0]].shape.empty();
-    default:
-      return false;
-  }
+  return has_trait(producer, Trait::DropsAxes) && producer.input(0) != kNone &&
+         !graph.tensors[producer.inputs[0]].shape.empty();
 }
 
 // The delegate reads every shape as batch, height, width and channels.

@@ -8,6 +8,7 @@
 #include "core/analysis/gpu/gpu_shapes.h"
 #include "core/analysis/inspect/costs.h"
 #include "core/base/text.h"
+#include "core/model/operator_table.h"
 
 namespace litelens {
 namespace {
@@ -44,11 +45,6 @@ GpuJudgement judge_for_gpu(const Subgraph& graph, const Operator& op,
   return judgement;
 }
 
-// Such an operator stands for a whole network, whose MACs the file does not show.
-bool is_compiled_graph(const Operator& op) {
-  return op.name == "edgetpu-custom-op" || op.name == "ethos-u" || op.name == "DISPATCH_OP";
-}
-
 GpuOutcome partial_outcome(const Subgraph& graph, const GpuSubgraph& verdict) {
   if (verdict.gpu_operators == 0) return GpuOutcome::AllOnCpu;
   bool has_head = false;
@@ -67,7 +63,7 @@ GpuOutcome partial_outcome(const Subgraph& graph, const GpuSubgraph& verdict) {
       after_gpu[tensor] = follows || placement == GpuPlacement::Gpu;
     if (placement != GpuPlacement::Gpu) (follows ? has_tail : has_head) = true;
     if (placement == GpuPlacement::Stranded) ++stranded;
-    hides_work = hides_work || is_compiled_graph(op);
+    hides_work = hides_work || has_trait(op, Trait::CompiledGraph);
     ++computing;
   }
   if (!has_head && !has_tail) return GpuOutcome::AllOnGpu;

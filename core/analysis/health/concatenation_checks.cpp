@@ -13,16 +13,8 @@ constexpr HealthCheck kMixedRanges{
     "The narrow input loses nearly all its precision. Make the parts separate outputs, or bring "
     "them to like ranges first, such as boxes divided by the image size."};
 
-std::optional<ValueRange> range_by_definition(const Operator& op) {
-  if (op.code == Op::LOGISTIC || op.code == Op::SOFTMAX || op.code == Op::RELU_0_TO_1) {
-    return ValueRange{0, 1};
-  }
-  const std::string_view fused = op.options["fused_activation_function"].text();
-  if (op.code == Op::TANH || op.code == Op::RELU_N1_TO_1 || fused == "RELU_N1_TO_1") {
-    return ValueRange{-1, 1};
-  }
-  if (op.code == Op::RELU6 || fused == "RELU6") return ValueRange{0, 6};
-  return std::nullopt;
+ValueRange quantized_range(const Tensor& tensor) {
+  return affine_of(tensor.quantization).range(tensor.type);
 }
 
 void keep_narrower(std::optional<ValueRange>& range, const std::optional<ValueRange>& other) {
@@ -39,11 +31,13 @@ std::vector<std::optional<ValueRange>> narrowest_known_ranges(const Subgraph& gr
     }
   }
   for (const Operator& op : graph.operators) {
+    const OperatorFacts facts = facts_of(op);
+    const bool hands_on = facts.data.has_one() && (facts.traits.contains(Trait::MovesValues) ||
+                                                   facts.traits.contains(Trait::Converts));
+    const int source = hands_on ? op.input(facts.data.first()) : kNone;
     for (const int output : op.outputs) {
-      keep_narrower(ranges[output], range_by_definition(op));
-      if (only_moves_values(op.code) && op.input(0) != kNone) {
-        keep_narrower(ranges[output], ranges[op.inputs[0]]);
-      }
+      keep_narrower(ranges[output], result_bounds(op));
+      if (source != kNone) keep_narrower(ranges[output], ranges[source]);
     }
   }
   return ranges;
@@ -51,20 +45,14 @@ std::vector<std::optional<ValueRange>> narrowest_known_ranges(const Subgraph& gr
 
 }  // namespace
 
-ValueRange quantized_range(const Tensor& tensor) {
-  const IntegerRange stored = integer_range(tensor.type);
-  const double scale = tensor.quantization.scales[0];
-  const auto zero = static_cast<double>(tensor.quantization.zero_points[0]);
-  return {(stored.min - zero) * scale, (stored.max - zero) * scale};
-}
-
 void check_concatenation(const Subgraph& graph, Place place, const HealthCheck& check,
                          const ValueRange& result,
                          const std::function<std::optional<ValueRange>(int tensor)>& range_of,
                          FindingCollector& findings) {
   const Operator& op = graph.operators[place.op];
   const Tensor& output = graph.tensors[op.outputs[0]];
-  const double step = has_one_scale(output) ? output.quantization.scales[0] : result.span() / 255;
+  const double step = has_one_scale(output) ? affine_of(output.quantization).scale
+                                            : fit_affine(result, integer_range(Type::Int8)).scale;
   if (!std::isfinite(step) || step <= 0) return;
   std::optional<ValueRange> narrowest;
   std::size_t position = 0;

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/analysis/health/finding.h"
-#include "core/model/model.h"
+#include "core/model/operator_table.h"
 
 // What the checks share. Each kind of finding is a constant beside the code that looks for it.
 namespace litelens {
@@ -30,27 +30,9 @@ class FindingCollector {
   Findings findings_;
 };
 
-// The positions of a layer's operands among its inputs.
-struct LayerPorts {
-  int input = 0;
-  int weights = 1;
-  int bias = kNone;
-  int channel_axis = 0;  // Of the weights.
-};
-
-// For convolutions, fully connected layers and matrix products that have an input, weights and an
-// output.
-std::optional<LayerPorts> layer_ports(const Subgraph& graph, const Operator& op);
-
 // A tensor together with the operator to badge for it: its producer, or else its first reader.
 // Weights behind DEQUANTIZE or DENSIFY belong to the layer after those.
 Place place_of_tensor(const Subgraph& graph, int subgraph, int tensor);
-
-// An integer tensor with a single scale.
-bool has_one_scale(const Tensor& tensor);
-
-// Its output holds only values of its first input.
-bool only_moves_values(Op code);
 
 // The parts of check_structure().
 void check_scales(const Subgraph& graph, int subgraph, FindingCollector& findings);

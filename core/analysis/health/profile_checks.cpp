@@ -56,11 +56,6 @@ std::optional<ValueRange> range_without_outliers(const ProfiledTensor& row) {
   return bulk;
 }
 
-// Probabilities are near zero but for a few, by design.
-bool gives_probabilities(Op code) {
-  return code == Op::SOFTMAX || code == Op::LOGISTIC || code == Op::ONE_HOT;
-}
-
 class ProfileChecker {
  public:
   ProfileChecker(const Subgraph& graph, int subgraph, std::span<const ProfiledTensor> profile)
@@ -109,11 +104,12 @@ class ProfileChecker {
       return std::ranges::count_if(
           sources, [&](const ProfiledTensor* source) { return source && has_it(*source); });
     };
-    const Op code = tensor.producer == kNone ? Op::CUSTOM : graph_.operators[tensor.producer].code;
+    const auto producer_has = [&](Trait trait) {
+      return tensor.producer != kNone && has_trait(graph_.operators[tensor.producer], trait);
+    };
 
     // State is reset for each sample, and a fill is constant by design.
-    const bool may_be_constant = code == Op::READ_VARIABLE || code == Op::FILL ||
-                                 code == Op::ZEROS_LIKE || tensor.is_variable;
+    const bool may_be_constant = producer_has(Trait::MayBeUniform) || tensor.is_variable;
     if (is_dead(row) && !may_be_constant &&
         (sources.empty() || inherited(is_dead) < std::ssize(sources))) {
       findings_.add(kDeadTensor, place, fmt::format("Every value was {:g}.", row.min));
@@ -124,7 +120,8 @@ class ProfileChecker {
           fmt::format("It spans {:g}..{:g}, and float16 ends at ±65504.", row.min, row.max));
     }
     const auto bulk = range_without_outliers(row);
-    if (bulk && !gives_probabilities(code) && inherited(range_without_outliers) == 0) {
+    if (bulk && !producer_has(Trait::GivesProbabilities) &&
+        inherited(range_without_outliers) == 0) {
       findings_.add(kStretchedRange, place,
                     fmt::format("It spans {:.4g}..{:.4g}, but 99.8% of the values lie within "
                                 "{:.4g}..{:.4g}.",

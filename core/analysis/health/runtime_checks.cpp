@@ -2,7 +2,6 @@
 
 #include "core/analysis/gpu/words.h"
 #include "core/analysis/health/health_check.h"
-#include "core/analysis/health/runtime_releases.h"
 #include "core/base/text.h"
 
 namespace litelens {
@@ -21,23 +20,6 @@ constexpr HealthCheck kCustomOperator{
 constexpr HealthCheck kMinimumRuntime{
     "min-runtime", Severity::Note, "Operators that set the minimum runtime version",
     "To run on an older runtime, avoid these operators or the types that raise their versions."};
-
-// Empty for the custom operators that the plain runtime registers itself.
-std::string_view runtime_for_custom(std::string_view name) {
-  if (name == "TFLite_Detection_PostProcess" || name == "AudioSpectrogram" || name == "Mfcc" ||
-      name == "NumericVerify") {
-    return {};
-  }
-  if (name == "edgetpu-custom-op") return "an Edge TPU and its delegate";
-  if (name == "ethos-u") return "an Arm Ethos-U and its driver";
-  if (name == "DISPATCH_OP") return "LiteRT's dispatch library for the chip it was compiled for";
-  if (name == "Convolution2DTransposeBias" || name == "MaxPoolingWithArgmax2D" ||
-      name == "MaxUnpooling2D" || name == "Resampler") {
-    return "MediaPipe's kernels, or a delegate that takes it";
-  }
-  if (name.starts_with("Signal")) return "TFLite Micro's signal library";
-  return "a kernel that the app registers";
-}
 
 std::vector<int> release_numbers(std::string_view release) {
   std::vector<int> numbers;
@@ -61,7 +43,7 @@ std::vector<OperatorKind> builtin_kinds(const Model& model) {
     const auto& operators = model.subgraphs[subgraph].operators;
     for (int index = 0; index < std::ssize(operators); ++index) {
       const Operator& op = operators[index];
-      if (op.code == Op::CUSTOM) continue;
+      if (op.is_custom()) continue;
       const auto [entry, is_new] = position_of.try_emplace({op.code, op.version}, kinds.size());
       if (is_new) kinds.push_back({&op, {subgraph, index}});
       ++kinds[entry->second].count;
@@ -106,9 +88,8 @@ void check_runtime_needs(const Model& model, FindingCollector& findings) {
       if (op.is_flex()) {
         findings.add(kFlexOperator, {subgraph, index},
                      fmt::format("It runs TensorFlow's {}.", printable(op.name.substr(4))));
-      } else if (op.code == Op::CUSTOM && !runtime_for_custom(op.name).empty()) {
-        findings.add(kCustomOperator, {subgraph, index},
-                     fmt::format("It needs {}.", runtime_for_custom(op.name)));
+      } else if (const std::string_view needs = facts_of(op).needs; !needs.empty()) {
+        findings.add(kCustomOperator, {subgraph, index}, fmt::format("It needs {}.", needs));
       }
     }
   }

@@ -53,7 +53,7 @@ void check_reading_order(const Subgraph& graph, int subgraph, FindingCollector& 
       if (tensor.producer != kNone) {
         findings.add(kDamagedPart, {subgraph, index, input},
                      fmt::format("It is read before operator {} writes it.", tensor.producer));
-      } else if (op.code != Op::CUSTOM && element_count(tensor.shape) != 0) {
+      } else if (!op.is_custom() && element_count(tensor.shape) != 0) {
         // Accelerators' custom operators take their scratch memory as such inputs.
         findings.add(kDamagedPart, {subgraph, index, input},
                      "It is read, but has no data and nothing writes it.");

@@ -55,11 +55,10 @@ bool may_hold_non_finite(Bytes floats) {
 bool is_multiplied(const Subgraph& graph, const Tensor& tensor, int depth = 0) {
   return std::ranges::any_of(tensor.consumers, [&](int index) {
     const Operator& op = graph.operators[index];
-    if ((op.code == Op::DEQUANTIZE || op.code == Op::DENSIFY) && !op.outputs.empty()) {
+    if (has_trait(op, Trait::Unpacks) && !op.outputs.empty()) {
       return depth < 2 && is_multiplied(graph, graph.tensors[op.outputs[0]], depth + 1);
     }
-    return category_of(op) == Category::Layer || op.code == Op::BATCH_MATMUL ||
-           op.code == Op::MUL || op.code == Op::PRELU;
+    return category_of(op) == Category::Layer || has_trait(op, Trait::Multiplies);
   });
 }
 
@@ -175,7 +174,7 @@ class WeightChecker {
     std::int64_t run = 1;
     for (std::size_t i = axis + 1; i < tensor.shape.size(); ++i) run *= tensor.shape[i];
 
-    const auto zero = static_cast<double>(tensor.quantization.zero_points[0]);
+    const double zero = affine_of(tensor.quantization).zero_point;
     std::vector<double> low(channels, zero);
     std::vector<double> high(channels, zero);
     std::int64_t channel = 0;

@@ -6,6 +6,7 @@
 #include "core/analysis/inspect/macs.h"
 #include "core/base/checked.h"
 #include "core/base/limits.h"
+#include "core/model/operator_table.h"
 
 namespace litelens {
 namespace {
@@ -64,8 +65,7 @@ class CostCalculator {
     costs.reserve(graph.operators.size());
     for (const Operator& op : graph.operators) {
       WeightTally weights;
-      const bool unpacks = op.code == Op::DEQUANTIZE || op.code == Op::DENSIFY;
-      if (!unpacks) weights.add_inputs(graph, op);
+      if (!has_trait(op, Trait::Unpacks)) weights.add_inputs(graph, op);
       costs.push_back({operator_macs(graph, op, 0), weights.bytes, weights.parameters});
     }
     return costs;
@@ -73,7 +73,7 @@ class CostCalculator {
 
  private:
   std::uint64_t operator_macs(const Subgraph& graph, const Operator& op, int depth) {
-    const bool branches = op.code == Op::IF || op.code == Op::STABLEHLO_CASE;
+    const bool branches = facts_of(op).calls == Calls::OneOf;
     std::uint64_t macs = own_macs(graph, op);
     for (const int callee : op.subgraphs) {
       const std::uint64_t called = subgraph_macs(callee, depth + 1);

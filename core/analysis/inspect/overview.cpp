@@ -43,7 +43,7 @@ std::vector<Overview::OperatorUse> operator_uses(const Subgraph& graph,
   std::map<std::pair<std::string_view, bool>, Overview::OperatorUse> by_name;
   for (std::size_t i = 0; i < graph.operators.size(); ++i) {
     const Operator& op = graph.operators[i];
-    const bool custom = op.code == Op::CUSTOM;
+    const bool custom = op.is_custom();
     Overview::OperatorUse& use = by_name[{op.name, custom}];
     if (use.count++ == 0) use.name = op.name;
     use.custom = custom;

@@ -65,6 +65,7 @@ std::string report_preview(const Subgraph& graph, int index) {
   return text + (values->size() > kPreviewValues ? ", ...]" : "]");
 }
 
+// The Analyzer's own words, for the three operators that it knows to call subgraphs.
 std::string report_called_subgraphs(const Operator& op) {
   const auto index = [&](const char* field) { return op.options[field].integer(); };
   if (op.code == Op::WHILE) {

@@ -7,6 +7,7 @@
 #include "core/analysis/inspect/moments.h"
 #include "core/base/checked.h"
 #include "core/base/limits.h"
+#include "core/model/operator_table.h"
 
 namespace litelens {
 namespace {
@@ -19,7 +20,7 @@ constexpr double kNoStatistic = std::numeric_limits<double>::quiet_NaN();
 class ChannelRanges {
  public:
   ChannelRanges(const Shape& shape, int axis)
-      : ranges_(shape[axis], ValueStatistics::Range{HUGE_VAL, -HUGE_VAL}),
+      : ranges_(shape[axis], ValueRange{HUGE_VAL, -HUGE_VAL}),
         run_(*element_count(Shape(shape.begin() + axis + 1, shape.end()))) {}
 
   void add(std::int64_t start, std::span<const double> values) {
@@ -27,7 +28,7 @@ class ChannelRanges {
     std::int64_t left_in_run = run_ - start % run_;
     while (!values.empty()) {
       const auto run = values.first(std::min(left_in_run, std::ssize(values)));
-      ValueStatistics::Range range = ranges_[channel];
+      ValueRange range = ranges_[channel];
       if (run.size() >= 64) {
         const ValueMoments moments = ValueMoments::of(run);
         range = {std::min(range.min, moments.min), std::max(range.max, moments.max)};
@@ -44,15 +45,15 @@ class ChannelRanges {
     }
   }
 
-  std::vector<ValueStatistics::Range> take() {
-    for (ValueStatistics::Range& range : ranges_) {
+  std::vector<ValueRange> take() {
+    for (ValueRange& range : ranges_) {
       if (range.min > range.max) range = {kNoStatistic, kNoStatistic};
     }
     return std::move(ranges_);
   }
 
  private:
-  std::vector<ValueStatistics::Range> ranges_;
+  std::vector<ValueRange> ranges_;
   std::int64_t run_;
 };
 
@@ -234,28 +235,12 @@ int channel_axis_of(const Subgraph& graph, int index) {
   if (tensor.quantization.kind == Quantization::Kind::PerAxis) return tensor.quantization.axis;
   if (last < 1) return kNone;
   if (tensor.is_activation) return last;
-  // Float16 and sparse weights reach their layer through up to two unpacking operators.
-  const Tensor* used = &tensor;
-  for (int hops = 0; hops < 3 && !used->consumers.empty(); ++hops) {
-    const Operator& op = graph.operators[used->consumers.front()];
-    switch (op.code) {
-      case Op::DEPTHWISE_CONV_2D:
-      case Op::CONV_3D:
-      case Op::ADD:
-      case Op::MUL:
-      case Op::PRELU:
-        return last;
-      case Op::CONV_3D_TRANSPOSE:
-        return last - 1;
-      case Op::BATCH_MATMUL:
-        return op.options["adj_y"].flag() ? last - 1 : last;
-      default:
-        break;
-    }
-    if ((op.code != Op::DEQUANTIZE && op.code != Op::DENSIFY) || op.outputs.empty()) break;
-    used = &graph.tensors[op.outputs[0]];
-  }
-  return 0;
+  const int reader = reader_of_constant(graph, index);
+  if (reader == kNone) return 0;
+  const OperatorFacts facts = facts_of(graph.operators[reader]);
+  if (facts.traits.contains(Trait::Broadcasts)) return last;
+  const std::int64_t axis = facts.channel_axis.value_or(0);
+  return static_cast<int>(std::clamp<std::int64_t>(axis < 0 ? last + 1 + axis : axis, 0, last));
 }
 
 }  // namespace litelens

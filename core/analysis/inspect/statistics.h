@@ -17,11 +17,6 @@ struct StatisticsRequest {
 };
 
 struct ValueStatistics {
-  struct Range {
-    double min = 0;  // Both are NaN where there is no finite value.
-    double max = 0;
-  };
-
   std::int64_t count = 0;
   std::int64_t nans = 0;
   std::int64_t infinities = 0;
@@ -40,10 +35,10 @@ struct ValueStatistics {
   // Equal bins over histogram_range, whose max falls in the last. Integers on one scale get the
   // same number of steps in every bin, so there may be fewer bins than were asked for.
   std::vector<std::uint64_t> histogram;
-  Range histogram_range;
+  ValueRange histogram_range;
 
   int channel_axis = kNone;
-  std::vector<Range> channels;
+  std::vector<ValueRange> channels;  // Both ends are NaN where there is no finite value.
 
   double share(std::int64_t part) const {
     return count == 0 ? 0 : static_cast<double>(part) / static_cast<double>(count);

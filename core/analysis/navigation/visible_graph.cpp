@@ -1,6 +1,7 @@
 #include "core/analysis/navigation/visible_graph.h"
 
 #include <algorithm>
+#include "core/model/operator_table.h"
 
 namespace litelens {
 namespace {
@@ -155,7 +156,7 @@ class VisibleGraphBuilder {
 
 bool only_unpacks_weights(const Subgraph& graph, int op) {
   const Operator& unpacker = graph.operators[op];
-  if (unpacker.code != Op::DEQUANTIZE && unpacker.code != Op::DENSIFY) return false;
+  if (!has_trait(unpacker, Trait::Unpacks)) return false;
   if (unpacker.inputs.size() != 1 || unpacker.outputs.size() != 1) return false;
   const int output = unpacker.outputs.front();
   const Tensor& result = graph.tensors[output];

@@ -28,15 +28,13 @@ void read_operator_code(ReadContext& context, std::uint32_t index, Operator& op)
       std::max<int>(code.deprecated_builtin_code(), static_cast<int>(code.builtin_code()));
   op.code = static_cast<Op>(number);
   op.version = code.version();
-  op.name =
-      op.code == Op::CUSTOM ? context.copy(code.custom_code()) : std::string(builtin_name(op.code));
+  op.name = op.is_custom() ? context.copy(code.custom_code()) : std::string(builtin_name(op.code));
   if (!op.name.empty()) return;
-  op.name = op.code == Op::CUSTOM ? "CUSTOM" : fmt::format("BUILTIN_{}", number);
+  op.name = op.is_custom() ? "CUSTOM" : fmt::format("BUILTIN_{}", number);
   op.faults.push_back(
       {Fault::Kind::UnknownOperator,
-       op.code == Op::CUSTOM
-           ? "it is a custom operator without a name."
-           : fmt::format("operator number {} is newer than this LiteLens.", number)});
+       op.is_custom() ? "it is a custom operator without a name."
+                      : fmt::format("operator number {} is newer than this LiteLens.", number)});
 }
 
 std::vector<int> tensor_list(ReadContext& context, const flatbuffers::Vector<std::int32_t>* stored,
@@ -115,7 +113,7 @@ Operator read_operator(ReadContext& context, const tflite::Operator& stored, int
     op.custom_options = inside.value_or(Bytes());
     if (!inside) add_bad_reference(op, "its options lie past the end of the file.");
   }
-  if (op.code == Op::CUSTOM) {
+  if (op.is_custom()) {
     op.options = decode_custom_options(op, context.budget);
   } else {
     op.options = builtin_options(context, stored);

@@ -4,6 +4,7 @@
 #include "core/kernels/detection/box.h"
 #include "core/kernels/families.h"
 #include "core/kernels/support/operands.h"
+#include "core/model/affine.h"
 
 namespace litelens::general {
 namespace {
@@ -21,10 +22,7 @@ std::vector<float> detector_values(const Array& array) {
   const Quantization& quantization = array.quantization();
   require(quantization.kind == Quantization::Kind::PerTensor, "a uint8 input has no single scale");
   std::vector<float> values(array.size());
-  const auto zero_point = static_cast<float>(quantization.zero_points[0]);
-  std::ranges::transform(array.values<std::uint8_t>(), values.begin(), [&](float stored) {
-    return (stored - zero_point) * quantization.scales[0];
-  });
+  dequantize_values(array.values<std::uint8_t>(), affine_of(quantization), values);
   return values;
 }
 

@@ -37,13 +37,9 @@ void run_cast(Node& node) {
   }
 }
 
-// A plain loop, which the compiler vectorizes, for what runs on every sample.
 template <typename T>
 void dequantize_per_tensor(const Array& in, std::span<float> out) {
-  const float scale = in.quantization().scales[0];
-  const auto zero_point = static_cast<float>(in.quantization().zero_points[0]);
-  std::ranges::transform(in.values<T>(), out.begin(),
-                         [=](T value) { return (static_cast<float>(value) - zero_point) * scale; });
+  dequantize_values(in.values<T>(), affine_of(in.quantization()), out);
 }
 
 TensorValues values_to_dequantize(const Node& node) {

@@ -64,8 +64,8 @@ KernelFactory arithmetic(Combination kind) {
     require_same_type(node.input(0), node.input(1));
     const bool is_wide = node.input(0).type() == Type::Int16;
     if (is_wide && kind == Combination::SquaredDifference) return make_in_float(node);
-    const Affine a = input_affine(node.input(0), "first input");
-    const Affine b = input_affine(node.input(1), "second input");
+    const KernelAffine a = input_affine(node.input(0), "first input");
+    const KernelAffine b = input_affine(node.input(1), "second input");
     const Destination limits = output_limits(node.output(), clamp_of(fused_activation(node)));
     const Combiner how =
         combiner_for(kind, a.scale, b.scale, output_affine(node.output()).scale, is_wide);
@@ -91,8 +91,9 @@ void compare(Node& node, Verdicts verdicts) {
   const Shape shape = broadcast_shape(node.input(0).shape(), node.input(1).shape());
   const std::span<std::uint8_t> out = node.output().allocate<std::uint8_t>(shape);
   const bool is_wide = node.input(0).type() == Type::Int16;
-  const Affine first = is_wide ? Affine{} : input_affine(node.input(0), "first input");
-  const Affine second = is_wide ? Affine{} : input_affine(node.input(1), "second input");
+  const KernelAffine first = is_wide ? KernelAffine{} : input_affine(node.input(0), "first input");
+  const KernelAffine second =
+      is_wide ? KernelAffine{} : input_affine(node.input(1), "second input");
   const Steps a = broadcast_steps(node.input(0), first.zero_point, shape, std::ssize(out));
   const Steps b = broadcast_steps(node.input(1), second.zero_point, shape, std::ssize(out));
   const Multiplier first_scale = to_multiplier(first.scale);

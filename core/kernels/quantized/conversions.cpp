@@ -8,8 +8,8 @@ namespace litelens::quantized {
 namespace {
 
 StepFunction requantizing(const Node& node) {
-  const Affine in = input_affine(node.input(0));
-  const Affine out = output_affine(node.output());
+  const KernelAffine in = input_affine(node.input(0));
+  const KernelAffine out = output_affine(node.output());
   const Multiplier by = to_multiplier(double{in.scale} / out.scale);
   return [=](std::int32_t stored) {
     const auto steps = saturate<std::int32_t>(std::int64_t{stored} - in.zero_point);
@@ -26,10 +26,10 @@ std::unique_ptr<Kernel> make_quantize(Node& node) {
 class RescalingConcatenation : public Kernel {
  public:
   explicit RescalingConcatenation(Node& node) {
-    const Affine out = output_affine(node.output());
+    const KernelAffine out = output_affine(node.output());
     for (std::size_t i = 0; i < node.inputs.size(); ++i) {
       require_same_type(node.input(i), node.output());
-      const Affine in = input_affine(node.input(i));
+      const KernelAffine in = input_affine(node.input(i));
       const float scale = in.scale * (1 / out.scale);
       const float offset = static_cast<float>(-in.zero_point) * scale;
       maps_.emplace_back([=](std::int32_t stored) -> std::int64_t {

@@ -37,19 +37,6 @@ std::int16_t tanh_series(std::int16_t x) {
 
 }  // namespace
 
-Multiplier to_multiplier(double real) {
-  constexpr std::int32_t kLargest = std::numeric_limits<std::int32_t>::max();
-  if (real == 0 || std::isnan(real)) return {};
-  if (std::abs(real) >= 0x1p30 - 1) return {real > 0 ? kLargest : -kLargest, 30};
-  int shift = 0;
-  std::int64_t value = std::llround(std::frexp(real, &shift) * 0x1p31);
-  if (value > kLargest) {
-    value /= 2;
-    ++shift;
-  }
-  return shift < -31 ? Multiplier{} : Multiplier{static_cast<std::int32_t>(value), shift};
-}
-
 double wide_factor(Multiplier by) {
   return std::ldexp(std::min<std::int64_t>((by.value + 0x8000LL) >> 16, 0x7FFF), by.shift - 15);
 }

@@ -4,19 +4,11 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include "core/model/requantization.h"
 
 // The runtime's fixed-point arithmetic. Its roundings are kept exactly, since a step of difference
 // in one layer grows over the next ones.
 namespace litelens::quantized {
-
-// value × 2^(shift − 31)
-struct Multiplier {
-  std::int32_t value = 0;
-  int shift = 0;  // -31 to 30.
-};
-
-// Factors beyond the range become zero, or the largest there is.
-Multiplier to_multiplier(double real);
 
 template <typename T>
 T saturate(std::int64_t value) {

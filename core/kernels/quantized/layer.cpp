@@ -1,13 +1,12 @@
 #include "core/kernels/quantized/layer.h"
 
 #include <numeric>
+#include "core/model/operator_table.h"
 
 namespace litelens::quantized {
 namespace {
 
-bool is_matrix_product(const Node& node) {
-  return node.op->code == Op::FULLY_CONNECTED || node.op->code == Op::BATCH_MATMUL;
-}
+bool is_matrix_product(const Node& node) { return has_trait(*node.op, Trait::MatrixProduct); }
 
 // Matrix products have an option for it. The runtime's convolutions have none: CONV_2D quantizes
 // symmetrically unless its channels differ in scale, and the others never do.
@@ -46,7 +45,7 @@ void Layer::prepare_hybrid(const Node& node, const LayerPorts& ports) {
 void Layer::prepare_integer(const Node& node, const LayerPorts& ports) {
   const Array& input = node.input(ports.input);
   const Array& weights = node.input(ports.weights);
-  const Affine in = input_affine(input);
+  const KernelAffine in = input_affine(input);
   input_zero_point_ = in.zero_point;
   weights_ = integer_weights(weights);
   if (node.op->code == Op::BATCH_MATMUL && node.output().type() == Type::Int32 &&
@@ -57,13 +56,10 @@ void Layer::prepare_integer(const Node& node, const LayerPorts& ports) {
   out_ = output_limits(node.output(), clamp_of(fused_activation(node)));
   const std::vector<std::int64_t> bias = integer_bias(node, ports.bias, channels_);
   std::vector<Multiplier> multipliers;
-
-  // Where the runtime has one multiplier, it rounds the product of the scales to float first.
-  const bool rounds_product = weights.quantization().scales.size() == 1 &&
-                              (is_matrix_product(node) || input.type() == Type::UInt8);
+  const bool one_scale = weights.quantization().scales.size() == 1;
   const double output_scale = output_affine(node.output()).scale;
   for (const float scale : channel_scales(weights, ports.channel_axis)) {
-    const double product = rounds_product ? in.scale * scale : double{in.scale} * scale;
+    const double product = sum_scale(*node.op, input.type(), one_scale, in.scale, scale);
     multipliers.push_back(to_multiplier(product / output_scale));
   }
   if (!sums_.is_wide()) return tile_channels(bias, multipliers);

@@ -24,7 +24,7 @@ constexpr std::size_t kNormWeights = 20;
 // The intermediate tensors hold only scales: one for each gate, then the hidden value's.
 constexpr std::size_t kHiddenIntermediate = 4;
 
-Affine intermediate_affine(const Node& node, std::size_t position, Type type) {
+KernelAffine intermediate_affine(const Node& node, std::size_t position, Type type) {
   require(position < node.op->intermediates.size() && node.op->intermediates[position] != kNone,
           "it lacks the intermediate tensors that hold its scales");
   const Tensor& tensor = node.graph->tensors[node.op->intermediates[position]];
@@ -176,8 +176,8 @@ class IntegerLstm : public Kernel {
       if (kind == kInputGate && !node.has_input(kInputWeights)) continue;
       gates_[kind].emplace(node, sizes_, kind);
     }
-    const Affine hidden = intermediate_affine(node, kHiddenIntermediate, Type::Int8);
-    const Affine state = output_affine(node.state(kOutputState), "output state");
+    const KernelAffine hidden = intermediate_affine(node, kHiddenIntermediate, Type::Int8);
+    const KernelAffine state = output_affine(node.state(kOutputState), "output state");
     to_hidden_ = to_multiplier(static_cast<float>(0x1p-30 / hidden.scale));
     hidden_zero_point_ = hidden.zero_point;
     state_zero_point_ = state.zero_point;

@@ -33,7 +33,7 @@ void quantize_per_axis(const Array& floats, Array& output) {
   for (std::int64_t channel = 0; channel < length; ++channel) {
     one.scales = {all.scales[channel]};
     one.zero_points = {all.zero_points[channel]};
-    const Affine affine = output_affine(Array(output.type(), nullptr, &one));
+    const KernelAffine affine = output_affine(Array(output.type(), nullptr, &one));
     out.zero_point = affine.zero_point;
     for (std::int64_t row = 0; row < outer; ++row) {
       const std::int64_t first = (row * length + channel) * inner;

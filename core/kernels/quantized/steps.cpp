@@ -3,20 +3,8 @@
 #include <cmath>
 
 namespace litelens::quantized {
-namespace {
 
-// The range must hold 0 exactly, so the zero point is rounded, from the end that errs less.
-Affine asymmetric_affine(FloatRange range) {
-  const double scale = (double{range.max} - range.min) / 255;
-  const double below = -range.min / scale;
-  const double above = range.max / scale;
-  const double zero_point = 128 + below < 127 + above ? below - 128 : 127 - above;
-  return {static_cast<float>(scale), saturate<std::int8_t>(round_to_int(zero_point))};
-}
-
-}  // namespace
-
-Affine affine_of(const Quantization& quantization, Type type, std::string_view role) {
+KernelAffine checked_affine(const Quantization& quantization, Type type, std::string_view role) {
   using Kind = Quantization::Kind;
   require(quantization.kind != Kind::None, "the {} has no scale, though the operator is quantized",
           role);
@@ -37,12 +25,12 @@ Affine affine_of(const Quantization& quantization, Type type, std::string_view r
   return {scale, static_cast<std::int32_t>(zero_point)};
 }
 
-Affine input_affine(const Array& array, std::string_view role) {
-  return affine_of(array.quantization(), array.type(), role);
+KernelAffine input_affine(const Array& array, std::string_view role) {
+  return checked_affine(array.quantization(), array.type(), role);
 }
 
-Affine output_affine(const Array& array, std::string_view role) {
-  const Affine affine = input_affine(array, role);
+KernelAffine output_affine(const Array& array, std::string_view role) {
+  const KernelAffine affine = input_affine(array, role);
   require(affine.scale > 0, "the {} has the scale 0; quantize the model again", role);
   return affine;
 }
@@ -69,10 +57,10 @@ Destination stored_limits(const Array& output, Activation activation) {
 
 Destination output_limits(const Array& output, Clamp clamp) {
   const Destination whole = stored_limits(output);
-  const Affine affine = output_affine(output);
+  const KernelAffine affine = output_affine(output);
   const auto stored = [&](float real) {
-    const std::int64_t value = std::int64_t{affine.zero_point} + round_to_int(real / affine.scale);
-    return static_cast<std::int32_t>(std::clamp<std::int64_t>(value, whole.min, whole.max));
+    const IntegerRange limits{static_cast<double>(whole.min), static_cast<double>(whole.max)};
+    return static_cast<std::int32_t>(affine.quantize(real, limits, Rounding::Quotient32));
   };
   return {nullptr, whole.value_bytes, affine.zero_point, stored(clamp.min), stored(clamp.max)};
 }
@@ -105,6 +93,7 @@ Steps steps_of(const Array& array, std::int32_t zero_point) {
 
 void quantize_rows(const float* in, std::int64_t rows, std::int64_t length, bool asymmetric,
                    std::int16_t* out, std::vector<float>& scales) {
+  constexpr IntegerRange kBytes{-128, 127};
   scales.resize(rows);
   for (std::int64_t row = 0; row < rows; ++row, in += length, out += length) {
     const FloatRange range = float_range(in, length);
@@ -113,14 +102,16 @@ void quantize_rows(const float* in, std::int64_t rows, std::int64_t length, bool
       std::fill_n(out, length, 0);
       scales[row] = std::isnan(range.min) ? range.min : 1;
     } else if (asymmetric) {
-      const auto [scale, zero] = asymmetric_affine(range);
+      const Affine fitted = fit_affine({range.min, range.max}, kBytes, Fit::WhileRunning);
+      const auto scale = static_cast<float>(fitted.scale);
+      const auto zero = static_cast<std::int32_t>(fitted.zero_point);
       round_floats(in, length, 1, 1 / scale, static_cast<float>(zero),
                    {steps, 2, -zero, -128 - zero, 127 - zero});
       scales[row] = scale;
     } else {
       const float largest = std::max(-range.min, range.max);
       round_floats(in, length, 1, 127 / largest, 0, {steps, 2, 0, -127, 127});
-      scales[row] = largest / 127;
+      scales[row] = static_cast<float>(fit_affine({0, largest}, kBytes, Fit::Symmetric).scale);
     }
   }
 }

@@ -5,6 +5,7 @@
 #include "core/kernels/activation.h"
 #include "core/kernels/quantized/integer_math.h"
 #include "core/kernels/support/operands.h"
+#include "core/model/affine.h"
 
 // Between a node's arrays and the integer loops.
 namespace litelens::quantized {
@@ -12,18 +13,11 @@ namespace litelens::quantized {
 using general::require_rank;
 using general::require_same_type;
 
-struct Affine {
-  float scale = 1;
-  std::int32_t zero_point = 0;
-
-  bool operator==(const Affine&) const = default;
-};
-
 // These fail unless there is one scale, finite and not negative, and a zero point that the type can
 // hold. `role` names the tensor in the message. An output's scale is divided by, so it cannot be 0.
-Affine affine_of(const Quantization& quantization, Type type, std::string_view role);
-Affine input_affine(const Array& array, std::string_view role = "input");
-Affine output_affine(const Array& array, std::string_view role = "output");
+KernelAffine checked_affine(const Quantization& quantization, Type type, std::string_view role);
+KernelAffine input_affine(const Array& array, std::string_view role = "input");
+KernelAffine output_affine(const Array& array, std::string_view role = "output");
 
 // Fails unless the type is int8, uint8 or int16.
 void require_step_type(const Array& array, std::string_view role);

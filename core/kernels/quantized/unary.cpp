@@ -23,15 +23,16 @@ struct Ends {
     return std::int64_t{out.zero_point} + rescale(steps, by);
   }
 
-  Affine in;
-  Affine out;
+  KernelAffine in;
+  KernelAffine out;
   bool is_wide;
 };
 
 StepFunction through_floats(const Ends& ends, const RealFunction& function) {
   return [=](std::int32_t stored) {
-    const float real = function(ends.in.scale * static_cast<float>(stored - ends.in.zero_point));
-    return std::int64_t{ends.out.zero_point} + round_to_int(real * (1 / ends.out.scale));
+    const float real = function(ends.in.dequantize(static_cast<float>(stored)));
+    return static_cast<std::int64_t>(
+        ends.out.quantize(real, integer_range(Type::Int32), Rounding::Reciprocal32));
   };
 }
 
@@ -157,15 +158,13 @@ StepFunction gelu(const Node& node) {
 // Where these are not defined, they give the end of the output's range.
 StepFunction logarithm(const Node& node) {
   const Ends ends(node);
-  const float lowest =
-      ends.out.scale * static_cast<float>(stored_limits(node.output()).min - ends.out.zero_point);
+  const float lowest = ends.out.dequantize(static_cast<float>(stored_limits(node.output()).min));
   return tabulated(ends, [=](float x) { return x > 0 ? std::log(x) : lowest; });
 }
 
 StepFunction reciprocal_root(const Node& node) {
   const Ends ends(node);
-  const float highest =
-      ends.out.scale * static_cast<float>(stored_limits(node.output()).max - ends.out.zero_point);
+  const float highest = ends.out.dequantize(static_cast<float>(stored_limits(node.output()).max));
   return tabulated(ends, [=](float x) { return x > 0 ? 1 / std::sqrt(x) : highest; });
 }
 

@@ -5,6 +5,7 @@
 #include "core/kernels/families.h"
 #include "core/kernels/math/vector_math.h"
 #include "core/kernels/support/operands.h"
+#include "core/model/affine.h"
 
 namespace litelens::general {
 namespace {
@@ -58,8 +59,9 @@ void run_fake_quant(Node& node) {
   require(bits >= 1 && bits <= 30 && min < max, "it cannot round {} to {} into {} bits", min, max,
           bits);
   const auto steps = static_cast<float>((1 << bits) - 1);
-  const float scale = (max - min) / steps;
-  const float zero_point = std::round(std::clamp(-min / scale, 0.0F, steps));
+  const Affine fitted = fit_affine({min, max}, {0, steps}, Fit::FakeQuant);
+  const auto scale = static_cast<float>(fitted.scale);
+  const auto zero_point = static_cast<float>(fitted.zero_point);
   const float low = -zero_point * scale;
   const float high = (steps - zero_point) * scale;
   const float inverse = 1 / scale;

@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/dataset/sample.h"
+#include "core/model/affine.h"
 #include "core/model/tensor_values.h"
 #include "core/profile/reduce/magnitudes.h"
 #include "core/profile/reduce/recorder.h"
@@ -13,10 +14,6 @@
 
 namespace litelens {
 namespace {
-
-bool has_one_scale(const Tensor& tensor) {
-  return is_integer(tensor.type) && tensor.quantization.kind == Quantization::Kind::PerTensor;
-}
 
 std::span<const float> finite_only(std::span<const float> values, std::vector<float>& kept) {
   kept.clear();
@@ -130,7 +127,7 @@ class FloatRecorder : public Recorder {
     if (value.type() == Type::Float32) return value.values<float>();
     converted.resize(value.size());
     const bool in_steps = has_one_scale(declared_);
-    const double zero = in_steps ? static_cast<double>(declared_.quantization.zero_points[0]) : 0;
+    const double zero = in_steps ? affine_of(declared_.quantization).zero_point : 0;
     if (in_steps && value.type() == Type::Int16) {
       std::ranges::transform(
           value.values<std::int16_t>(), converted.begin(),

@@ -134,6 +134,27 @@ TEST(Pairing, AFusedActivationGoesWithTheSeparateOnesResult) {
                           "removed RELU>"));
 }
 
+TEST(Pairing, AFusedBiasGoesWithTheSeparateOnesResult) {
+  const auto layer = [](Op code, std::size_t rank, bool fused) {
+    const Shape shape(rank, 1);
+    ModelBuilder builder;
+    std::vector<int> inputs = {builder.input("x", Type::Float32, shape),
+                               builder.constant<float>("w", Type::Float32, shape, {2})};
+    const int bias = builder.constant<float>("b", Type::Float32, {1}, {3});
+    if (fused) inputs.push_back(bias);
+    const int product = builder.tensor(fused ? "f" : "p", Type::Float32, shape);
+    builder.op(code, inputs, {product});
+    const int sum = fused ? product : builder.tensor("s", Type::Float32, shape);
+    if (!fused) builder.op(Op::ADD, {product, bias}, {sum});
+    builder.output(sum);
+    return builder.build();
+  };
+  for (const auto& [code, rank] : {std::pair(Op::CONV_2D, 4), {Op::CONV_3D, 5}}) {
+    EXPECT_THAT(paired_letters(compare_models(layer(code, rank, false), layer(code, rank, true))),
+                ElementsAre("xx", "sf"));
+  }
+}
+
 TEST(Pairing, TheSampleShowsItsTypesScalesAndWeightErrors) {
   const Comparison comparison = compare_models(sample_model("f32"), sample_model("int8"));
   EXPECT_THAT(changes_of(comparison), IsSupersetOf({"type float32>int8", "type float32>int32"}));

@@ -1,4 +1,4 @@
-#include "core/analysis/health/requantization.h"
+#include "core/model/requantization.h"
 #include "tests/core/health/health_fixture.h"
 
 namespace litelens::test {
@@ -55,6 +55,24 @@ TEST(Health, ChannelsThatUseFewStepsOfASharedScaleAreTold) {
   EXPECT_THAT(layer.findings(), IsEmpty());
 }
 
+TEST(Health, AVolumeConvolutionIsALayerLikeAnyOther) {
+  const auto findings_of = [](const std::string& weights, const std::string& bias) {
+    ModelBuilder builder;
+    builder.op(
+        Op::CONV_3D,
+        {builder.input("x", Type::Int8, {1, 2, 1, 1, 1}, scaled({0.5})),
+         builder.constant<std::int8_t>("w", Type::Int8, {2, 1, 1, 1, 2}, {1, 2, 3, 4}, weights),
+         builder.constant<std::int32_t>("b", Type::Int32, {2}, {5, 6}, bias)},
+        {builder.tensor("y", Type::Int8, {1, 1, 1, 1, 2}, scaled({1}))});
+    return told(check_structure(*builder.build()));
+  };
+  EXPECT_THAT(findings_of(scaled({2, 4}, 0, 4), scaled({1, 2})), IsEmpty());
+  EXPECT_THAT(findings_of(scaled({2, 4}, 0, 4), scaled({1, 3})),
+              only("error bias-scale", "Channel 1's scale is 3, but 0.5 × 4 = 2"));
+  EXPECT_THAT(findings_of(scaled({2, 4}, 0, 0), scaled({1, 2})),
+              only("error quantized-axis", "the output channels are axis 4"));
+}
+
 std::vector<std::string> findings_of_detector(double box_range) {
   ModelBuilder builder;
   const std::string shared = scaled({box_range / 255}, -128);
@@ -97,10 +115,10 @@ TEST(Requantization, GivesEachChannelsMultiplierAndShift) {
   const auto channels = requantization_of(model->subgraphs[0], model->subgraphs[0].operators[0]);
   ASSERT_EQ(channels.size(), 2);
   // 1/6 = 2/3 × 2^-2, and 4 = 1/2 × 2^3.
-  EXPECT_EQ(channels[0].multiplier, 1'431'655'765);
-  EXPECT_EQ(channels[0].shift, -2);
-  EXPECT_EQ(channels[1].multiplier, 1 << 30);
-  EXPECT_EQ(channels[1].shift, 3);
+  EXPECT_EQ(channels[0].multiplier.value, 1'431'655'765);
+  EXPECT_EQ(channels[0].multiplier.shift, -2);
+  EXPECT_EQ(channels[1].multiplier.value, 1 << 30);
+  EXPECT_EQ(channels[1].multiplier.shift, 3);
   const ModelPtr hybrid = IntegerLayer{.input = ""}.build();
   EXPECT_THAT(requantization_of(hybrid->subgraphs[0], hybrid->subgraphs[0].operators[0]),
               IsEmpty());

@@ -89,6 +89,24 @@ TEST_F(Inspecting, AnOperatorShowsItsOptionsAndLeadsToItsTensors) {
   EXPECT_EQ(document().selection().op, conv);
 }
 
+TEST_F(Inspecting, EitherKindOfLoopNamesItsConditionAndBody) {
+  test::ModelBuilder builder;
+  const int in = builder.input("x", Type::Float32, {1});
+  const int between = builder.tensor("between", Type::Float32, {1});
+  const std::string calls = " {cond_subgraph_index: 1, body_subgraph_index: 2}";
+  builder.op(Op::WHILE, {in}, {between}, "WhileOptions" + calls);
+  builder.op(Op::STABLEHLO_WHILE, {between}, {builder.tensor("y", Type::Float32, {1})},
+             "StablehloWhileOptions" + calls);
+  builder.begin_subgraph("ask");
+  builder.begin_subgraph("step");
+  open(folder.write("loops.tflite", builder.bytes()));
+  for (const int op : {0, 1}) {
+    document().select_operator(op);
+    EXPECT_THAT(properties_text(),
+                AllOf(HasSubstr("condition: #1  ask"), HasSubstr("body: #2  step")));
+  }
+}
+
 TEST_F(Inspecting, FaultsAndGpuRefusalsShowOnTheirOwners) {
   test::ModelBuilder builder;
   const int in = builder.input("<b>x</b>\\u001b", Type::Float32, {1, 4});
