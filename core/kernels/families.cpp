@@ -1,49 +1,50 @@
 #include "core/kernels/families.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 
-KernelEntry moving(Run run) { return {stateless(std::move(run)), Domain::Any}; }
+void add_every_family(Registry& registry) {
+  add_math_kernels(registry);
+  add_neural_kernels(registry);
+  add_control_kernels(registry);
 
-KernelEntry counting(Run run, std::size_t position) {
-  return {stateless(std::move(run)), Domain::Plain,
-          input_types({Type::Float32, Type::Float64, Type::Int8, Type::UInt8, Type::Int16,
-                       Type::Int32, Type::UInt32, Type::Int64, Type::Bool},
-                      position)};
+  add_shape_kernels(registry);
+  add_slice_kernels(registry);
+  add_join_kernels(registry);
+  add_rearrange_kernels(registry);
+  add_pad_kernels(registry);
+  add_fill_kernels(registry);
+  add_select_kernels(registry);
+
+  add_random_kernels(registry);
+
+  add_gather_kernels(registry);
+  add_scatter_kernels(registry);
+  add_table_kernels(registry);
+  add_text_kernels(registry);
+
+  add_reduce_kernels(registry);
+  add_order_kernels(registry);
+  add_normalize_kernels(registry);
+
+  add_resize_kernels(registry);
+  add_conv3d_kernels(registry);
+  add_mediapipe_kernels(registry);
+
+  add_rnn_kernels(registry);
+  add_lstm_kernels(registry);
+
+  add_spectrum_kernels(registry);
+  add_mfcc_kernel(registry);
+
+  add_suppression_kernels(registry);
+  add_detection_kernel(registry);
+
+  add_flex_alias_kernels(registry);
+  add_flex_elementwise_kernels(registry);
+  add_flex_layer_kernels(registry);
+  add_tensor_list_kernels(registry);
+
+  add_quantized_kernels(registry);
 }
 
-KernelEntry floating(KernelFactory make, std::vector<std::size_t> positions) {
-  return {std::move(make), Domain::Plain,
-          [positions = std::move(positions)](const Subgraph& graph, const Operator& op) {
-            for (const std::size_t position : positions) {
-              std::string reason = input_types({Type::Float32}, position)(graph, op);
-              if (!reason.empty()) return reason;
-            }
-            return std::string();
-          }};
-}
-
-}  // namespace litelens::general
-
-namespace litelens {
-
-void add_general_kernels(Registry& registry) {
-  using namespace general;
-  for (const auto add : {add_shape_kernels,       add_slice_kernels,
-                         add_join_kernels,        add_rearrange_kernels,
-                         add_pad_kernels,         add_fill_kernels,
-                         add_select_kernels,      add_random_kernels,
-                         add_gather_kernels,      add_scatter_kernels,
-                         add_table_kernels,       add_text_kernels,
-                         add_reduce_kernels,      add_order_kernels,
-                         add_normalize_kernels,   add_resize_kernels,
-                         add_conv3d_kernels,      add_mediapipe_kernels,
-                         add_rnn_kernels,         add_lstm_kernels,
-                         add_spectrum_kernels,    add_mfcc_kernel,
-                         add_suppression_kernels, add_detection_kernel,
-                         add_flex_alias_kernels,  add_flex_elementwise_kernels,
-                         add_flex_layer_kernels,  add_tensor_list_kernels}) {
-    add(registry);
-  }
-}
-
-}  // namespace litelens
+}  // namespace litelens::kernels

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/kernels/families.h"
 #include "core/model/operator_table.h"
 
 namespace litelens {
@@ -62,6 +63,16 @@ Objection input_types(std::vector<Type> types, std::size_t position) {
   };
 }
 
+Objection float_inputs(std::vector<std::size_t> positions) {
+  return [positions = std::move(positions)](const Subgraph& graph, const Operator& op) {
+    for (const std::size_t position : positions) {
+      std::string objection = input_types({Type::Float32}, position)(graph, op);
+      if (!objection.empty()) return objection;
+    }
+    return std::string();
+  };
+}
+
 bool is_quantized_node(const Subgraph& graph, const Operator& op) {
   return narrowest_quantized_bits(graph, op) != 0;
 }
@@ -69,11 +80,7 @@ bool is_quantized_node(const Subgraph& graph, const Operator& op) {
 const Registry& Registry::instance() {
   static const Registry registry = [] {
     Registry all;
-    add_math_kernels(all);
-    add_neural_kernels(all);
-    add_control_kernels(all);
-    add_general_kernels(all);
-    add_quantized_kernels(all);
+    kernels::add_every_family(all);
     return all;
   }();
   return registry;

@@ -14,6 +14,9 @@ using Objection = std::function<std::string(const Subgraph&, const Operator&)>;
 // Objects unless the given input, where present, has one of the types.
 Objection input_types(std::vector<Type> types, std::size_t position = 0);
 
+// Objects unless the inputs at these positions, where present, are float32.
+Objection float_inputs(std::vector<std::size_t> positions);
+
 // Which nodes a kernel is for. A node is quantized if an integer input or output has a scale.
 enum class Domain {
   Plain,      // Nodes that are not quantized.
@@ -51,11 +54,10 @@ class Registry {
 
 bool is_quantized_node(const Subgraph& graph, const Operator& op);
 
-// One function per folder of kernels.
+// These folders gather their own files; families.h lists those of the others.
 void add_math_kernels(Registry& registry);
 void add_neural_kernels(Registry& registry);
 void add_control_kernels(Registry& registry);
-void add_general_kernels(Registry& registry);
 void add_quantized_kernels(Registry& registry);
 
 }  // namespace litelens

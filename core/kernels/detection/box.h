@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace litelens::general {
+namespace litelens::kernels {
 
 struct Box {
   float top = 0;
@@ -21,4 +21,4 @@ inline float overlap(const Box& a, const Box& b) {
   return shared / (a.area() + b.area() - shared);
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -6,7 +6,7 @@
 #include "core/kernels/support/operands.h"
 #include "core/model/affine.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 struct Detection {
@@ -185,4 +185,4 @@ void add_detection_kernel(Registry& registry) {
                        input_types({Type::Float32, Type::UInt8})});
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -4,9 +4,10 @@
 
 #include "core/kernels/detection/box.h"
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/operands.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 struct NmsCandidate {
@@ -81,4 +82,4 @@ void add_suppression_kernels(Registry& registry) {
   registry.add(Op::NON_MAX_SUPPRESSION_V5, floating(stateless(run_suppression)));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

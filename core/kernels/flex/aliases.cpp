@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/model/operator_table.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 struct FlexAlias {
@@ -159,4 +160,4 @@ void add_flex_alias_kernels(Registry& registry) {
                       moving([](Node& node) { node.output().share(node.input(0)); }));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -6,8 +6,9 @@
 #include "core/kernels/broadcast.h"
 #include "core/kernels/families.h"
 #include "core/kernels/math/vector_math.h"
+#include "core/kernels/support/entries.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 template <typename Result>
@@ -96,4 +97,4 @@ void add_flex_elementwise_kernels(Registry& registry) {
   registry.add_custom("FlexClipByValue", floating(stateless(run_clip_by_value)));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -4,10 +4,11 @@
 #include "core/base/limits.h"
 #include "core/kernels/families.h"
 #include "core/kernels/spatial/volume.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/folder.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // An attribute with one number per axis, of which those for batch and channels are 1.
@@ -123,4 +124,4 @@ void add_flex_layer_kernels(Registry& registry) {
   registry.add_custom("FlexRoll", moving(run_roll));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -8,7 +8,7 @@
 #include "core/kernels/families.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // -1 for an unknown dimension; nothing for an unknown rank.
@@ -213,4 +213,4 @@ void add_tensor_list_kernels(Registry& registry) {
   add("ElementShape", run_list_element_shape);
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

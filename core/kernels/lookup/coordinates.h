@@ -2,7 +2,7 @@
 
 #include "core/kernels/support/operands.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 
 // Reads `count` tuples of indices into these leading axes, and gives each one's row-major
 // position. Fails on an index out of range.
@@ -38,4 +38,4 @@ struct IndexedRows {
   Shape shape;  // Of all the rows together.
 };
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

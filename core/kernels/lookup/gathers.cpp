@@ -4,9 +4,10 @@
 
 #include "core/kernels/families.h"
 #include "core/kernels/lookup/coordinates.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 void gather_along(const Array& in, const Array& indices, int axis, std::int64_t batch_axes,
@@ -95,4 +96,4 @@ void add_gather_kernels(Registry& registry) {
   registry.add(Op::EMBEDDING_LOOKUP_SPARSE, floating(stateless(run_embedding_lookup_sparse), {4}));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

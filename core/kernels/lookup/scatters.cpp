@@ -4,10 +4,11 @@
 
 #include "core/kernels/families.h"
 #include "core/kernels/lookup/coordinates.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/folder.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // Row i of `in` is folded into row rows[i] of the result, unless that is negative.
@@ -85,4 +86,4 @@ void add_scatter_kernels(Registry& registry) {
   registry.add(Op::SPARSE_TO_DENSE, moving(run_sparse_to_dense));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -4,9 +4,10 @@
 #include <unordered_map>
 
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // The bytes of each key, which last as long as the array.
@@ -116,4 +117,4 @@ void add_table_kernels(Registry& registry) {
   registry.add(Op::HASHTABLE_LOOKUP, moving(run_hashtable_lookup));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

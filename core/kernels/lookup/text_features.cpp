@@ -4,9 +4,10 @@
 #include <algorithm>
 
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/operands.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // The sign of a weighted sum of hashes, one per row of the input.
@@ -106,4 +107,4 @@ void add_text_kernels(Registry& registry) {
   registry.add(Op::SKIP_GRAM, moving(run_skip_gram));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -6,9 +6,10 @@
 #include "core/base/checked.h"
 #include "core/base/limits.h"
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 void run_fill(Node& node) {
@@ -117,4 +118,4 @@ void add_fill_kernels(Registry& registry) {
   registry.add(Op::MATRIX_SET_DIAG, moving(run_matrix_set_diag));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

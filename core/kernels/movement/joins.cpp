@@ -2,9 +2,10 @@
 #include <algorithm>
 
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // With `stacks`, each input is one place of the axis and lacks that axis itself.
@@ -95,4 +96,4 @@ void add_join_kernels(Registry& registry) {
   registry.add(Op::UNPACK, moving(run_unpack));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -1,8 +1,9 @@
 // Operators that add margins round or between a tensor's values, or crop them.
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // Two per axis: before and after.
@@ -166,4 +167,4 @@ void add_pad_kernels(Registry& registry) {
   registry.add(Op::BATCH_TO_SPACE_ND, moving(run_batch_to_space));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -2,9 +2,10 @@
 #include <algorithm>
 
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 void run_transpose(Node& node) {
@@ -110,4 +111,4 @@ void add_rearrange_kernels(Registry& registry) {
   registry.add(Op::DEPTH_TO_SPACE, moving(run_depth_to_space));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

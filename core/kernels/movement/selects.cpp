@@ -1,9 +1,10 @@
 // Operators that choose by a condition.
 #include "core/kernels/broadcast.h"
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // Masks instead of branching, so that the loop runs in vectors.
@@ -80,4 +81,4 @@ void add_select_kernels(Registry& registry) {
   registry.add(Op::WHERE, counting(run_where));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

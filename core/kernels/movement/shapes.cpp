@@ -3,9 +3,10 @@
 
 #include "core/kernels/broadcast.h"
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/operands.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 Shape requested_shape(const Node& node) {
@@ -95,4 +96,4 @@ void add_shape_kernels(Registry& registry) {
   registry.add(Op::BITCAST, moving(run_bitcast));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -5,9 +5,10 @@
 #include "core/base/checked.h"
 #include "core/base/limits.h"
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 void run_slice(Node& node) {
@@ -126,4 +127,4 @@ void add_slice_kernels(Registry& registry) {
   registry.add(Op::DYNAMIC_UPDATE_SLICE, moving(run_dynamic_update_slice));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -2,16 +2,6 @@
 
 namespace litelens {
 
-Objection float_inputs(std::vector<std::size_t> positions) {
-  return [positions = std::move(positions)](const Subgraph& graph, const Operator& op) {
-    for (const std::size_t position : positions) {
-      std::string objection = input_types({Type::Float32}, position)(graph, op);
-      if (!objection.empty()) return objection;
-    }
-    return std::string();
-  };
-}
-
 const float* float_bias(const Node& node, std::size_t position, std::int64_t channels) {
   if (!node.has_input(position)) return nullptr;
   const Array& bias = node.input(position);

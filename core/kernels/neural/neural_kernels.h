@@ -10,9 +10,6 @@ void add_product_kernels(Registry& registry);
 void add_pooling_kernels(Registry& registry);
 void add_softmax_kernels(Registry& registry);
 
-// Objects unless the inputs at these positions are float32.
-Objection float_inputs(std::vector<std::size_t> positions);
-
 // The optional bias input; null if it is left out. Fails unless it has one value per channel.
 const float* float_bias(const Node& node, std::size_t position, std::int64_t channels);
 

@@ -34,8 +34,8 @@ class BasicLstm : public Kernel {
     const std::int64_t cells = node.input(kAllWeights).dim(0) / 4;
     const std::int64_t depth = node.input(kAllWeights).dim(1);
     require(inputs == depth - cells, "the weights do not take rows of {}", inputs);
-    general::require_shape(node.input(kLastOutput), {batch, cells}, "the last output");
-    general::require_shape(node.input(kLastCell), {batch, cells}, "the cell state");
+    kernels::require_shape(node.input(kLastOutput), {batch, cells}, "the last output");
+    kernels::require_shape(node.input(kLastCell), {batch, cells}, "the cell state");
 
     const std::uint8_t* rows = node.input(kNewRows).values<std::uint8_t>().data();
     const std::uint8_t* last_output = node.input(kLastOutput).values<std::uint8_t>().data();

@@ -19,7 +19,7 @@ Array transposed_matrices(const Array& matrices) {
   std::iota(order.begin(), order.end(), 0);
   std::swap(order[order.size() - 2], order.back());
   Array result(matrices.type(), nullptr, &matrices.quantization());
-  general::emit_view(matrices, general::View(matrices.shape()).permute(order), result);
+  kernels::emit_view(matrices, kernels::View(matrices.shape()).permute(order), result);
   return result;
 }
 

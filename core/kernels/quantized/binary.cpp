@@ -23,9 +23,9 @@ Steps broadcast_steps(const Array& operand, std::int32_t zero_point, const Shape
       std::copy_n(to, std::min(done, size - done), to + done);
     }
   } else {
-    general::copy_view(reinterpret_cast<const std::byte*>(steps.data),
-                       general::View(operand.shape()).broadcast(shape),
-                       reinterpret_cast<std::byte*>(to), general::View(shape), sizeof *to);
+    kernels::copy_view(reinterpret_cast<const std::byte*>(steps.data),
+                       kernels::View(operand.shape()).broadcast(shape),
+                       reinterpret_cast<std::byte*>(to), kernels::View(shape), sizeof *to);
   }
   return all;
 }

@@ -82,7 +82,7 @@ void look_up_embeddings(Node& node) {
               (std::ssize(scales) == table.dim(0) && table.quantization().axis == 0),
           "the table needs one scale, or one for each row");
   for (const std::int64_t row : node.input(0).integers()) {
-    general::require_index(row, table.dim(0));
+    kernels::require_index(row, table.dim(0));
     if (has_blocks) {
       read_real(node, 1, row * length, std::span(out, length));
     } else {

@@ -9,7 +9,7 @@ namespace {
 // The steps with each channel repeated, so that every output channel has an input of its own.
 Steps repeat_channels(const Steps& steps, const Array& input, std::int64_t times) {
   Steps repeated{.scales = steps.scales};
-  std::int16_t* to = allocate_steps(repeated, input, general::times(input.size(), times));
+  std::int16_t* to = allocate_steps(repeated, input, kernels::times(input.size(), times));
   for (const std::int16_t step : std::span(steps.data, input.size())) {
     to = std::fill_n(to, times, step);
   }

@@ -203,8 +203,8 @@ class IntegerLstm : public Kernel {
     const bool time_major = node.op->code == Op::LSTM || node.option("time_major").flag();
     const std::int64_t batch = input.dim(input.rank() == 3 && time_major ? 1 : 0);
     const std::int64_t rows = input.size() / sizes_.inputs;
-    auto state = read_state(node, kOutputState, general::times(batch, sizes_.outputs));
-    auto cell = read_state(node, kCellState, general::times(batch, sizes_.cells));
+    auto state = read_state(node, kOutputState, kernels::times(batch, sizes_.outputs));
+    auto cell = read_state(node, kCellState, kernels::times(batch, sizes_.cells));
     Shape shape = input.shape();
     shape.back() = sizes_.outputs;
     const Destination out =

@@ -24,7 +24,7 @@ void read_constant(const Node& node, std::size_t position, std::int64_t start,
 void quantize_per_axis(const Array& floats, Array& output) {
   const Quantization& all = output.quantization();
   const auto [outer, length, inner] =
-      general::split_at(floats.shape(), floats.resolve_axis(all.axis));
+      kernels::split_at(floats.shape(), floats.resolve_axis(all.axis));
   require(std::ssize(all.scales) == length && std::ssize(all.zero_points) == length,
           "the output has {} scales for {} channels", all.scales.size(), length);
   Destination out = allocate_output(output, floats.shape(), stored_limits(output));

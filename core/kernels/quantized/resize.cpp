@@ -55,7 +55,7 @@ void resize_bilinear(Node& node) {
   const Array& input = node.input(0);
   require_rank(input, 4, "the input");
   require_same_type(input, node.output());
-  const auto size = general::integers_of(node.input(1), 2, "the size");
+  const auto size = kernels::integers_of(node.input(1), 2, "the size");
   require(size[0] > 0 && size[1] > 0, "the size {}×{} is empty", size[0], size[1]);
   const std::int64_t channels = input.dim(3);
   Destination out = allocate_output(node.output(), {input.dim(0), size[0], size[1], channels},

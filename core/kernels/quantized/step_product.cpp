@@ -5,7 +5,7 @@ namespace {
 
 PackedMatrix pack_step_weights(const Array& weights, std::int64_t units, std::int64_t depth) {
   require_weights(weights, 2);
-  general::require_shape(weights, {units, depth}, "a weight matrix");
+  kernels::require_shape(weights, {units, depth}, "a weight matrix");
   const Weights steps = integer_weights(weights);
   require(steps.type != Type::Int16, "a weight matrix is int16, where 8 bits are needed");
   return {steps, {units, depth}};

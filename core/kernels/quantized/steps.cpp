@@ -117,7 +117,7 @@ void quantize_rows(const float* in, std::int64_t rows, std::int64_t length, bool
 }
 
 std::vector<float> hybrid_bias(const Node& node, std::size_t position, std::int64_t count) {
-  const float* bias = general::optional_floats(node, position, count, "the bias");
+  const float* bias = kernels::optional_floats(node, position, count, "the bias");
   return bias == nullptr ? std::vector<float>(count) : std::vector<float>(bias, bias + count);
 }
 

@@ -10,8 +10,8 @@
 // Between a node's arrays and the integer loops.
 namespace litelens::quantized {
 
-using general::require_rank;
-using general::require_same_type;
+using kernels::require_rank;
+using kernels::require_same_type;
 
 // These fail unless there is one scale, finite and not negative, and a zero point that the type can
 // hold. `role` names the tensor in the message. An output's scale is divided by, so it cannot be 0.

@@ -42,10 +42,10 @@ class IntegerSvdf : public Kernel {
   void run(Node& node) override {
     const Array& input = node.input(kFeatures);
     const std::int64_t depth = node.input(kFeatureWeights).dim(1);
-    general::require_shape(input, {input.dim(0), depth}, "the input");
+    kernels::require_shape(input, {input.dim(0), depth}, "the input");
     const std::int64_t units = filters_ / rank_;
     const std::int64_t memory = std::ssize(time_weights_) / filters_;
-    auto state = read_state(node, kResponses, general::times(input.dim(0), filters_ * memory));
+    auto state = read_state(node, kResponses, kernels::times(input.dim(0), filters_ * memory));
     const Destination limits = output_limits(node.state(kResponses));
     const Destination out =
         allocate_output(node.output(), {input.dim(0), units}, output_limits(node.output()));

@@ -25,7 +25,7 @@ class TransposedConvolution : public Kernel {
     const Array& filter = node.input(1);
     const Array& input = node.input(2);
     require_rank(input, 4, "the input");
-    const Shape shape = general::integers_of(node.input(0), 4, "the output shape");
+    const Shape shape = kernels::integers_of(node.input(0), 4, "the output shape");
     if (shape[0] != input.dim(0) || shape[3] != filter.dim(0) || input.dim(3) != filter.dim(3)) {
       fail("the filter {} cannot take the input {} to the output {}", shape_text(filter.shape()),
            shape_text(input.shape()), shape_text(shape));

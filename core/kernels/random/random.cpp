@@ -6,9 +6,10 @@
 #include <numbers>
 
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/operands.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 class Philox : public Array::Object {
@@ -139,4 +140,4 @@ void add_random_kernels(Registry& registry) {
   registry.add(Op::MULTINOMIAL, floating(stateless(run_multinomial)));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -5,8 +5,9 @@
 #include "core/kernels/families.h"
 #include "core/kernels/math/vector_math.h"
 #include "core/kernels/recurrent/sequence.h"
+#include "core/kernels/support/entries.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // In the order of the operator's inputs.
@@ -250,4 +251,4 @@ void add_lstm_kernels(Registry& registry) {
   }
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -5,8 +5,9 @@
 #include "core/kernels/families.h"
 #include "core/kernels/math/vector_math.h"
 #include "core/kernels/recurrent/sequence.h"
+#include "core/kernels/support/entries.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 class RnnKernel : public Kernel {
@@ -104,4 +105,4 @@ void add_rnn_kernels(Registry& registry) {
   registry.add(Op::SVDF, floating(stateful<SvdfKernel>(), {0, 1}));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -5,7 +5,7 @@
 #include "core/kernels/math/vector_math.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 
 Sequence::Sequence(const Array& input, bool time_major)
     : rows_(input.scratch(Type::Float32)),
@@ -109,4 +109,4 @@ void write_state(const Node& node, std::size_t position, std::span<const float> 
   std::ranges::copy(values, state.allocate<float>(Shape(state.shape())).begin());
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -6,7 +6,7 @@
 #include "core/kernels/support/operands.h"
 
 // What the recurrent operators have in common.
-namespace litelens::general {
+namespace litelens::kernels {
 
 // The input of a recurrent operator, as rows in time-major order.
 class Sequence {
@@ -72,4 +72,4 @@ std::span<float> biased_rows(Array& array, std::int64_t rows, std::int64_t units
 std::vector<float> read_state(const Node& node, std::size_t position, std::int64_t count);
 void write_state(const Node& node, std::size_t position, std::span<const float> values);
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

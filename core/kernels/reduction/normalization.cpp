@@ -4,10 +4,11 @@
 
 #include "core/kernels/families.h"
 #include "core/kernels/math/vector_math.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/operands.h"
 #include "core/model/affine.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 template <typename Visit>
@@ -82,4 +83,4 @@ void add_normalize_kernels(Registry& registry) {
   registry.add(Op::FAKE_QUANT, floating(stateless(run_fake_quant)));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

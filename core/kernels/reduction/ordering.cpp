@@ -5,9 +5,10 @@
 #include <numeric>
 
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // The first of equal values wins.
@@ -123,4 +124,4 @@ void add_order_kernels(Registry& registry) {
   registry.add(Op::BUCKETIZE, counting(run_bucketize));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -3,10 +3,11 @@
 #include <cstring>
 
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/folder.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // Folds the middle axis away. Starting from the first row keeps an infinite maximum infinite.
@@ -158,4 +159,4 @@ void add_reduce_kernels(Registry& registry) {
   registry.add(Op::REDUCE_WINDOW, counting(run_reduce_window));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -5,9 +5,10 @@
 #include <numeric>
 
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/operands.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 double mel_of(double hertz) { return 1127 * std::log1p(hertz / 700); }
@@ -90,4 +91,4 @@ void add_mfcc_kernel(Registry& registry) {
   registry.add_custom("Mfcc", floating(stateless(run_mfcc)));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -5,9 +5,10 @@
 #include <numbers>
 
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/operands.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 using Complex = std::complex<double>;
@@ -183,4 +184,4 @@ void add_spectrum_kernels(Registry& registry) {
   registry.add_custom("AudioSpectrogram", floating(stateless(run_audio_spectrogram)));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -4,8 +4,9 @@
 #include "core/kernels/families.h"
 #include "core/kernels/math/vector_math.h"
 #include "core/kernels/spatial/volume.h"
+#include "core/kernels/support/entries.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // `volume` is the shape that the window slides over: a transposed convolution's output.
@@ -79,4 +80,4 @@ void add_conv3d_kernels(Registry& registry) {
   registry.add(Op::CONV_3D_TRANSPOSE, floating(stateless(run_conv3d_transpose), {1, 2}));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -5,9 +5,10 @@
 #include "core/kernels/families.h"
 #include "core/kernels/math/vector_math.h"
 #include "core/kernels/spatial/volume.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 std::int64_t positive_option(const Node& node, std::string_view name) {
@@ -132,4 +133,4 @@ void add_mediapipe_kernels(Registry& registry) {
   registry.add_custom("MaxUnpooling2D", floating(stateless(run_unpool), {0, 1}));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -2,9 +2,10 @@
 #include <cmath>
 
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // Maps the output's rows or columns to the input's, in float32 as the runtime does.
@@ -182,4 +183,4 @@ void add_resize_kernels(Registry& registry) {
   registry.add_custom("FlexResizeBicubic", floating(stateless(run_resize_bicubic)));
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -5,7 +5,7 @@
 #include "core/base/checked.h"
 #include "core/kernels/math/vector_math.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // The taps [first, end) along one axis lie inside the input; tap 0 would be at `origin`.
@@ -89,4 +89,4 @@ void convolve_transposed(const Node& node, const VolumeWindow& window, const Arr
   }
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

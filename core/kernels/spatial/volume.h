@@ -3,7 +3,7 @@
 #include "core/kernels/support/operands.h"
 #include "core/kernels/window.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 
 // A window that slides over depth, rows and columns. An image is a volume of depth 1. Positions
 // and taps are numbered in row-major order, within one volume and one window.
@@ -42,4 +42,4 @@ void copy_patches(const VolumeWindow& window, const float* in, std::int64_t chan
 void convolve_transposed(const Node& node, const VolumeWindow& window, const Array& in,
                          const Array& filter, const float* bias, std::span<float> out);
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

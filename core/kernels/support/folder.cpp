@@ -5,7 +5,7 @@
 
 #include "core/kernels/math/vector_math.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 template <Fold How, typename T>
@@ -92,4 +92,4 @@ Folder::Folder(Fold fold, Type type) {
   });
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

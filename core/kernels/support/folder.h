@@ -2,7 +2,7 @@
 
 #include "core/kernels/support/operands.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 
 // For bools, Max is "any" and Min is "all".
 enum class Fold { Sum, Product, Max, Min };
@@ -19,4 +19,4 @@ struct Folder {
                    std::byte* total) = nullptr;
 };
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -4,7 +4,7 @@
 
 #include "core/base/checked.h"
 
-namespace litelens::general {
+namespace litelens::kernels {
 
 std::int64_t plus(std::int64_t a, std::int64_t b) {
   const auto sum = checked_add(a, b);
@@ -132,4 +132,4 @@ void store_integers(std::span<const std::int64_t> values, const Shape& shape, Ar
   }
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -5,7 +5,7 @@
 #include "core/kernels/kernel.h"
 
 // Checks on what a model hands to a kernel. Each fails with the cause.
-namespace litelens::general {
+namespace litelens::kernels {
 
 // Arithmetic on dimensions. An empty array may have huge ones, so even these can overflow.
 std::int64_t plus(std::int64_t a, std::int64_t b);
@@ -87,4 +87,4 @@ auto visit_number(Type type, Visit&& visit) {
   }
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace litelens::general {
+namespace litelens::kernels {
 namespace {
 
 // One loop of a copy, with steps in bytes.
@@ -255,4 +255,4 @@ std::byte* copy_rows(const std::byte* from, std::span<const std::int64_t> rows,
   });
 }
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels

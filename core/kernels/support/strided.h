@@ -3,7 +3,7 @@
 #include "core/kernels/support/operands.h"
 
 // Nearly every operator that moves data is a copy from one view of memory to another.
-namespace litelens::general {
+namespace litelens::kernels {
 
 // Where the elements of a view lie in an array, counted in elements. The caller keeps it inside.
 struct View {
@@ -40,4 +40,4 @@ void emit_view(const Array& in, const View& view, Array& out);
 std::byte* copy_rows(const std::byte* from, std::span<const std::int64_t> rows,
                      std::int64_t row_bytes, std::byte* to);
 
-}  // namespace litelens::general
+}  // namespace litelens::kernels
