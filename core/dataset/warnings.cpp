@@ -17,6 +17,16 @@ std::vector<std::string> dataset_warnings(const Dataset& dataset) {
   return warnings;
 }
 
+std::string normalization_warning(const ImageOptions& image) {
+  const auto is_small = [](float deviation) { return deviation < 1; };
+  if (image.range != PixelRange::Custom || !std::ranges::all_of(image.custom.deviation, is_small)) {
+    return "";
+  }
+  return std::string(kWarningMark) +
+         "the mean and std apply to pixels of 0..255; multiply figures that are meant for 0..1 by "
+         "255";
+}
+
 InputRange::InputRange(const InputSpec& input) {
   const ValueRange held = input.affine().range(input.type);
   const ValueRange tolerated = input.affine().range(input.type, 2);

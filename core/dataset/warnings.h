@@ -15,6 +15,9 @@ inline constexpr std::string_view kWarningMark = "; warning: ";
 // Those of all inputs.
 std::vector<std::string> dataset_warnings(const Dataset& dataset);
 
+// A marked warning if a chosen mean and deviation seem meant for pixels of 0..1; or else nothing.
+std::string normalization_warning(const ImageOptions& image);
+
 // The real values that a quantized input holds.
 struct InputRange {
   explicit InputRange(const InputSpec& input);

@@ -62,6 +62,9 @@ struct Profile {
 
   std::vector<std::string> warnings;
 
+  // Those of the warnings that say where an imported profile does not fit the graph.
+  std::vector<std::string> misfits;
+
   // Null if the tensor has no row.
   const TensorProfile* find(int tensor) const {
     const auto row = std::ranges::lower_bound(tensors, tensor, {}, &TensorProfile::tensor);

@@ -9,9 +9,6 @@
 
 namespace litelens {
 
-// How an imported profile's warning begins if its rows do not fit the graph.
-inline constexpr std::string_view kProfileMismatch = "the profile may not be of this model";
-
 // NXP's format: `index,min,max,count_1,...,count_n,` a line.
 std::string profile_csv(const Profile& profile);
 
@@ -22,7 +19,7 @@ inline constexpr std::string_view kProfileSuffix = "_profile.csv";
 // Also reads what a spreadsheet made of it. `label` names the file in errors.
 Profile parse_profile_csv(std::string_view text, const std::string& label);
 
-// Reads a file for a subgraph. Profile::warnings says where it does not fit the model; rows for
+// Reads a file for a subgraph. Profile::misfits says where it does not fit the model; rows for
 // tensors that the subgraph does not have are dropped.
 Profile import_profile(const std::filesystem::path& path, const Model& model, int subgraph = 0);
 

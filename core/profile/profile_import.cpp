@@ -175,8 +175,9 @@ Profile import_profile(const std::filesystem::path& path, const Model& model, in
   const auto warn = [&](const std::vector<int>& tensors, std::string_view before,
                         std::string_view after) {
     if (tensors.empty()) return;
-    profile.warnings.push_back(
-        fmt::format("{}: {} {}{}", kProfileMismatch, before, some_tensors_text(tensors), after));
+    profile.misfits.push_back(fmt::format("the profile may not be of this model: {} {}{}", before,
+                                          some_tensors_text(tensors), after));
+    profile.warnings.push_back(profile.misfits.back());
   };
   warn(absent, "it has rows for", " that the graph does not have");
   warn(unexpected, "it has rows for", " where the graph has no float or quantized activation");

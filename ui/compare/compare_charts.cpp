@@ -28,10 +28,7 @@ CompareCharts::CompareCharts(const Document& document, QWidget* parent)
   histograms_->setAccessibleName(tr("Histograms of the reference and the candidate"));
   for (Plot* plot : std::initializer_list<Plot*>{errors_, histograms_}) {
     plot->set_empty_text(tr("Waiting for the first sample"));
-    plot->set_save_check([this](const std::filesystem::path& path) {
-      refuse_to_overwrite_model(path, *comparison_->reference);
-      refuse_to_overwrite_model(path, *comparison_->candidate);
-    });
+    plot->set_save_check([&document](const auto& path) { document.overwrite_guard()(path); });
   }
   connect(errors_, &SeriesPlot::position_chosen, this, &CompareCharts::row_chosen);
 }

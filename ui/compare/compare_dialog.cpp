@@ -210,9 +210,12 @@ void CompareDialog::rebuild_form() {
   delete std::exchange(form_, nullptr);
   if (const auto& comparison = pairing_.comparison; comparison && pairing_.refusal.empty()) {
     const GraphPairing& graphs = comparison->main();
-    form_ = for_candidate_->isChecked()
-                ? new DatasetForm(comparison->candidate, graphs.candidate_subgraph, this)
-                : new DatasetForm(comparison->reference, graphs.reference_subgraph, this);
+    if (for_candidate_->isChecked()) {
+      form_ = new DatasetForm(comparison->candidate, graphs.candidate_subgraph, this);
+    } else {
+      form_ = new DatasetForm(comparison->reference, graphs.reference_subgraph, this);
+      form_->set_twin_inputs(input_specs(*comparison->candidate, graphs.candidate_subgraph));
+    }
     form_layout_->addWidget(form_, 1);
     connect(form_, &DatasetForm::dataset_changed, this, &CompareDialog::update_buttons);
   }
@@ -232,7 +235,7 @@ void CompareDialog::update_buttons() {
 ComparePlan CompareDialog::plan() const {
   const bool wants_dataset = form_ != nullptr && use_dataset_->isChecked();
   return {pairing_.comparison, wants_dataset ? form_->dataset() : nullptr,
-          for_candidate_->isChecked()};
+          for_candidate_->isChecked() || (wants_dataset && form_->dataset_is_for_twin())};
 }
 
 void CompareDialog::accept() {

@@ -3,7 +3,7 @@
 #include <QDialog>
 
 #include "core/formats/open_model.h"
-#include "ui/compare/compare_plan.h"
+#include "ui/document/compare_runner.h"
 #include "ui/document/document.h"
 
 class QCheckBox;

@@ -7,7 +7,6 @@
 #include <QScopedValueRollback>
 #include <QStackedLayout>
 #include <QToolButton>
-#include <cmath>
 
 #include "core/base/atomic_file.h"
 #include "core/base/text.h"
@@ -44,7 +43,7 @@ void show_compare_lines(QLabel* label, const QStringList& lines) {
 ComparePanel::ComparePanel(Document& document, QWidget* parent)
     : QWidget(parent),
       document_(document),
-      job_(document.jobs()),
+      runner_(document.comparer()),
       export_job_(document.jobs()),
       cancel_(new QAction(icon("stop"), tr("Ca&ncel Comparison"), this)),
       export_(new QAction(icon("export"), tr("&Export Comparison CSV…"), this)),
@@ -58,19 +57,20 @@ ComparePanel::ComparePanel(Document& document, QWidget* parent)
   pages_->addWidget(make_results());
 
   connect(empty, &EmptyState::clicked, this, &ComparePanel::choose_and_compare);
-  connect(cancel_, &QAction::triggered, &job_, &Job::cancel);
+  connect(cancel_, &QAction::triggered, &runner_, &CompareRunner::cancel);
   connect(export_, &QAction::triggered, this, &ComparePanel::export_csv);
-  connect(clear_, &QAction::triggered, this, &ComparePanel::clear);
-  connect(&job_, &Job::cancelled, this, [this] {
-    finish(measurement_ ? tr("Cancelled: the figures cover only the samples so far.")
-                        : tr("Cancelled."));
-  });
+  connect(clear_, &QAction::triggered, &runner_, &CompareRunner::clear);
+  connect(&runner_, &CompareRunner::plan_changed, this, &ComparePanel::show_plan);
+  connect(&runner_, &CompareRunner::measured, this, &ComparePanel::show_measurement);
+  connect(&runner_, &CompareRunner::finished, this, &ComparePanel::update_summary);
   connect(tables_, &CompareTables::row_chosen, this, &ComparePanel::choose);
   connect(charts_, &CompareCharts::row_chosen, this, [this](int row) {
-    choose({measurement_->rows[row].reference, measurement_->rows[row].candidate}, false);
+    const ActivationError& chosen = runner_.measurement()->rows[row];
+    choose({chosen.reference, chosen.candidate}, false);
   });
   connect(&document, &Document::selection_changed, this, &ComparePanel::follow_selection);
-  update_summary();
+  show_plan();
+  if (runner_.measurement()) show_measurement();
 }
 
 QWidget* ComparePanel::make_bar() {
@@ -135,81 +135,48 @@ QWidget* ComparePanel::make_results() {
 void ComparePanel::choose_and_compare() {
   auto* dialog = new CompareDialog(document_, this);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
-  connect(dialog, &QDialog::accepted, this, [this, dialog] { start(dialog->plan()); });
+  connect(dialog, &QDialog::accepted, this, [this, dialog] {
+    runner_.start(dialog->plan());
+    if (runner_.plan().dataset) make_room_for_charts(this);
+  });
   dialog->open();
 }
 
-void ComparePanel::clear() {
-  job_.cancel();
-  plan_ = {};
-  measurement_.reset();
-  trouble_.clear();
+void ComparePanel::show_plan() {
+  const ComparePlan& plan = runner_.plan();
   charts_->set_results({}, {});
-  if (document_.operator_errors()) document_.set_operator_errors({});
-  update_summary();
-}
-
-void ComparePanel::start(const ComparePlan& plan) {
-  clear();
-  plan_ = plan;
-  tables_->set_comparison(plan.comparison, plan.dataset != nullptr);
-  charts_->setVisible(plan.dataset != nullptr);
-  if (plan.dataset) {
-    make_room_for_charts(this);
-    // Posted updates run only while the job, and so this panel, lives.
-    const auto work = [this, plan](const JobContext& context) {
-      MeasureOptions options{plan.dataset_is_for_candidate, true, 0, context.stop};
-      options.on_progress = context.report;
-      options.on_snapshot = [&](const MeasurementPtr& snapshot) {
-        context.post([this, snapshot] { show_measurement(snapshot); });
-      };
-      return std::make_shared<const Measurement>(
-          measure_error(*plan.comparison, *plan.dataset, options));
-    };
-    job_.start(
-        tr("Comparing"), work,
-        [this](MeasurementPtr measurement) {
-          show_measurement(std::move(measurement));
-          finish({});
-        },
-        [this](const QString& why) {
-          finish(why);
-          show_error(this, tr("The comparison failed"), why);
-        });
+  if (plan.comparison) {
+    tables_->set_comparison(plan.comparison, plan.dataset != nullptr);
+    charts_->setVisible(plan.dataset != nullptr);
   }
   update_summary();
 }
 
-void ComparePanel::show_measurement(MeasurementPtr measurement) {
-  measurement_ = std::move(measurement);
-  tables_->set_measurement(plan_.comparison, measurement_);
-  charts_->set_results(plan_.comparison, measurement_);
-  publish_errors();
-  update_summary();
-}
-
-void ComparePanel::finish(const QString& trouble) {
-  trouble_ = trouble;
+void ComparePanel::show_measurement() {
+  tables_->set_measurement(runner_.plan().comparison, runner_.measurement());
+  charts_->set_results(runner_.plan().comparison, runner_.measurement());
   update_summary();
 }
 
 void ComparePanel::update_summary() {
-  const bool running = job_.is_running();
-  pages_->setCurrentIndex(plan_.comparison ? 1 : 0);
+  const ComparePlan& plan = runner_.plan();
+  const MeasurementPtr& measurement = runner_.measurement();
+  const bool running = runner_.is_running();
+  pages_->setCurrentIndex(plan.comparison ? 1 : 0);
   cancel_->setEnabled(running);
-  export_->setEnabled(plan_.comparison && !running && trouble_.isEmpty());
-  clear_->setEnabled(plan_.comparison != nullptr);
+  export_->setEnabled(plan.comparison && !running && runner_.trouble().isEmpty());
+  clear_->setEnabled(plan.comparison != nullptr);
   progress_->setVisible(running);
   cancel_button_->setVisible(running);
-  if (!plan_.comparison) return;
+  if (!plan.comparison) return;
 
-  const Comparison& comparison = *plan_.comparison;
+  const Comparison& comparison = *plan.comparison;
   QString title =
       tr("%1 against %2")
           .arg(compared_name(*comparison.candidate), compared_name(*comparison.reference));
-  if (plan_.dataset) {
-    const std::size_t done = measurement_ ? measurement_->samples : 0;
-    const std::size_t total = plan_.dataset->size();
+  if (plan.dataset) {
+    const std::size_t done = measurement ? measurement->samples : 0;
+    const std::size_t total = plan.dataset->size();
     title += qtext(fmt::format(", {}{}", done == total ? "" : with_commas(done) + " of ",
                                counted(total, "sample")));
     progress_->setValue(static_cast<int>(100 * done / std::max<std::size_t>(total, 1)));
@@ -217,56 +184,34 @@ void ComparePanel::update_summary() {
   title_->setText(title);
 
   QStringList summary;
-  if (measurement_) {
-    summary.append(qtext(culprit_text(comparison, *measurement_)));
-    for (const std::string& output : output_texts(comparison, *measurement_))
+  if (measurement) {
+    summary.append(qtext(culprit_text(comparison, *measurement)));
+    for (const std::string& output : output_texts(comparison, *measurement))
       summary.append(qtext(output));
   } else {
-    summary.append(plan_.dataset ? tr("Running both models…")
-                                 : tr("Compare on a dataset to see each layer's error too."));
+    summary.append(plan.dataset ? tr("Running both models…")
+                                : tr("Compare on a dataset to see each layer's error too."));
   }
   show_compare_lines(summary_, summary);
   QStringList warnings;
-  if (!trouble_.isEmpty()) warnings.append(trouble_);
-  for (const std::string& warning : comparison_warnings(comparison, measurement_.get())) {
+  if (!runner_.trouble().isEmpty()) warnings.append(runner_.trouble());
+  for (const std::string& warning : comparison_warnings(comparison, measurement.get())) {
     warnings.append(qtext(warning));
   }
   show_compare_lines(warnings_, warnings);
 }
 
-std::optional<Place> ComparePanel::own_place(const ComparisonTable::Places& places) const {
-  return plan_.comparison->candidate == document_.model_ptr() ? places.candidate : places.reference;
-}
-
-void ComparePanel::publish_errors() {
-  if (measurement_->rows.empty()) return;
-  const ActivationError& first = measurement_->rows[0];
-  const auto errors = std::make_shared<OperatorErrors>();
-  errors->subgraph = own_place({first.reference, first.candidate})->subgraph;
-  errors->own_db.assign(document_.model().subgraphs[errors->subgraph].operators.size(),
-                        std::nan(""));
-  errors->accumulated_db = errors->own_db;
-  for (const ActivationError& row : measurement_->rows) {
-    const int op = own_place({row.reference, row.candidate})->op;
-    if (op == kNone) continue;
-    errors->own_db[op] = std::fmin(errors->own_db[op], row.sums.own.sqnr_db());
-    errors->accumulated_db[op] =
-        std::fmin(errors->accumulated_db[op], row.sums.accumulated.sqnr_db());
-  }
-  document_.set_operator_errors(errors);
-}
-
 void ComparePanel::choose(const ComparisonTable::Places& places, bool activated) {
   const QScopedValueRollback guard(choosing_, true);
-  for (int row = 0; measurement_ && places.candidate && row < std::ssize(measurement_->rows);
-       ++row) {
-    const Place& candidate = measurement_->rows[row].candidate;
+  const MeasurementPtr& measurement = runner_.measurement();
+  for (int row = 0; measurement && places.candidate && row < std::ssize(measurement->rows); ++row) {
+    const Place& candidate = measurement->rows[row].candidate;
     if (candidate.subgraph == places.candidate->subgraph &&
         candidate.tensor == places.candidate->tensor) {
       show_row(row);
     }
   }
-  const std::optional<Place> place = own_place(places);
+  const std::optional<Place> place = runner_.own_place(places.reference, places.candidate);
   if (!place) return;
   const bool by_tensor = place->tensor != kNone && (activated || place->op == kNone);
   document_.select(place->subgraph,
@@ -275,10 +220,11 @@ void ComparePanel::choose(const ComparisonTable::Places& places, bool activated)
 
 void ComparePanel::follow_selection() {
   const Selection& selection = document_.selection();
-  if (choosing_ || !measurement_ || selection.empty()) return;
-  for (int row = 0; row < std::ssize(measurement_->rows); ++row) {
+  const MeasurementPtr& measurement = runner_.measurement();
+  if (choosing_ || !measurement || selection.empty()) return;
+  for (int row = 0; row < std::ssize(measurement->rows); ++row) {
     const Place place =
-        *own_place({measurement_->rows[row].reference, measurement_->rows[row].candidate});
+        *runner_.own_place(measurement->rows[row].reference, measurement->rows[row].candidate);
     if (place.subgraph != document_.subgraph()) return;
     if (selection.op != kNone ? place.op == selection.op : place.tensor == selection.tensor) {
       return show_row(row);
@@ -288,20 +234,19 @@ void ComparePanel::follow_selection() {
 
 void ComparePanel::show_row(int row) {
   charts_->set_row(row);
-  tables_->highlight_activation(measurement_->rows[row].candidate.tensor);
+  tables_->highlight_activation(runner_.measurement()->rows[row].candidate.tensor);
 }
 
 void ComparePanel::export_csv() {
   const auto path = ask_save_path(this, tr("Export Comparison"),
                                   document_.suggested_path("_comparison.csv"), tr("CSV (*.csv)"));
-  if (!path || !plan_.comparison) return;
+  if (!path || !runner_.plan().comparison) return;
   export_job_.start(
       tr("Exporting the comparison"),
-      [path = *path, plan = plan_, measurement = measurement_](const JobContext&) {
-        refuse_to_overwrite_model(path, *plan.comparison->reference);
-        refuse_to_overwrite_model(path, *plan.comparison->candidate);
-        if (plan.dataset) plan.dataset->refuse_to_overwrite(path);
-        write_file(path, comparison_csv(*plan.comparison, measurement.get()));
+      [path = *path, comparison = runner_.plan().comparison, measurement = runner_.measurement(),
+       guard = document_.overwrite_guard()](const JobContext&) {
+        guard(path);
+        write_file(path, comparison_csv(*comparison, measurement.get()));
         return path;
       },
       [this](const std::filesystem::path& saved) {

@@ -3,7 +3,7 @@
 #include <QWidget>
 
 #include "core/compare/comparison_tables.h"
-#include "ui/compare/compare_plan.h"
+#include "ui/document/compare_runner.h"
 #include "ui/document/document.h"
 
 class QAction;
@@ -16,7 +16,7 @@ namespace litelens::ui {
 class CompareCharts;
 class CompareTables;
 
-// Model > Compare: asks what to compare with, runs it, and shows the results as they grow.
+// Model > Compare: asks what to compare with, and shows the document's comparison as it grows.
 class ComparePanel : public QWidget {
   Q_OBJECT
  public:
@@ -24,37 +24,23 @@ class ComparePanel : public QWidget {
 
   QList<QAction*> menu_actions() const { return {cancel_, export_, clear_}; }
 
-  void start(const ComparePlan& plan);
-  bool is_running() const { return job_.is_running(); }
-
-  // The latest snapshot; null before the first, and without a dataset.
-  const MeasurementPtr& measurement() const { return measurement_; }
-
  public slots:
   void choose_and_compare();
 
  private:
   QWidget* make_results();
   QWidget* make_bar();
-  void clear();
-  void show_measurement(MeasurementPtr measurement);
-  void finish(const QString& trouble);
+  void show_plan();
+  void show_measurement();
   void update_summary();
-  void publish_errors();
   void choose(const ComparisonTable::Places& places, bool activated);
   void follow_selection();
   void show_row(int row);
   void export_csv();
 
-  // Whichever of the two belongs to the document's model.
-  std::optional<Place> own_place(const ComparisonTable::Places& places) const;
-
   Document& document_;
-  Job job_;
+  CompareRunner& runner_;
   Job export_job_;
-  ComparePlan plan_;
-  MeasurementPtr measurement_;
-  QString trouble_;
   bool choosing_ = false;
   QAction* cancel_;
   QAction* export_;

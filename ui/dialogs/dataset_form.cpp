@@ -12,6 +12,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/dataset/either_inputs.h"
 #include "core/dataset/sample_files.h"
 #include "core/dataset/warnings.h"
 #include "ui/dialogs/form_rows.h"
@@ -59,10 +60,12 @@ struct CheckedDataset {
   DatasetPtr dataset;
   QString text;
   const char* role = "success";
+  bool is_for_twin = false;
 };
 
-CheckedDataset check_dataset(const std::vector<InputSpec>& specs, const DatasetRequest& request,
-                             const Progress& progress) {
+CheckedDataset check_dataset(const std::vector<InputSpec>& specs,
+                             const std::vector<InputSpec>& twin_specs,
+                             const DatasetRequest& request, const Progress& progress) {
   for (const InputSource& source : request.sources) {
     if (request.random || !source.path.empty()) continue;
     return {nullptr,
@@ -72,14 +75,20 @@ CheckedDataset check_dataset(const std::vector<InputSpec>& specs, const DatasetR
             "muted"};
   }
   try {
-    const auto dataset = std::make_shared<const Dataset>(specs, request, progress);
+    const auto open = [&](const std::vector<InputSpec>& inputs) {
+      return std::make_shared<const Dataset>(inputs, request, progress);
+    };
+    bool is_for_twin = false;
+    const DatasetPtr dataset =
+        twin_specs.empty() ? open(specs) : open_for_either(specs, twin_specs, is_for_twin, open);
     constexpr std::size_t kDescribed = 3;
     QStringList lines;
     for (std::size_t input = 0; input < std::min(specs.size(), kDescribed); ++input) {
       lines << qtext(dataset->description(input));
     }
     if (specs.size() != 1) lines.prepend(qtext(counted(dataset->size(), "sample")));
-    return {dataset, lines.join('\n'), dataset_warnings(*dataset).empty() ? "success" : "warning"};
+    return {dataset, lines.join('\n'), dataset_warnings(*dataset).empty() ? "success" : "warning",
+            is_for_twin};
   } catch (const NormalizationNeeded&) {
     return {nullptr,
             QObject::tr("The model does not say how its pixels are scaled. Under Pixels, choose "
@@ -183,6 +192,11 @@ void DatasetForm::set_subgraph(int subgraph) {
   check();
 }
 
+void DatasetForm::set_twin_inputs(std::vector<InputSpec> inputs) {
+  twin_specs_ = std::move(inputs);
+  check();
+}
+
 void DatasetForm::restore() {
   const QSettings settings;
   const QVariantMap choice = settings.value(key_of_model(*model_, subgraph_)).toMap();
@@ -251,7 +265,8 @@ void DatasetForm::check() {
   // The posted updates name forms that live as long as this run of the job does.
   job_.start(
       {},
-      [specs = specs_, asked, forms = inputs_](const JobContext& context) {
+      [specs = specs_, twin_specs = twin_specs_, asked,
+       forms = inputs_](const JobContext& context) {
         for (std::size_t i = 0; i < forms.size() && !asked.random; ++i) {
           if (asked.sources[i].path.empty()) continue;
           const SampleFiles files =
@@ -260,9 +275,10 @@ void DatasetForm::check() {
               [form = forms[i], images = files.has(SampleKind::Image),
                sounds = files.has(SampleKind::Sound)] { form->show_options_for(images, sounds); });
         }
-        return check_dataset(specs, asked, context);
+        return check_dataset(specs, twin_specs, asked, context);
       },
       [this](const CheckedDataset& result) {
+        is_for_twin_ = result.is_for_twin;
         set_result(result.dataset, result.text, result.role);
       },
       [this](const QString& why) { set_result(nullptr, why, "error"); });

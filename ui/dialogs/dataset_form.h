@@ -30,6 +30,10 @@ class DatasetForm : public QWidget {
 
   void set_subgraph(int subgraph);
 
+  // The inputs of a second model, for samples that do not fit this one's.
+  void set_twin_inputs(std::vector<InputSpec> inputs);
+  bool dataset_is_for_twin() const { return is_for_twin_; }
+
   // Null until the answers make a dataset that has been checked.
   const DatasetPtr& dataset() const { return dataset_; }
 
@@ -50,6 +54,8 @@ class DatasetForm : public QWidget {
   ModelPtr model_;
   int subgraph_ = 0;
   std::vector<InputSpec> specs_;
+  std::vector<InputSpec> twin_specs_;
+  bool is_for_twin_ = false;
   std::vector<InputForm*> inputs_;
   DatasetPtr dataset_;
   JobList jobs_;

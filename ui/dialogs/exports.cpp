@@ -38,10 +38,9 @@ void run_export(Document& document, QWidget* parent, ExportTask task) {
   QObject::connect(job, &Job::cancelled, job, &QObject::deleteLater);
   job->start(
       QObject::tr("Writing %1").arg(qtext(path->filename().string())),
-      [model = document.model_ptr(), dataset = document.profiling().dataset, path = *path,
+      [model = document.model_ptr(), guard = document.overwrite_guard(), path = *path,
        write = std::move(task.write)](const JobContext& context) {
-        refuse_to_overwrite_model(path, *model);
-        if (dataset) dataset->refuse_to_overwrite(path);
+        guard(path);
         return write(*model, path, context);
       },
       [&document, job, path = *path, saved = std::move(task.saved)](const std::string& left_out) {

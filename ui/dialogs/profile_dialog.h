@@ -2,8 +2,8 @@
 
 #include <QDialog>
 
-#include "core/profile/profiler.h"
 #include "ui/document/document.h"
+#include "ui/document/profile_runner.h"
 
 class QCheckBox;
 class QComboBox;
@@ -14,11 +14,6 @@ class QSpinBox;
 namespace litelens::ui {
 
 class DatasetForm;
-
-struct ProfilePlan {
-  DatasetPtr dataset;
-  ProfileOptions options;
-};
 
 // Profile > Run. It can be accepted only with a dataset that fits and a graph that can run.
 class ProfileDialog : public QDialog {

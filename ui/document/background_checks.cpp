@@ -14,8 +14,9 @@ struct GraphChecks {
 };
 
 // An empty list would pass for a clean bill of health.
-Findings unfinished_check(const std::string& what, const std::string& why) {
-  return {{.id = "check-incomplete",
+Findings unfinished_check(FindingKind kind, const std::string& what, const std::string& why) {
+  return {{.kind = kind,
+           .id = "check-incomplete",
            .severity = Severity::Note,
            .title = what + " not checked",
            .advice = "Reload the model to check again.",
@@ -32,7 +33,8 @@ BackgroundChecks::BackgroundChecks(Document& document)
       profile_job_(document.jobs()) {
   connect(&document, &Document::profile_changed, this, &BackgroundChecks::check_new_profile);
   connect(&weights_job_, &Job::cancelled, this, [this] {
-    of_weights_ = unfinished_check("The weights were", "The check was cancelled.");
+    of_weights_ =
+        unfinished_check(FindingKind::Weights, "The weights were", "The check was cancelled.");
     publish();
   });
   check_graph();
@@ -55,7 +57,8 @@ void BackgroundChecks::check_graph() {
       },
       finish,
       [finish](const QString& why) {
-        finish({.findings = unfinished_check("The graph was", why.toStdString())});
+        finish({.findings =
+                    unfinished_check(FindingKind::Structure, "The graph was", why.toStdString())});
       });
 }
 
@@ -68,13 +71,11 @@ void BackgroundChecks::check_weights() {
   weights_job_.start(
       tr("Checking the weights"),
       [model = document_.model_ptr()](const JobContext& context) {
-        Findings findings = litelens::check_weights(*model, context);
-        model->require_unchanged();
-        return findings;
+        return litelens::check_weights(*model, context);
       },
       finish,
       [finish](const QString& why) {
-        finish(unfinished_check("The weights were", why.toStdString()));
+        finish(unfinished_check(FindingKind::Weights, "The weights were", why.toStdString()));
       });
 }
 
@@ -97,16 +98,11 @@ void BackgroundChecks::check_new_profile() {
   profile_job_.start(
       {},
       [model = document_.model_ptr(), profile](const JobContext&) {
-        std::vector<ProfiledTensor> rows;
-        rows.reserve(profile->tensors.size());
-        for (const TensorProfile& row : profile->tensors) {
-          rows.push_back({row.tensor, row.min, row.max, row.counts});
-        }
-        return check_profile(*model, profile->subgraph, rows);
+        return check_profile(*model, *profile);
       },
       finish,
       [finish](const QString& why) {
-        finish(unfinished_check("The profile was", why.toStdString()));
+        finish(unfinished_check(FindingKind::Profile, "The profile was", why.toStdString()));
       });
 }
 

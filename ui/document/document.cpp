@@ -3,7 +3,10 @@
 #include <utility>
 
 #include "core/analysis/health/finding.h"
+#include "core/formats/open_model.h"
 #include "core/profile/profile.h"
+#include "ui/document/compare_runner.h"
+#include "ui/document/profile_runner.h"
 #include "ui/theme/text.h"
 
 namespace litelens::ui {
@@ -13,10 +16,19 @@ std::filesystem::path own_file_name(const Source& source) {
   return (source.entry.empty() ? source.path : std::filesystem::path(source.entry)).filename();
 }
 
+std::size_t within_samples(std::size_t sample, const DocumentDataset& samples) {
+  const std::size_t count = samples.dataset ? samples.dataset->size() : 0;
+  return count == 0 ? 0 : std::min(sample, count - 1);
+}
+
 }  // namespace
 
 Document::Document(ModelPtr model, QObject* parent)
-    : QObject(parent), model_(std::move(model)), findings_(std::make_shared<Findings>()) {}
+    : QObject(parent),
+      model_(std::move(model)),
+      findings_(std::make_shared<Findings>()),
+      profiler_(std::make_unique<ProfileRunner>(*this)),
+      comparer_(std::make_unique<CompareRunner>(*this)) {}
 
 Document::~Document() = default;
 
@@ -41,6 +53,37 @@ void Document::select(int subgraph, Selection selection) {
   selection_ = selection;
   if (moved) emit subgraph_changed();
   emit selection_changed();
+}
+
+std::function<void(const std::filesystem::path&)> Document::overwrite_guard() const {
+  const ComparePlan& compared = comparer_->plan();
+  std::vector models = {model_};
+  if (compared.comparison) {
+    models = {compared.comparison->reference, compared.comparison->candidate};
+  }
+  std::vector datasets = {samples_.dataset, compared.dataset};
+  if (profiling_.dataset != samples_.dataset) datasets.push_back(profiling_.dataset);
+  return [models, datasets](const std::filesystem::path& path) {
+    for (const ModelPtr& model : models) refuse_to_overwrite_model(path, *model);
+    for (const DatasetPtr& dataset : datasets) {
+      if (dataset) dataset->refuse_to_overwrite(path);
+    }
+  };
+}
+
+void Document::set_samples(DocumentDataset samples) {
+  samples_ = std::move(samples);
+  current_sample_ = within_samples(current_sample_, samples_);
+  emit sample_changed();
+}
+
+DatasetPtr Document::dataset() const {
+  return samples_.subgraph == subgraph_ ? samples_.dataset : nullptr;
+}
+
+void Document::set_current_sample(std::size_t sample) {
+  sample = within_samples(sample, samples_);
+  if (std::exchange(current_sample_, sample) != sample) emit sample_changed();
 }
 
 void Document::set_profiling(DocumentProfile profiling) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -15,6 +16,9 @@ struct Profile;     // core/profile/profile.h
 }  // namespace litelens
 
 namespace litelens::ui {
+
+class CompareRunner;  // ui/document/compare_runner.h
+class ProfileRunner;  // ui/document/profile_runner.h
 
 // An operator or a tensor of the current subgraph, never both; or nothing.
 struct Selection {
@@ -36,7 +40,13 @@ enum class ProfileState {
 struct DocumentProfile {
   ProfileState state = ProfileState::None;
   std::shared_ptr<const Profile> profile;
-  std::shared_ptr<const Dataset> dataset;  // Null for an imported profile.
+  std::shared_ptr<const Dataset> dataset;  // What it was measured on; null if it was imported.
+};
+
+// The samples that the model can be run on.
+struct DocumentDataset {
+  std::shared_ptr<const Dataset> dataset;
+  int subgraph = 0;  // Whose inputs it was opened for.
   bool keep_state = false;
 };
 
@@ -75,8 +85,29 @@ class Document : public QObject {
   void select_tensor(int tensor) { select(subgraph_, {.tensor = tensor}); }
   void clear_selection() { select(subgraph_, {}); }
 
+  // From the document that this one replaces. Indices move when a model is converted again, so the
+  // selection is found by name.
+  void select_as_in(const Document& earlier);
+
+  // Fails for the path of a model or a sample that is in use now. It may be called on any thread.
+  std::function<void(const std::filesystem::path&)> overwrite_guard() const;
+
   // For a Job's constructor.
   JobList& jobs() { return jobs_; }
+
+  // They fill the profile and the comparison, whichever panels exist.
+  ProfileRunner& profiler() const { return *profiler_; }
+  CompareRunner& comparer() const { return *comparer_; }
+
+  const DocumentDataset& samples() const { return samples_; }
+  void set_samples(DocumentDataset samples);
+
+  // Null unless it is for the current subgraph.
+  std::shared_ptr<const Dataset> dataset() const;
+
+  // Which of the samples panels show. It stays below their number, if there are any.
+  std::size_t current_sample() const { return current_sample_; }
+  void set_current_sample(std::size_t sample);
 
   // Of whichever subgraph was profiled; see Profile::subgraph.
   const DocumentProfile& profiling() const { return profiling_; }
@@ -111,6 +142,9 @@ class Document : public QObject {
   void subgraph_changed();
   void selection_changed();
 
+  // Another dataset, or another current sample.
+  void sample_changed();
+
   // About 15 times a second during a run, and whenever its state changes.
   void profile_changed();
 
@@ -125,11 +159,15 @@ class Document : public QObject {
   int subgraph_ = 0;
   Selection selection_;
   JobList jobs_;
+  DocumentDataset samples_;
+  std::size_t current_sample_ = 0;
   DocumentProfile profiling_;
   std::shared_ptr<const GpuVerdict> gpu_verdict_;
   std::shared_ptr<const std::vector<Finding>> findings_;
   bool checks_done_ = false;
   std::shared_ptr<const OperatorErrors> errors_;
+  std::unique_ptr<ProfileRunner> profiler_;
+  std::unique_ptr<CompareRunner> comparer_;
 };
 
 }  // namespace litelens::ui

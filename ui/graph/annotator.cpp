@@ -25,7 +25,7 @@ void each_node_problem(const Scene& scene, const Document& document, const Visit
     }
   }
   for (const Finding& finding : *document.findings()) {
-    if (finding.severity == Severity::Note || finding.id.starts_with("gpu-")) continue;
+    if (finding.severity == Severity::Note || finding.is_about_target()) continue;
     for (const auto& occurrence : finding.occurrences) {
       const Place& place = occurrence.place;
       if (place.subgraph != scene.request.subgraph) continue;

@@ -214,6 +214,7 @@ void GraphPanel::find_again(int direction) {
 void GraphPanel::choose_subgraph() { parts_->bar.choose_subgraph(); }
 
 double GraphPanel::export_picture(const std::filesystem::path& file) const {
+  document().overwrite_guard()(file);
   return write_picture(picture_of(view()), file);
 }
 
@@ -226,7 +227,9 @@ void GraphPanel::export_with_dialog() {
   if (!file || !alive) return;
   parts_->export_job.start(
       tr("Exporting the graph"),
-      [picture = picture_of(view()), file = *file](const JobContext& context) {
+      [picture = picture_of(view()), file = *file,
+       guard = document().overwrite_guard()](const JobContext& context) {
+        guard(file);
         return write_picture(picture, file, context);
       },
       [this, name = from_path(file->filename())](double scale) {

@@ -107,7 +107,6 @@ double write_picture(const GraphPicture& picture, const std::filesystem::path& f
   const std::string suffix = ascii_lower(file.extension().string());
   require(suffix == ".png" || suffix == ".svg",
           "cannot export the graph as {}: the name must end in .png or .svg", file.string());
-  refuse_to_overwrite(file, picture.scene->request.model->source.path, "the model");
   AtomicFile output(file);
 
   const layout::Rect area = picture_area(picture);

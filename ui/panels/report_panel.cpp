@@ -94,8 +94,8 @@ void ReportPanel::save() {
   save_job_.start(
       tr("Saving the report"),
       [model = document_.model_ptr(), gpu = with_gpu_->isChecked(),
-       path = *path](const JobContext& context) {
-        refuse_to_overwrite_model(path, *model);
+       guard = document_.overwrite_guard(), path = *path](const JobContext& context) {
+        guard(path);
         write_file(path, report_text(*model, gpu, context));
         return qtext(path.string());
       },

@@ -38,7 +38,7 @@ std::vector<SheetRow> finding_rows(const Document& document, const Selection& pl
   std::vector<SheetRow> rows;
   for (const Finding& finding : *document.findings()) {
     // The GPU has a section of its own.
-    if (finding.severity != severity || finding.id.starts_with("gpu-")) continue;
+    if (finding.severity != severity || finding.is_about_target()) continue;
     for (const Occurrence& at : finding.occurrences) {
       const bool here =
           place.op != kNone ? at.place.op == place.op : at.place.tensor == place.tensor;

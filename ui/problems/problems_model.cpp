@@ -39,7 +39,7 @@ void ProblemsModel::show_findings(std::shared_ptr<const Findings> findings,
     return ascii_lower(text).find(wanted) != std::string::npos;
   };
   for (const Finding& finding : *findings_) {
-    if (!filter.gpu && finding.id.starts_with("gpu-")) continue;
+    if (!filter.gpu && finding.is_about_target()) continue;
     if (!filter.notes && finding.severity == Severity::Note) continue;
     const bool takes_all = matches(finding.title) || matches(finding.id);
     Group group{&finding, {}};

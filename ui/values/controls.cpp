@@ -94,9 +94,4 @@ QString tensor_title(const Subgraph& graph, int tensor) {
   return '#' + QString::number(tensor) + ' ' + qtext(graph.tensors[tensor].name);
 }
 
-void refuse_to_overwrite_inputs(const Document& document, const std::filesystem::path& path) {
-  refuse_to_overwrite(path, document.model().source.path, "the model");
-  if (const auto& dataset = document.profiling().dataset) dataset->refuse_to_overwrite(path);
-}
-
 }  // namespace litelens::ui

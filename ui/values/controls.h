@@ -47,7 +47,4 @@ QAction* stored_reading_action(Document& document);
 // "#12 conv/weights"
 QString tensor_title(const Subgraph& graph, int tensor);
 
-// Fails if `path` is the model or one of the samples.
-void refuse_to_overwrite_inputs(const Document& document, const std::filesystem::path& path);
-
 }  // namespace litelens::ui

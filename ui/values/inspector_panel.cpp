@@ -121,7 +121,7 @@ QWidget* InspectorPanel::plot_buttons(Plot& plot, const QString& setting,
   with_button_text(plot.log_action(), tr("Log"), tr("Logarithmic vertical axis"));
   with_button_text(plot.save_action(), tr("Save"), tr("Save the chart as a picture"));
   plot.save_action()->setIcon(icon("export"));
-  plot.set_save_check([this](const auto& path) { refuse_to_overwrite_inputs(document(), path); });
+  plot.set_save_check([this](const auto& path) { document().overwrite_guard()(path); });
   return action_buttons(QList{plot.log_action()} + between + QList{plot.save_action()});
 }
 

@@ -241,7 +241,7 @@ void ValueViewer::save_picture() {
                                                       : slice_text(slice_->slice()));
   ask_to_save_picture(this, document_.suggested_path(fmt::format("_values_{}.png", tensor_)),
                       [this, caption](const std::filesystem::path& path) {
-                        refuse_to_overwrite_inputs(document_, path);
+                        document_.overwrite_guard()(path);
                         heat_map_->save_picture(path, caption);
                       });
 }

@@ -34,7 +34,9 @@ ValuesPanel::ValuesPanel(Document& document, QWidget* parent)
   setFocusProxy(viewer_);
 
   connect(chooser_, &TensorChooser::chosen, this, &ValuesPanel::request_refresh);
-  connect(sample_, &QSpinBox::valueChanged, this, &ValuesPanel::request_refresh);
+  connect(sample_, &QSpinBox::valueChanged, this,
+          [&document](int number) { document.set_current_sample(number - 1); });
+  connect(&document, &Document::sample_changed, this, &ValuesPanel::request_refresh);
   connect(lowest_action_, &QAction::triggered, this, [this] { go_to_extreme(Extreme::Lowest); });
   connect(highest_action_, &QAction::triggered, this, [this] { go_to_extreme(Extreme::Highest); });
 }
@@ -49,7 +51,7 @@ void ValuesPanel::restore_view(const QVariantMap& saved) { viewer_->restore_view
 
 void ValuesPanel::refresh(Changes changes) {
   const Subgraph& graph = document().graph();
-  const auto dataset = document().profile() != nullptr ? document().profiling().dataset : nullptr;
+  const auto dataset = document().dataset();
   if (changes.selection) {
     chooser_->follow(graph, document().selection(), [](const Tensor& tensor, int, bool is_output) {
       // Weights first, then the output, then a shape or an axis.
@@ -64,7 +66,7 @@ void ValuesPanel::refresh(Changes changes) {
   show_strip(tensor != nullptr);
   update_sample_controls(computed ? dataset.get() : nullptr);
   const Subject subject =
-      computed ? Subject{tensor, dataset, sample_->value() - 1} : Subject{tensor};
+      computed ? Subject{tensor, dataset, document().current_sample()} : Subject{tensor};
   const bool has_numbers = tensor != nullptr && tensor->type != Type::String;
   for (QAction* action : {lowest_action_, highest_action_}) {
     action->setEnabled(has_numbers && (!computed || dataset));
@@ -124,7 +126,7 @@ void ValuesPanel::capture(int tensor, const Subject& subject) {
           .arg(reinterpret_cast<quintptr>(subject.dataset.get())),
       tr("Running sample %1").arg(subject.sample + 1), true,
       [model = document().model_ptr(), subgraph, tensor, subject,
-       keep_state = document().profiling().keep_state](const JobContext& context) {
+       keep_state = document().samples().keep_state](const JobContext& context) {
         auto captured = std::make_shared<const CapturedTensor>(capture_tensor(
             model, subgraph, tensor, *subject.dataset, subject.sample, keep_state, context.stop));
         model->require_unchanged();
@@ -140,8 +142,12 @@ void ValuesPanel::update_sample_controls(const Dataset* dataset) {
   const auto count = static_cast<int>(
       std::clamp<std::size_t>(dataset->size(), 1, std::numeric_limits<int>::max()));
   if (sample_->maximum() != count) sample_->setMaximum(count);
+  // Setting the same number again would wipe out what is being typed.
+  const int number = static_cast<int>(document().current_sample()) + 1;
+  if (sample_->value() != number) sample_->setValue(number);
   const bool named = !dataset->inputs().empty() && dataset->size() > 0;
-  sample_name_->setText(named ? qtext(dataset->sample_name(sample_->value() - 1)) : QString());
+  sample_name_->setText(named ? qtext(dataset->sample_name(document().current_sample()))
+                              : QString());
   sample_->setToolTip(plain_tooltip(
       tr("Sample %1 of %2\n%3").arg(sample_->value()).arg(count).arg(sample_name_->text())));
 }
@@ -154,11 +160,11 @@ void ValuesPanel::go_to_extreme(Extreme extreme) {
   if (!subject.tensor->is_constant()) {
     const Profile* profile = document().profile();
     const TensorProfile* row = profile != nullptr ? profile->find(tensor) : nullptr;
-    subject.dataset = document().profiling().dataset;
-    subject.sample = sample_->value() - 1;
-    if (row != nullptr && row->statistics) {
-      subject.sample = static_cast<int>(extreme == Extreme::Highest ? row->statistics->max_sample
-                                                                    : row->statistics->min_sample);
+    subject.dataset = document().dataset();
+    subject.sample = document().current_sample();
+    if (row != nullptr && row->statistics && document().profiling().dataset == subject.dataset) {
+      subject.sample =
+          extreme == Extreme::Highest ? row->statistics->max_sample : row->statistics->min_sample;
     }
   }
   if (subject == shown_) {
@@ -166,7 +172,7 @@ void ValuesPanel::go_to_extreme(Extreme extreme) {
   } else {
     sought_ = {subject, extreme};
   }
-  if (subject.dataset) sample_->setValue(subject.sample + 1);
+  if (subject.dataset) document().set_current_sample(subject.sample);
 }
 
 }  // namespace litelens::ui

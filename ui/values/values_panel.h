@@ -11,8 +11,7 @@ class ElidedLabel;
 class TensorChooser;
 class ValueViewer;
 
-// The values of the selected constant, or of any other tensor for one sample of the last profile's
-// dataset.
+// The values of the selected constant, or of any other tensor for the document's current sample.
 class ValuesPanel : public InspectorPanel {
   Q_OBJECT
 
@@ -33,7 +32,7 @@ class ValuesPanel : public InspectorPanel {
   struct Subject {
     const Tensor* tensor = nullptr;
     std::shared_ptr<const Dataset> dataset;
-    int sample = 0;
+    std::size_t sample = 0;
 
     bool operator==(const Subject&) const = default;
   };

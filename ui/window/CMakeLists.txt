@@ -2,9 +2,6 @@ litelens_ui_library(window litelens_ui_panels litelens_ui_dialogs litelens_ui_gr
                     litelens_ui_tables litelens_ui_values litelens_ui_problems litelens_ui_compare)
 target_compile_definitions(litelens_ui_window PRIVATE LITELENS_VERSION="${PROJECT_VERSION}")
 
-find_package(PNG REQUIRED)
-target_link_libraries(litelens_ui_window PRIVATE PNG::PNG)
-
 # Before Qt 6.5, only the desktop's settings portal tells whether it is dark.
 if(Qt6_VERSION VERSION_LESS 6.5 AND UNIX AND NOT APPLE)
   find_package(Qt6 REQUIRED COMPONENTS DBus)

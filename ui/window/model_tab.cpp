@@ -1,43 +1,13 @@
 #include "ui/window/model_tab.h"
 
 #include <QApplication>
-#include <algorithm>
 
 #include "core/formats/open_model.h"
 #include "ui/document/background_checks.h"
+#include "ui/document/compare_runner.h"
 #include "ui/document/sample.h"
 
 namespace litelens::ui {
-namespace {
-
-template <typename Item>
-int same_by_name(const std::vector<Item>& before, int index, const std::vector<Item>& after) {
-  const std::string& name = before[index].name;
-  if (index < std::ssize(after) && after[index].name == name) return index;
-  const auto found = std::ranges::find(after, name, &Item::name);
-  return name.empty() || found == after.end() ? kNone : static_cast<int>(found - after.begin());
-}
-
-Selection same_selection(const Subgraph& before, const Selection& selection,
-                         const Subgraph& after) {
-  if (selection.tensor != kNone) {
-    const int named = same_by_name(before.tensors, selection.tensor, after.tensors);
-    const bool same_place =
-        selection.tensor < std::ssize(after.tensors) &&
-        after.tensors[selection.tensor].shape == before.tensors[selection.tensor].shape;
-    return {.tensor = named != kNone ? named : same_place ? selection.tensor : kNone};
-  }
-  if (selection.op == kNone) return {};
-  const Operator& op = before.operators[selection.op];
-  const int output =
-      op.outputs.empty() ? kNone : same_by_name(before.tensors, op.outputs[0], after.tensors);
-  if (output != kNone) return {.op = after.tensors[output].producer};
-  const bool same_place =
-      selection.op < std::ssize(after.operators) && after.operators[selection.op].name == op.name;
-  return {.op = same_place ? selection.op : kNone};
-}
-
-}  // namespace
 
 LoadedModel load_model(const ModelAddress& address, const Progress& progress) {
   const FileStamp stamp = FileStamp::of(address.path);
@@ -46,7 +16,6 @@ LoadedModel load_model(const ModelAddress& address, const Progress& progress) {
 
 ModelTab::ModelTab(const LoadedModel& loaded)
     : document_(loaded.model),
-      profiler_(document_),
       checks_(new BackgroundChecks(document_)),
       watch_(loaded.model->source.path, loaded.stamp),
       reload_job_(document_.jobs()) {
@@ -58,10 +27,10 @@ ModelTab::ModelTab(const LoadedModel& loaded)
   connect(&watch_, &FileWatch::removed, this, [this] {
     set_notice({tr("The file was removed. This is the model as it was last read.")});
   });
-  connect(&profiler_, &ProfileRunner::started, this, [this] {
+  connect(&profiler(), &ProfileRunner::started, this, [this] {
     if (notice_.offer != Notice::Offer::Reload) set_notice({});
   });
-  connect(&profiler_, &ProfileRunner::warned, this, [this](const QStringList& warnings) {
+  connect(&profiler(), &ProfileRunner::warned, this, [this](const QStringList& warnings) {
     set_notice({warnings[0], Notice::Offer::Details, warnings.join('\n')});
   });
 }
@@ -94,11 +63,7 @@ void ModelTab::take_view_from(const ModelTab& earlier) {
   for (const auto& [id, panel] : earlier.panels_) {
     if (panel.widget && panel.save_view) inherited_views_[id] = panel.save_view();
   }
-  const Document& before = earlier.document_;
-  const std::vector<Subgraph>& graphs = document_.model().subgraphs;
-  const int subgraph =
-      std::max(0, same_by_name(before.model().subgraphs, before.subgraph(), graphs));
-  document_.select(subgraph, same_selection(before.graph(), before.selection(), graphs[subgraph]));
+  document_.select_as_in(earlier.document_);
   notice_ = {};
 }
 
@@ -142,7 +107,7 @@ void ModelTab::deliver_reload() {
   }
   const LoadedModel loaded = std::exchange(reloaded_, {});
   const bool holds_results =
-      profiler_.unexported() || profiler_.is_running() || document_.operator_errors();
+      profiler().unexported() || profiler().is_running() || document_.comparer().plan().dataset;
   if (holds_results && !reload_asked_for_) {
     const auto& file = document_.model().source.bytes.file;
     const QString change = file && file->was_modified()

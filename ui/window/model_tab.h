@@ -4,9 +4,9 @@
 #include <map>
 
 #include "ui/document/document.h"
+#include "ui/document/profile_runner.h"
 #include "ui/window/file_watch.h"
 #include "ui/window/panel_catalog.h"
-#include "ui/window/profile_runner.h"
 #include "ui/window/settings.h"
 
 namespace litelens::ui {
@@ -37,7 +37,7 @@ class ModelTab : public QObject {
   ~ModelTab() override;
 
   Document& document() { return document_; }
-  ProfileRunner& profiler() { return profiler_; }
+  ProfileRunner& profiler() { return document_.profiler(); }
   BackgroundChecks& checks() { return *checks_; }
   ModelAddress address() const;
 
@@ -56,8 +56,7 @@ class ModelTab : public QObject {
   // Reads the file again in the background; reloaded() then brings the model for a new tab.
   void reload();
 
-  // From the tab that this one replaces. Indices move when a model is converted again, so the
-  // selection is found by name.
+  // From the tab that this one replaces.
   void take_view_from(const ModelTab& earlier);
 
   const Notice& notice() const { return notice_; }
@@ -73,7 +72,6 @@ class ModelTab : public QObject {
   void deliver_reload();
 
   Document document_;
-  ProfileRunner profiler_;
   BackgroundChecks* checks_;
   FileWatch watch_;
   Job reload_job_;

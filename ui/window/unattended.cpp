@@ -1,11 +1,12 @@
 #include "ui/window/unattended.h"
 
+#include <QBuffer>
 #include <QCoreApplication>
 #include <QTimer>
 
+#include "core/base/atomic_file.h"
 #include "ui/graph/graph_panel.h"
 #include "ui/window/main_window.h"
-#include "ui/window/screenshot.h"
 
 namespace litelens::ui {
 namespace {
@@ -31,6 +32,13 @@ void wait_until_settled(MainWindow& window, Workspace& workspace, const std::sto
   for (int round = 0; round < 3; ++round) QCoreApplication::processEvents();
 }
 
+void save_screenshot(QWidget& window, const std::filesystem::path& path) {
+  QBuffer png;
+  require(window.grab().save(&png, "PNG"),
+          "{}: the picture could not be made; try a smaller --size", path.string());
+  write_file(path, png.data().toStdString());
+}
+
 }  // namespace
 
 void save_pictures(MainWindow& window, Workspace& workspace, const WindowRequest& request,
@@ -38,7 +46,7 @@ void save_pictures(MainWindow& window, Workspace& workspace, const WindowRequest
   wait_until_settled(window, workspace, stop);
   for (const auto& output : {request.screenshot, request.graph_picture}) {
     for (int index = 0; index < workspace.count() && !output.empty(); ++index) {
-      refuse_to_overwrite_model(output, workspace.tab(index).document().model());
+      workspace.tab(index).document().overwrite_guard()(output);
     }
   }
   if (!request.screenshot.empty()) save_screenshot(window, request.screenshot);

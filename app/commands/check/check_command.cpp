@@ -6,7 +6,6 @@
 #include "app/commands/common/model_arguments.h"
 #include "core/analysis/health/findings_text.h"
 #include "core/analysis/health/health.h"
-#include "core/base/text.h"
 #include "core/profile/profile_csv.h"
 
 namespace litelens {
@@ -29,30 +28,14 @@ struct CheckArguments {
 
 Findings check_profile_file(const std::string& path, const Model& model, int subgraph) {
   const Profile profile = import_profile(path, model, subgraph);
-  Finding mismatch{"profile-mismatch",
-                   Severity::Warning,
-                   "The profile does not fit the model",
-                   "Only the rows that fit were checked. Profile this very file again.",
-                   {}};
-  for (const std::string& warning : profile.warnings) {
-    print_note("warning: " + warning);
-    // The others only say what a spreadsheet did to the file.
-    if (warning.starts_with(kProfileMismatch))
-      mismatch.occurrences.push_back({{subgraph}, printable(warning)});
-  }
-  std::vector<ProfiledTensor> rows;
-  rows.reserve(profile.tensors.size());
-  for (const TensorProfile& row : profile.tensors) {
-    rows.push_back({row.tensor, row.min, row.max, row.counts});
-  }
-  Findings findings = check_profile(model, subgraph, rows);
-  if (!mismatch.occurrences.empty()) findings.push_back(std::move(mismatch));
-  return findings;
+  for (const std::string& warning : profile.warnings) print_note("warning: " + warning);
+  return check_profile(model, profile);
 }
 
 void print_findings(const Model& model, const Findings& findings, bool all) {
   for (const Finding& finding : findings) {
-    std::size_t listed = finding.id == "gpu-placement" ? kListedPlacementLines : kListedOccurrences;
+    std::size_t listed =
+        finding.kind == FindingKind::Placement ? kListedPlacementLines : kListedOccurrences;
     if (all) listed = std::numeric_limits<std::size_t>::max();
     print_result(finding_text(model, finding, listed) + "\n");
   }

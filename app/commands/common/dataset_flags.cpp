@@ -40,11 +40,6 @@ ImageOptions image_options_of(const DatasetFlags& flags) {
             "--mean and --std go together: a value is (pixel - mean) / std, for pixels of 0..255");
     image.range = PixelRange::Custom;
     image.custom = {parse_channel_values(flags.mean), parse_channel_values(flags.deviation)};
-    if (std::ranges::max(image.custom.deviation) < 1) {
-      print_note(
-          "warning: --mean and --std apply to pixels of 0..255; multiply figures that are "
-          "meant for 0..1 by 255");
-    }
   } else if (!flags.normalize.empty()) {
     image.range = named_choice("--normalize", flags.normalize, kPixelRangeNames);
   }

@@ -5,6 +5,7 @@
 #include "app/commands/common/model_arguments.h"
 #include "app/commands/common/progress_bar.h"
 #include "core/compare/comparison_csv.h"
+#include "core/dataset/either_inputs.h"
 
 namespace litelens {
 namespace {
@@ -20,31 +21,15 @@ struct CompareArguments {
   bool all = false;
 };
 
-// Samples are read for the reference's inputs. Those that fit only the candidate's, such as raw
-// int8 files, are read for it and dequantized for the reference.
-Dataset open_comparison_dataset(const Comparison& comparison, const DatasetFlags& flags,
-                                MeasureOptions& options) {
-  const GraphPairing& graphs = comparison.main();
-  try {
-    return open_dataset(flags, input_specs(*comparison.reference, graphs.reference_subgraph),
-                        options.stop);
-  } catch (const Error&) {
-    const std::exception_ptr for_reference = std::current_exception();
-    options.dataset_is_for_candidate = true;
-    try {
-      return open_dataset(flags, input_specs(*comparison.candidate, graphs.candidate_subgraph),
-                          options.stop);
-    } catch (const Error&) {
-      std::rethrow_exception(for_reference);
-    }
-  }
-}
-
 Measurement measure_with_progress(const Comparison& comparison, const CompareArguments& arguments,
                                   const std::stop_token& stop) {
   require_measurable(comparison);
   MeasureOptions options{.threads = arguments.threads, .stop = stop};
-  const Dataset dataset = open_comparison_dataset(comparison, arguments.dataset, options);
+  const Dataset dataset = open_for_either(
+      input_specs(*comparison.reference, comparison.main().reference_subgraph),
+      input_specs(*comparison.candidate, comparison.main().candidate_subgraph),
+      options.dataset_is_for_candidate,
+      [&](const auto& inputs) { return open_dataset(arguments.dataset, inputs, stop); });
   ProgressBar bar;
   options.on_progress = [&](std::size_t done, std::size_t total) {
     bar.show("Comparing", done, total);

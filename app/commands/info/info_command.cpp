@@ -31,7 +31,8 @@ OverviewSection buffer_size_section(const Overview& overview, std::int64_t bytes
       const std::vector<std::string> reasons = port_buffer_reasons(port, bytes);
       // An output is mentioned only if it fits, or if it explains what no input does.
       const bool is_input = &ports == &overview.inputs;
-      const bool explained = reasons.empty() || !reasons[0].starts_with("It has");
+      const bool explained =
+          is_buffer_size_explained(port.tensor->type, port.tensor->display_shape(), bytes);
       explained_by_input = explained_by_input || (is_input && explained);
       if (!is_input && !reasons.empty() && (explained_by_input || !explained)) continue;
       section.rows.push_back(

@@ -11,7 +11,9 @@ std::string_view severity_name(Severity severity) {
 
 void merge_findings(Findings& into, Findings more) {
   std::ranges::move(more, std::back_inserter(into));
-  std::ranges::stable_sort(into, std::greater{}, &Finding::severity);
+  std::ranges::stable_sort(into, [](const Finding& a, const Finding& b) {
+    return a.severity != b.severity ? a.severity > b.severity : a.kind < b.kind;
+  });
 }
 
 }  // namespace litelens

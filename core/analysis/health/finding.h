@@ -26,18 +26,34 @@ struct Occurrence {
   std::string detail;  // One printable sentence with the actual values.
 };
 
+// What a finding is about. Those of one severity are listed in this order.
+enum class FindingKind {
+  Structure,
+  Profile,
+  Weights,
+  Placement,  // Where a target would run the nodes.
+  Target,     // What a target refuses or fails on.
+};
+
 // Every repeat of one problem, grouped.
 struct Finding {
+  FindingKind kind = FindingKind::Structure;
   std::string id;  // Stable, such as "bias-scale".
   Severity severity = Severity::Warning;
   std::string title;
   std::string advice;
   std::vector<Occurrence> occurrences;  // At least one.
+
+  // It says nothing against the model on other hardware.
+  bool is_about_target() const {
+    return kind == FindingKind::Placement || kind == FindingKind::Target;
+  }
 };
 
 using Findings = std::vector<Finding>;
 
-// Appends, then orders by severity, the worst first.
+// Appends, then orders by severity, the worst first, and by kind. So it does not matter which check
+// finishes first.
 void merge_findings(Findings& into, Findings more);
 
 }  // namespace litelens

@@ -31,11 +31,9 @@ Severity gpu_severity(GpuEffect effect) {
 }
 
 Finding gpu_placement_note(const Model& model, const GpuVerdict& verdict) {
-  Finding note{"gpu-placement",
-               Severity::Note,
-               gpu_headline(verdict.subgraphs[0]),
-               std::string(kGpuCaveat),
-               {}};
+  Finding note{FindingKind::Placement,  "gpu-placement",
+               Severity::Note,          gpu_headline(verdict.subgraphs[0]),
+               std::string(kGpuCaveat), {}};
   note.title.pop_back();
   for (int index = 0; index < std::ssize(verdict.subgraphs); ++index) {
     const GpuSubgraph& subgraph = verdict.subgraphs[index];
@@ -57,9 +55,13 @@ Findings gpu_findings(const Model& model, const GpuVerdict& verdict) {
     const auto [entry, is_new] =
         position_of.try_emplace({warning.rule, warning.effect, warning.fix}, groups.size());
     if (is_new) {
-      groups.push_back(
-          {warning.effect,
-           {std::string(warning.rule), gpu_severity(warning.effect), "", warning.fix, {}}});
+      groups.push_back({warning.effect,
+                        {FindingKind::Target,
+                         std::string(warning.rule),
+                         gpu_severity(warning.effect),
+                         "",
+                         warning.fix,
+                         {}}});
     }
     GpuWarningGroup& group = groups[entry->second];
     group.finding.occurrences.push_back({{subgraph, op}, warning.reason});

@@ -5,7 +5,8 @@ namespace litelens {
 void FindingCollector::add(const HealthCheck& check, Place place, std::string detail) {
   const auto [entry, is_new] = position_of_.try_emplace(&check, findings_.size());
   if (is_new) {
-    findings_.push_back({std::string(check.id),
+    findings_.push_back({kind_,
+                         std::string(check.id),
                          check.severity,
                          std::string(check.title),
                          std::string(check.advice),

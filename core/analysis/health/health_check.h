@@ -20,12 +20,15 @@ struct HealthCheck {
 // Groups occurrences by their check.
 class FindingCollector {
  public:
+  explicit FindingCollector(FindingKind kind) : kind_(kind) {}
+
   void add(const HealthCheck& check, Place place, std::string detail);
 
   // The worst first.
   Findings finish() &&;
 
  private:
+  FindingKind kind_;
   std::map<const HealthCheck*, std::size_t> position_of_;
   Findings findings_;
 };

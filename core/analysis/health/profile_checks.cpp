@@ -34,8 +34,12 @@ constexpr HealthCheck kProfiledMixedRanges{
     "With one 8-bit scale the narrow input loses nearly all its precision. Make the parts separate "
     "outputs, or bring them to like ranges first."};
 
+constexpr HealthCheck kProfileOfAnotherModel{
+    "profile-mismatch", Severity::Warning, "The profile does not fit the model",
+    "Only the rows that fit were checked. Profile this very file again."};
+
 // The range without the rarest values at each end, if that is far narrower.
-std::optional<ValueRange> range_without_outliers(const ProfiledTensor& row) {
+std::optional<ValueRange> range_without_outliers(const TensorProfile& row) {
   double total = 0;
   for (const std::uint64_t count : row.counts) total += static_cast<double>(count);
   const auto rare_bins = [&](const auto& begin, const auto& end) {
@@ -58,9 +62,9 @@ std::optional<ValueRange> range_without_outliers(const ProfiledTensor& row) {
 
 class ProfileChecker {
  public:
-  ProfileChecker(const Subgraph& graph, int subgraph, std::span<const ProfiledTensor> profile)
-      : graph_(graph), subgraph_(subgraph), rows_(graph.tensors.size()) {
-    for (const ProfiledTensor& row : profile) {
+  ProfileChecker(const Subgraph& graph, const Profile& profile)
+      : graph_(graph), profile_(profile), rows_(graph.tensors.size()) {
+    for (const TensorProfile& row : profile.tensors) {
       require(row.tensor >= 0 && row.tensor < std::ssize(rows_),
               "The profile has a row for tensor {}, but the graph has {} tensors. Use a profile of "
               "this model.",
@@ -70,24 +74,27 @@ class ProfileChecker {
   }
 
   Findings run() && {
-    for (const ProfiledTensor* row : rows_) {
+    for (const TensorProfile* row : rows_) {
       if (row != nullptr) check_row(*row);
     }
     for (int op = 0; op < std::ssize(graph_.operators); ++op) check_joined_ranges(op);
+    for (const std::string& misfit : profile_.misfits) {
+      findings_.add(kProfileOfAnotherModel, {profile_.subgraph}, printable(misfit));
+    }
     return std::move(findings_).finish();
   }
 
  private:
-  static bool is_dead(const ProfiledTensor& row) {
+  static bool is_dead(const TensorProfile& row) {
     return row.min == row.max && (row.counts.empty() || row.counts[0] > 1);
   }
-  static bool overflows(const ProfiledTensor& row) {
+  static bool overflows(const TensorProfile& row) {
     return std::max(std::abs(row.min), std::abs(row.max)) > kLargestFloat16;
   }
 
   // The rows of the activations that a tensor is computed from; null where one has no row.
-  std::vector<const ProfiledTensor*> sources_of(const Tensor& tensor) const {
-    std::vector<const ProfiledTensor*> sources;
+  std::vector<const TensorProfile*> sources_of(const Tensor& tensor) const {
+    std::vector<const TensorProfile*> sources;
     if (tensor.producer == kNone) return sources;
     for (const int input : graph_.operators[tensor.producer].inputs) {
       if (input != kNone && graph_.tensors[input].is_activation) sources.push_back(rows_[input]);
@@ -96,13 +103,13 @@ class ProfileChecker {
   }
 
   // Each problem is told where it begins, and not again at every tensor that inherits it.
-  void check_row(const ProfiledTensor& row) {
+  void check_row(const TensorProfile& row) {
     const Tensor& tensor = graph_.tensors[row.tensor];
-    const Place place = place_of_tensor(graph_, subgraph_, row.tensor);
+    const Place place = place_of_tensor(graph_, profile_.subgraph, row.tensor);
     const auto sources = sources_of(tensor);
     const auto inherited = [&](auto has_it) {
       return std::ranges::count_if(
-          sources, [&](const ProfiledTensor* source) { return source && has_it(*source); });
+          sources, [&](const TensorProfile* source) { return source && has_it(*source); });
     };
     const auto producer_has = [&](Trait trait) {
       return tensor.producer != kNone && has_trait(graph_.operators[tensor.producer], trait);
@@ -133,26 +140,26 @@ class ProfileChecker {
     const Operator& op = graph_.operators[index];
     if (op.code != Op::CONCATENATION || op.outputs.empty()) return;
     const auto range_of = [&](int tensor) -> std::optional<ValueRange> {
-      const ProfiledTensor* row = rows_[tensor];
+      const TensorProfile* row = rows_[tensor];
       if (row == nullptr || is_dead(*row)) return std::nullopt;
       return ValueRange{row->min, row->max};
     };
     if (const auto result = range_of(op.outputs[0])) {
-      check_concatenation(graph_, {subgraph_, index}, kProfiledMixedRanges, *result, range_of,
-                          findings_);
+      check_concatenation(graph_, {profile_.subgraph, index}, kProfiledMixedRanges, *result,
+                          range_of, findings_);
     }
   }
 
   const Subgraph& graph_;
-  int subgraph_;
-  std::vector<const ProfiledTensor*> rows_;
-  FindingCollector findings_;
+  const Profile& profile_;
+  std::vector<const TensorProfile*> rows_;
+  FindingCollector findings_{FindingKind::Profile};
 };
 
 }  // namespace
 
-Findings check_profile(const Model& model, int subgraph, std::span<const ProfiledTensor> profile) {
-  return ProfileChecker(model.subgraphs.at(subgraph), subgraph, profile).run();
+Findings check_profile(const Model& model, const Profile& profile) {
+  return ProfileChecker(model.subgraphs.at(profile.subgraph), profile).run();
 }
 
 }  // namespace litelens

@@ -66,7 +66,7 @@ void check_reading_order(const Subgraph& graph, int subgraph, FindingCollector& 
 }  // namespace
 
 Findings check_structure(const Model& model, const Progress& progress) {
-  FindingCollector findings;
+  FindingCollector findings(FindingKind::Structure);
   for (const std::string& warning : model.warnings) {
     findings.add(kDamagedFile, {}, fault_sentence(warning));
   }

@@ -217,7 +217,7 @@ class WeightChecker {
 
   const Model& model_;
   const Progress& progress_;
-  FindingCollector findings_;
+  FindingCollector findings_{FindingKind::Weights};
   std::set<std::pair<const std::byte*, Type>> seen_;
   std::vector<double> block_;
   std::uint64_t done_ = 0;

@@ -147,6 +147,21 @@ Shape with_unknown_as_one(Shape shape) {
   return shape;
 }
 
+Reasons likely_buffer_causes(Type type, const Shape& shape, std::uint64_t needed,
+                             std::uint64_t bytes) {
+  if (needed == 0 || bytes == 0 || type_bits(type) < 8) return {};
+  const Shape known = with_unknown_as_one(shape);
+  Reasons reasons = BufferMismatch(type, known, *element_count(known), bytes).reasons();
+  if (known != shape && bytes % needed == 0) {
+    std::erase_if(reasons, [](const std::string& reason) { return reason.starts_with("Batch"); });
+    reasons.insert(reasons.begin(),
+                   fmt::format("Dynamic shape: it fits {} if the unknown dimensions multiply to "
+                               "{}. Resize the tensor and allocate again before filling it.",
+                               shape_text(shape), with_commas(bytes / needed)));
+  }
+  return reasons;
+}
+
 }  // namespace
 
 std::string buffer_size_text(Type type, const Shape& shape) {
@@ -167,22 +182,11 @@ bool port_size_is_placeholder(const Tensor& tensor) {
 }
 
 std::vector<std::string> explain_buffer_size(Type type, const Shape& shape, std::uint64_t bytes) {
-  const Shape known = with_unknown_as_one(shape);
-  const auto needed = byte_size(type, known);
+  const auto needed = byte_size(type, with_unknown_as_one(shape));
   if (!needed)
     return {"This tensor has no fixed size, so no buffer size can be checked against it."};
   if (*needed == bytes) return {};
-  Reasons reasons;
-  if (*needed > 0 && bytes > 0 && type_bits(type) >= 8) {
-    reasons = BufferMismatch(type, known, *element_count(known), bytes).reasons();
-    if (known != shape && bytes % *needed == 0) {
-      std::erase_if(reasons, [](const std::string& reason) { return reason.starts_with("Batch"); });
-      reasons.insert(reasons.begin(),
-                     fmt::format("Dynamic shape: it fits {} if the unknown dimensions multiply to "
-                                 "{}. Resize the tensor and allocate again before filling it.",
-                                 shape_text(shape), with_commas(bytes / *needed)));
-    }
-  }
+  Reasons reasons = likely_buffer_causes(type, shape, *needed, bytes);
   if (reasons.empty()) {
     reasons.push_back(fmt::format(
         "It has {} too {}, which no other element type, channel count, batch or image size "
@@ -191,6 +195,11 @@ std::vector<std::string> explain_buffer_size(Type type, const Shape& shape, std:
         bytes > *needed ? "many" : "few"));
   }
   return reasons;
+}
+
+bool is_buffer_size_explained(Type type, const Shape& shape, std::uint64_t bytes) {
+  const auto needed = byte_size(type, with_unknown_as_one(shape));
+  return !needed || *needed == bytes || !likely_buffer_causes(type, shape, *needed, bytes).empty();
 }
 
 }  // namespace litelens

@@ -18,4 +18,7 @@ bool port_size_is_placeholder(const Tensor& tensor);
 // its fix: element type, channel count, batch, image size. Empty if it fits. `shape` may hold -1.
 std::vector<std::string> explain_buffer_size(Type type, const Shape& shape, std::uint64_t bytes);
 
+// False if all that explain_buffer_size() can say is by how many bytes the buffer is off.
+bool is_buffer_size_explained(Type type, const Shape& shape, std::uint64_t bytes);
+
 }  // namespace litelens

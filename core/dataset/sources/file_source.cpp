@@ -74,6 +74,7 @@ class FileSource : public SampleSource {
             printable(context_.source.path.string()), skipped_text());
     if (!context_.batch_warning.empty())
       warnings_ = std::string(kWarningMark) + context_.batch_warning;
+    if (context_.scaler) warnings_ += normalization_warning(context_.source.image);
     if (context_.input.is_quantized()) warnings_ += look_for_clipping(progress);
   }
 

@@ -102,8 +102,19 @@ class ProfileHealth : public testing::Test {
     model_ = builder.build();
   }
 
-  std::vector<std::string> findings(const std::vector<ProfiledTensor>& rows) const {
-    return told(check_profile(*model_, 0, rows));
+  struct Row {
+    int tensor;
+    double min;
+    double max;
+    std::vector<std::uint64_t> counts;
+  };
+
+  std::vector<std::string> findings(const std::vector<Row>& rows) const {
+    Profile profile;
+    for (const Row& row : rows) {
+      profile.tensors.push_back({row.tensor, row.min, row.max, 0, row.counts});
+    }
+    return told(check_profile(*model_, profile));
   }
 
   ModelPtr model_;
@@ -140,6 +151,21 @@ TEST_F(ProfileHealth, MeasuredRangesShowAMixedConcatenationInAFloatModel) {
 TEST_F(ProfileHealth, AnotherModelsProfileIsRefused) {
   EXPECT_THAT(error_of([&] { findings({{4, 0, 1, even_}}); }),
               HasSubstr("Use a profile of this model"));
+}
+
+TEST_F(ProfileHealth, RowsThatDoNotFitAreAFindingButOtherWarningsAreNone) {
+  const Profile profile{.warnings = {"saved by a spreadsheet", "no row"}, .misfits = {"no row"}};
+  EXPECT_THAT(told(check_profile(*model_, profile)), only("warning profile-mismatch", "no row"));
+}
+
+TEST(Health, FindingsAreListedAlikeWhicheverCheckEndsFirst) {
+  Findings all = {{FindingKind::Target, "target"}, {FindingKind::Weights, "weights"}};
+  merge_findings(all, {{FindingKind::Structure, "note", Severity::Note},
+                       {FindingKind::Profile, "profile"},
+                       {FindingKind::Target, "error", Severity::Error}});
+  std::string ids;
+  for (const Finding& finding : all) ids += finding.id + " ";
+  EXPECT_EQ(ids, "error profile weights target note ");
 }
 
 TEST(Health, ReadingATensorBeforeItIsWrittenIsDamage) {

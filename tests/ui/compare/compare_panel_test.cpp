@@ -15,6 +15,7 @@
 #include <cmath>
 
 #include "tests/core/compare/sample_twins.h"
+#include "tests/support/model_builder.h"
 #include "ui/compare/compare_dialog.h"
 #include "ui/plots/histogram_plot.h"
 #include "ui/plots/series_plot.h"
@@ -63,13 +64,14 @@ class Compare : public testing::Test {
 
   void start_on_noise(std::int64_t samples) {
     const ModelPtr reference = test::sample_model("f32");
-    panel_.start(
+    runner_.start(
         {std::make_shared<const Comparison>(compare_models(reference, document_.model_ptr())),
          std::make_shared<const Dataset>(input_specs(*reference, 0),
                                          DatasetRequest{.random = RandomData{samples}})});
   }
 
   Document document_{test::sample_model("int8")};
+  CompareRunner& runner_ = document_.comparer();
   ComparePanel panel_{document_};
 };
 
@@ -81,9 +83,9 @@ TEST_F(Compare, RunsFromTheDialogAndColoursTheGraph) {
   auto* run = dialog.findChild<QPushButton*>("run");
   ASSERT_TRUE(soon([&] { return run->isEnabled(); }));
   QTest::mouseClick(run, Qt::LeftButton);
-  ASSERT_TRUE(soon([&] { return panel_.measurement() && !panel_.is_running(); }));
+  ASSERT_TRUE(soon([&] { return runner_.measurement() && !runner_.is_running(); }));
 
-  const Measurement& measurement = *panel_.measurement();
+  const Measurement& measurement = *runner_.measurement();
   EXPECT_THAT(text_of("summary"), HasSubstr("top-1 agreement"));
   EXPECT_EQ(table("Activations").model()->rowCount(), measurement.rows.size());
   const ActivationError& last = measurement.rows.back();
@@ -101,7 +103,7 @@ TEST_F(Compare, WithoutADatasetShowsWeightsAndChanges) {
   EXPECT_TRUE(table("Weights").isVisible());
   EXPECT_GT(table("Weights").model()->rowCount(), 0);
   EXPECT_GT(table("Changes").model()->rowCount(), 0);
-  EXPECT_FALSE(panel_.is_running());
+  EXPECT_FALSE(runner_.is_running());
 }
 
 TEST_F(Compare, AFileThatIsNoModelIsExplainedInTheDialog) {
@@ -117,7 +119,7 @@ TEST_F(Compare, TheHistogramsGrowLiveAndCancelKeepsWhatThereIs) {
   const auto early = histograms->series()[0].counts;
   ASSERT_TRUE(soon([&] { return histograms->series()[0].counts != early; }));
   QTest::mouseClick(panel_.findChild<QPushButton*>("cancel"), Qt::LeftButton);
-  EXPECT_FALSE(panel_.is_running());
+  EXPECT_FALSE(runner_.is_running());
   EXPECT_THAT(text_of("warnings"), HasSubstr("Cancelled"));
   EXPECT_THAT(text_of("title"), HasSubstr("of 1,000,000 samples"));
   EXPECT_GT(table("Activations").model()->rowCount(), 0);
@@ -125,8 +127,8 @@ TEST_F(Compare, TheHistogramsGrowLiveAndCancelKeepsWhatThereIs) {
 
 TEST_F(Compare, TableChartAndGraphShareOneSelection) {
   start_on_noise(4);
-  ASSERT_TRUE(soon([&] { return !panel_.is_running(); }));
-  const Measurement& measurement = *panel_.measurement();
+  ASSERT_TRUE(soon([&] { return !runner_.is_running(); }));
+  const Measurement& measurement = *runner_.measurement();
   QTableView& view = table("Activations");
   auto* chart = panel_.findChild<SeriesPlot*>();
   const auto current_node = [&] { return view.currentIndex().siblingAtColumn(1).data().toInt(); };
@@ -149,17 +151,52 @@ TEST_F(Compare, TableChartAndGraphShareOneSelection) {
   EXPECT_EQ(current_node(), measurement.rows[5].candidate.op);
 }
 
-TEST_F(Compare, ClosingThePanelDuringARunIsSafe) {
-  auto other = std::make_unique<ComparePanel>(document_);
+TEST(CompareDialog, SamplesThatFitOnlyTheCandidateAreReadForIt) {
+  const auto copying = [](Type type, const std::string& extra) {
+    test::ModelBuilder builder;
+    const int result = builder.tensor("y", type, {1, 4}, extra);
+    builder.op(Op::RESHAPE, {builder.input("x", type, {1, 4}, extra)}, {result},
+               "ReshapeOptions {new_shape: [1, 4]}");
+    builder.output(result);
+    return builder.bytes();
+  };
+  const std::string scale = "quantization: {scale: [0.5], zero_point: [0]}";
+  QSettings().clear();
+  const test::TempDir folder;
+  folder.write("data/a.bin", std::string(4, '\0'));
+  Document document(open_model(folder.write("float.tflite", copying(Type::Float32, ""))));
+  CompareDialog dialog(document);
+  dialog.findChild<QLineEdit*>("other_model")
+      ->insert(from_path(folder.write("int8.tflite", copying(Type::Int8, scale))));
+  ASSERT_TRUE(soon([&] { return dialog.findChild<QLineEdit*>("path") != nullptr; }));
+  dialog.findChild<QLineEdit*>("path")->insert(from_path(folder / "data"));
+  ASSERT_TRUE(soon([&] { return dialog.plan().dataset != nullptr; }));
+  EXPECT_TRUE(dialog.plan().dataset_is_for_candidate);
+  EXPECT_EQ(dialog.plan().dataset->inputs()[0].type, Type::Int8);
+}
+
+TEST_F(Compare, AComparisonOutlivesItsPanel) {
+  auto first = std::make_unique<ComparePanel>(document_);
+  start_on_noise(4);
+  first.reset();
+  ASSERT_TRUE(soon([&] { return !runner_.is_running(); }));
+  const ComparePanel later(document_);
+  EXPECT_EQ(later.findChild<QLabel*>("title")->text().toStdString(),
+            "shapes_int8.tflite against shapes_f32.tflite, 4 samples");
+  EXPECT_EQ(later.findChild<HistogramPlot*>()->series().size(), 2);
+}
+
+TEST_F(Compare, ClosingTheDocumentStopsItsRun) {
   const ModelPtr model = document_.model_ptr();
-  other->start({std::make_shared<const Comparison>(compare_models(model, model)),
-                std::make_shared<const Dataset>(input_specs(*model, 0),
-                                                DatasetRequest{.random = RandomData{1'000'000}})});
-  ASSERT_TRUE(soon([&] { return other->measurement() != nullptr; }));
+  auto other = std::make_unique<Document>(model);
+  other->comparer().start(
+      {std::make_shared<const Comparison>(compare_models(model, model)),
+       std::make_shared<const Dataset>(input_specs(*model, 0),
+                                       DatasetRequest{.random = RandomData{10'000'000}})});
+  ASSERT_TRUE(soon([&] { return other->comparer().measurement() != nullptr; }));
   other.reset();
   EXPECT_TRUE(Job::wait_for_all(std::chrono::seconds(30)));
   QTest::qWait(20);
-  EXPECT_TRUE(document_.jobs().running().isEmpty());
 }
 
 }  // namespace

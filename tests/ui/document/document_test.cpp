@@ -8,6 +8,7 @@
 #include <future>
 #include <thread>
 
+#include "core/dataset/dataset.h"
 #include "tests/support/model_builder.h"
 #include "ui/theme/text.h"
 
@@ -53,6 +54,25 @@ TEST(Document, AnotherSubgraphClearsTheSelection) {
   document.set_subgraph(1);
   EXPECT_EQ(document.graph().name, "second");
   EXPECT_TRUE(document.selection().empty());
+}
+
+TEST(Document, TheCurrentSampleStaysWithinTheDatasetOfItsSubgraph) {
+  Document document(two_graphs());
+  const auto noise = [&](std::int64_t samples) {
+    return std::make_shared<const Dataset>(input_specs(document.model(), 0),
+                                           DatasetRequest{.random = RandomData{samples}});
+  };
+  document.set_samples({noise(10)});
+  const QSignalSpy changes(&document, &Document::sample_changed);
+  document.set_current_sample(99);
+  document.set_current_sample(9);
+  EXPECT_EQ(document.current_sample(), 9);
+  EXPECT_EQ(changes.size(), 1);
+  document.set_samples({noise(3)});
+  EXPECT_EQ(document.current_sample(), 2);
+  EXPECT_NE(document.dataset(), nullptr);
+  document.set_subgraph(1);
+  EXPECT_EQ(document.dataset(), nullptr);
 }
 
 TEST(Job, WorksOnAnotherThreadAndDeliversOnThisOne) {

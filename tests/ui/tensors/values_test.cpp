@@ -192,6 +192,7 @@ TEST(SampleValues, AnActivationIsShownForTheChosenSample) {
   Document document(builder.build());
   const auto dataset = std::make_shared<Dataset>(input_specs(document.model(), 0),
                                                  DatasetRequest{{{folder.path()}}});
+  document.set_samples({dataset});
   document.set_profiling(
       {ProfileState::Finished,
        std::make_shared<Profile>(run_profile(document.model_ptr(), *dataset, {})), dataset});

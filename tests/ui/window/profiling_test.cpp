@@ -6,11 +6,13 @@
 #include <numeric>
 #include <set>
 
+#include "core/analysis/health/finding.h"
 #include "core/profile/profile.h"
 #include "tests/support/model_builder.h"
 #include "tests/ui/window/window_driver.h"
 #include "ui/dialogs/profile_dialog.h"
 #include "ui/document/sample.h"
+#include "ui/graph/graph_panel.h"
 #include "ui/plots/histogram_plot.h"
 #include "ui/theme/text.h"
 
@@ -147,6 +149,27 @@ TEST_F(Profiling, ImagesNeedAChoiceThatIsPreviewedAndRemembered) {
   EXPECT_EQ(document().profile()->find(0)->min, -1);
 }
 
+TEST_F(Profiling, AMeanAndStdForPixelsOfZeroToOneAreDoubtedAsOnTheCommandLine) {
+  const Path model = folder.write("m.tflite", relu_chain({"out"}, {1, 8, 8, 3}));
+  open(model);
+  create_directory(folder / "photos");
+  QImage black(8, 8, QImage::Format_RGB888);
+  black.fill(Qt::black);
+  ASSERT_TRUE(black.save(from_path(folder / "photos/night.png")));
+  open_dialog();
+  type_path(folder / "photos");
+  ASSERT_TRUE(dialog_says("how its pixels are scaled"));
+  auto* pixels = visible<QComboBox>("pixels");
+  pixels->setCurrentIndex(pixels->findData("custom"));
+  QTest::keyClicks(visible<QLineEdit>("mean"), "0.5");
+  QTest::keyClicks(visible<QLineEdit>("std"), "0.25");
+  EXPECT_TRUE(dialog_says("meant for 0..1"));
+  const auto cli = test::run_program(
+      "tflite-profiler",
+      {"--input", model, "--dataset", folder / "photos", "--mean", "0.5", "--std", "0.25"});
+  EXPECT_THAT(cli.err, HasSubstr("meant for 0..1"));
+}
+
 TEST_F(Profiling, OptionsThatChangeTheResultStayWithTheirModel) {
   open(sample_model());
   ProfileDialog* dialog = open_dialog();
@@ -190,10 +213,12 @@ TEST_F(Profiling, CancelLeavesAPartialProfileOrBringsBackTheEarlierOne) {
   tab().profiler().run_on_sample_data();
   wait_for(ProfileState::Finished);
   const Profile* finished = document().profile();
+  const DatasetPtr its_samples = document().dataset();
   start_endless_run();
   click("profile_button");
   EXPECT_EQ(state(), ProfileState::Finished);
   EXPECT_EQ(document().profile(), finished);
+  EXPECT_EQ(document().dataset(), its_samples);
 }
 
 TEST_F(Profiling, ClosingATabOrQuittingDuringARunStopsIt) {
@@ -259,7 +284,25 @@ TEST_F(Profiling, AnImportedProfileWarnsWhereItDoesNotFit) {
   wait_for(ProfileState::Imported);
   EXPECT_THAT(notice_text(), HasSubstr("57"));
   EXPECT_THAT(properties_text(), HasSubstr("Range: 0 to 1"));
+  EXPECT_TRUE(eventually([&] {
+    return std::ranges::count(*document().findings(), "profile-mismatch", &Finding::id) == 1;
+  }));
   EXPECT_TRUE(window->close());
+}
+
+TEST_F(Profiling, APictureOfTheGraphNeverReplacesASample) {
+  open(folder.write("m.tflite", relu_chain({"out"}, {1, 8, 8, 3})));
+  const Path photo = folder.write("photos/night.png", "");
+  QImage black(8, 8, QImage::Format_RGB888);
+  black.fill(Qt::black);
+  ASSERT_TRUE(black.save(from_path(photo)));
+  const std::string before = test::read_file(photo);
+  const InputSource photos{.path = folder / "photos", .image = {.range = PixelRange::ZeroToOne}};
+  document().set_samples({std::make_shared<const Dataset>(input_specs(document().model(), 0),
+                                                          DatasetRequest{{photos}})});
+  EXPECT_THAT(test::error_of([&] { visible<GraphPanel>()->export_picture(photo); }),
+              HasSubstr("night.png"));
+  EXPECT_EQ(test::read_file(photo), before);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "ui/window/profile_runner.h"
+#include "ui/document/profile_runner.h"
 
 #include <QElapsedTimer>
 #include <algorithm>
@@ -44,9 +44,10 @@ void ProfileRunner::run(const ProfilePlan& plan) {
   const ProfileState state = document_.profiling().state;
   if (state == ProfileState::Finished || state == ProfileState::Imported) {
     earlier_ = document_.profiling();
+    earlier_samples_ = document_.samples();
   }
   const auto with = [plan](ProfileState now, ProfilePtr profile) {
-    return DocumentProfile{now, std::move(profile), plan.dataset, plan.options.keep_state};
+    return DocumentProfile{now, std::move(profile), plan.dataset};
   };
   const auto show = [this, with](ProfilePtr snapshot) {
     document_.set_profiling(with(ProfileState::Running, std::move(snapshot)));
@@ -87,6 +88,7 @@ void ProfileRunner::run(const ProfilePlan& plan) {
         emit document_.jobs().failed(tr("Profiling Stopped"), why);
       });
   show(nullptr);
+  document_.set_samples({plan.dataset, plan.options.subgraph, plan.options.keep_state});
   choose_tensor_to_watch(plan.options.subgraph);
   emit started();
 }
@@ -134,6 +136,7 @@ void ProfileRunner::import_csv(const std::filesystem::path& path) {
       },
       [this, path](const ProfilePtr& profile) {
         cancel();
+        document_.set_samples({});
         complete({ProfileState::Imported, profile});
         choose_tensor_to_watch(profile->subgraph);
         document_.announce(tr("Imported %1 from %2")
@@ -144,6 +147,7 @@ void ProfileRunner::import_csv(const std::filesystem::path& path) {
 
 void ProfileRunner::complete(DocumentProfile profiling) {
   earlier_ = {};
+  earlier_samples_ = {};
   if (profiling.state == ProfileState::Imported) unexported_.reset();
   QStringList warnings;
   for (const std::string& warning : profiling.profile->warnings) warnings << qtext(warning);
@@ -156,6 +160,8 @@ void ProfileRunner::abandon() {
   if (!profiling.profile && document_.profiling().profile) {
     profiling = document_.profiling();
     profiling.state = ProfileState::Partial;
+  } else {
+    document_.set_samples(std::exchange(earlier_samples_, {}));
   }
   document_.set_profiling(std::move(profiling));
 }

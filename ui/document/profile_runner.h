@@ -3,10 +3,15 @@
 #include <QObject>
 #include <optional>
 
-#include "ui/dialogs/profile_dialog.h"
+#include "core/profile/profiler.h"
 #include "ui/document/document.h"
 
 namespace litelens::ui {
+
+struct ProfilePlan {
+  DatasetPtr dataset;
+  ProfileOptions options;
+};
 
 // Fills a document's profile: live from a run, or from a file.
 class ProfileRunner : public QObject {
@@ -41,6 +46,7 @@ class ProfileRunner : public QObject {
   Job read_job_;
   std::optional<ProfilePlan> last_plan_;
   DocumentProfile earlier_;
+  DocumentDataset earlier_samples_;
   std::weak_ptr<const Profile> unexported_;
 };
 
