@@ -29,6 +29,17 @@ TEST(Costs, MacsFollowEachLayersArithmetic) {
   EXPECT_EQ(
       macs_of_one(Op::UNIDIRECTIONAL_SEQUENCE_RNN, {{1, 10, 3}, {4, 3}, {4, 4}, {4}}, {1, 10, 4}),
       280);
+  EXPECT_EQ(macs_of_one(Op::CONV_3D, {{1, 4, 4, 4, 3}, {2, 2, 2, 3, 5}}, {1, 3, 3, 3, 5}),
+            135 * 24);
+  EXPECT_EQ(
+      macs_of_one(Op::CONV_3D_TRANSPOSE, {{5}, {2, 2, 2, 5, 3}, {1, 2, 2, 2, 3}}, {1, 4, 4, 4, 5}),
+      24 * 40);
+  EXPECT_EQ(macs_of_one(Op::LSTM, {{2, 3}, {2, 4}, {16, 7}, {16}, {2, 4}}, {2, 4},
+                        "LSTMOptions {kernel_type: BASIC}"),
+            2 * 112);
+  EXPECT_EQ(macs_of_one(Op::STABLEHLO_DOT_GENERAL, {{2, 3, 5}, {3, 5, 4}}, {2, 4},
+                        "StablehloDotGeneralOptions {lhs_contracting_dimensions: [1, 2]}"),
+            8 * 15);
   EXPECT_EQ(macs_of_one(Op::CONV_2D, {}, {}), 0);
 }
 

@@ -132,6 +132,8 @@ TEST(BufferSize, EachUsualMistakeIsNamed) {
   EXPECT_THAT(likeliest(602'112), AllOf(StartsWith("Image size:"), HasSubstr("224×224")));
   EXPECT_THAT(likeliest(57'600), AllOf(HasSubstr("element type"), HasSubstr("grayscale")));
   EXPECT_THAT(likeliest(691'328), AllOf(HasSubstr("128 bytes too many"), Not(HasSubstr("Batch"))));
+  EXPECT_TRUE(is_buffer_size_explained(Type::Float32, {1, 240, 240, 3}, 172'800));
+  EXPECT_FALSE(is_buffer_size_explained(Type::Float32, {1, 240, 240, 3}, 691'328));
   EXPECT_THAT(explain_buffer_size(Type::Float32, {-1, 10}, 120).at(0), HasSubstr("multiply to 3"));
 }
 

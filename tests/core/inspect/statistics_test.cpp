@@ -82,5 +82,14 @@ TEST(Statistics, TheChannelAxisIsThatOfTheLayerBehindDequantize) {
   EXPECT_EQ(channel_axis_of(builder.build()->subgraphs[0], half), 3);
 }
 
+TEST(Statistics, AConstantThatIsBroadcastHasItsChannelsLast) {
+  for (const Op code : {Op::ADD, Op::SUB, Op::DIV, Op::PRELU}) {
+    ModelBuilder builder;
+    const int constant = builder.constant<float>("c", Type::Float32, {1, 1, 2}, {1, 2});
+    builder.op(code, {kNone, constant}, {});
+    EXPECT_EQ(channel_axis_of(builder.build()->subgraphs[0], constant), 2);
+  }
+}
+
 }  // namespace
 }  // namespace litelens::test

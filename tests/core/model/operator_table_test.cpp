@@ -2,8 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include <set>
-
 #include "core/formats/open_model.h"
 #include "core/model/operators/rows.h"
 #include "tests/support/files.h"
@@ -112,21 +110,16 @@ TEST(OperatorTable, AVersionHasItsFirstRelease) {
 TEST(OperatorTable, AConvertedModelKeepsTheScaleRules) {
   const ModelPtr model = open_model(source_path("resources/sample/shapes_int8.tflite"));
   const Subgraph& graph = model->subgraphs[0];
-  std::set<ScaleRule> seen;
   for (const Operator& op : graph.operators) {
-    const OperatorFacts facts = facts_of(op);
-    const Tensor& result = graph.tensors[op.outputs[0]];
-    if (!has_one_scale(result)) continue;
     SCOPED_TRACE(op.name);
-    seen.insert(facts.scale_rule);
-    const Tensor& input = graph.tensors[op.inputs[facts.data.first()]];
-    if (facts.scale_rule == ScaleRule::Same) {
-      EXPECT_EQ(affine_of(result.quantization), affine_of(input.quantization));
-    } else if (facts.scale_rule == ScaleRule::Fixed) {
-      EXPECT_EQ(affine_of(result.quantization), facts.int8_result);
-    }
+    const OperatorFacts facts = facts_of(op);
+    const Affine input = affine_of(graph.tensors[op.inputs[facts.data.first()]].quantization);
+    const Affine result = affine_of(graph.tensors[op.outputs[0]].quantization);
+    EXPECT_NE(facts.scale_rule, ScaleRule::None);
+    EXPECT_TRUE(facts.scale_rule != ScaleRule::Same || result == input);
+    EXPECT_EQ(facts.scale_rule == ScaleRule::Fixed, result == facts.int8_result);
   }
-  EXPECT_THAT(seen, testing::ElementsAre(ScaleRule::Free, ScaleRule::Same, ScaleRule::Fixed));
+  EXPECT_EQ(facts_of(graph.operators.at(14)).scale_rule, ScaleRule::Fixed);
 }
 
 }  // namespace
