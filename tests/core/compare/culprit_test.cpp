@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "core/analysis/health/health_check.h"
 #include "core/compare/comparison_csv.h"
 #include "core/compare/comparison_tables.h"
 #include "tests/core/compare/sample_twins.h"
@@ -25,14 +24,8 @@ class Culprit : public testing::Test {
     return measurement.rows[measurement.ranking[0]].candidate.op;
   }
 
-  // Those with weights.
-  std::vector<int> layers() const {
-    std::vector<int> result;
-    for (int op = 0; op < std::ssize(graph().operators); ++op) {
-      if (layer_ports(graph(), graph().operators[op])) result.push_back(op);
-    }
-    return result;
-  }
+  // The sample's convolutions and its dense layer.
+  static constexpr int kLayers[] = {0, 1, 2, 3, 4, 6, 7, 8, 9, 11, 13};
 
   const Subgraph& graph() const { return healthy_->subgraphs[0]; }
 
@@ -42,8 +35,7 @@ class Culprit : public testing::Test {
 };
 
 TEST_F(Culprit, ASpoiledWeightScaleRanksFirstWhereverItSits) {
-  ASSERT_GE(layers().size(), 4);
-  for (const int op : layers()) {
+  for (const int op : kLayers) {
     for (const float factor : {0.5F, 3.0F}) {
       const auto& inputs = graph().operators[op].inputs;
       EXPECT_EQ(first_after([&](Subgraph& spoiled) {
@@ -58,7 +50,7 @@ TEST_F(Culprit, ASpoiledWeightScaleRanksFirstWhereverItSits) {
 
 // The readers' biases then count wrongly too, which harms them more than the layer itself.
 TEST_F(Culprit, ASpoiledOutputScaleRanksFirstWhereverItSits) {
-  for (const int op : layers()) {
+  for (const int op : kLayers) {
     for (const float factor : {0.1F, 30.0F}) {
       const int output = graph().operators[op].outputs[0];
       EXPECT_EQ(
@@ -103,6 +95,7 @@ TEST_F(Culprit, AModelComparedWithItselfShowsNoError) {
     const Comparison comparison = compare_models(model, model);
     EXPECT_THAT(comparison.changes, IsEmpty());
     EXPECT_EQ(unpaired_table(comparison).rows, 0);
+    EXPECT_EQ(comparison.weights.size(), 2 * std::size(kLayers));
     for (const WeightError& weight : comparison.weights) EXPECT_TRUE(weight.error.is_exact());
     const Measurement measurement = files_.measure(comparison);
     ASSERT_EQ(measurement.rows.size(), model->subgraphs[0].operators.size() + 1);

@@ -84,7 +84,7 @@ TEST(GpuPartitions, TheBestFixGoesByWorkAndMendsAllOfItsKind) {
   ASSERT_TRUE(by_work);
   EXPECT_THAT(by_work->operators, ElementsAre(6));
   EXPECT_EQ(by_work->gpu_operators, 5);
-  EXPECT_GT(by_work->gpu_macs, 0);
+  EXPECT_EQ(by_work->gpu_macs, 1'600);
   EXPECT_THAT(verdict_of(chain("DENSE CEIL DENSE CEIL DENSE")).best_fix->operators,
               ElementsAre(1, 3));
   EXPECT_FALSE(verdict_of(chain("DENSE RELU")).best_fix);

@@ -10,7 +10,6 @@
 namespace litelens::test {
 namespace {
 
-using ::testing::Each;
 using ::testing::ElementsAre;
 
 template <typename T>
@@ -66,7 +65,8 @@ TEST(Statistics, IntegerStepsFillTheirBinsEvenly) {
   std::vector<std::uint8_t> ramp(200);
   std::iota(ramp.begin(), ramp.end(), 0);
   const Quantization per_tensor{Quantization::Kind::PerTensor, {0.013F}, {100}};
-  EXPECT_THAT(statistics_of(Type::UInt8, {200}, ramp, {}, per_tensor).histogram, Each(1));
+  EXPECT_EQ(statistics_of(Type::UInt8, {200}, ramp, {}, per_tensor).histogram,
+            std::vector<std::uint64_t>(200, 1));
   const auto coarse = statistics_of(Type::UInt8, {200}, ramp, {.bins = 64}, per_tensor);
   EXPECT_EQ(coarse.histogram, std::vector<std::uint64_t>(50, 4));
   EXPECT_EQ(coarse.zeros, 1);

@@ -50,7 +50,14 @@ Diagram random_diagram(const Family& family, unsigned seed) {
   return diagram;
 }
 
-bool overlap(const Rect& a, const Rect& b) { return a.grown(-0.01).touches(b.grown(-0.01)); }
+// How far two rectangles reach into each other on the axis where they do so least. It is worked out
+// here, since the layout and the index both rest on Rect::touches().
+double depth_shared(const Rect& a, const Rect& b) {
+  return std::min(
+      {a.x + a.width - b.x, b.x + b.width - a.x, a.y + a.height - b.y, b.y + b.height - a.y});
+}
+
+bool overlap(const Rect& a, const Rect& b) { return depth_shared(a, b) >= 0.02; }
 
 bool encloses(const Rect& outer, const Rect& inner) {
   return outer.contains({inner.x, inner.y}) && outer.contains({inner.right(), inner.bottom()});
@@ -58,7 +65,7 @@ bool encloses(const Rect& outer, const Rect& inner) {
 
 bool runs_through(const Curve& curve, const Rect& rect) {
   const Rect inside = rect.grown(-0.01);
-  if (!curve.bounds().touches(inside)) return false;
+  if (depth_shared(curve.bounds(), inside) < 0) return false;
   if (curve.is_line()) return true;
   for (int step = 0; step <= 200; ++step) {
     if (inside.contains(curve.at(step / 200.0))) return true;
@@ -112,7 +119,9 @@ TEST_P(RandomLayouts, BoxesKeepTheirSizeAndOverlapOnlyTheirFrames) {
 }
 
 TEST_P(RandomLayouts, NoWireRunsThroughABoxOrALabel) {
+  std::size_t wires = 0;
   for_each_seed([&] {
+    wires += layout.wires.size();
     for (const Wire& wire : layout.wires) {
       for (int box = 0; box < box_count(); ++box) {
         if (frames(box, diagram.nets[wire.net].source)) continue;
@@ -123,6 +132,7 @@ TEST_P(RandomLayouts, NoWireRunsThroughABoxOrALabel) {
       }
     }
   });
+  EXPECT_GT(wires, 400);
 }
 
 TEST_P(RandomLayouts, EveryLabelIsPlacedAndStandsFree) {
@@ -216,7 +226,7 @@ TEST_P(RandomLayouts, TheIndexFindsExactlyWhatTouchesAWindow) {
       index.each_in(window, [&](int box, const Rect&) { found.push_back(box); });
       std::vector<int> expected;
       for (int box = 0; box < box_count(); ++box) {
-        if (layout.boxes[box].touches(window)) expected.push_back(box);
+        if (depth_shared(layout.boxes[box], window) >= 0) expected.push_back(box);
       }
       std::ranges::sort(found);
       EXPECT_EQ(found, expected);

@@ -41,6 +41,12 @@ TEST(TensorValues, NarrowFloatsReachTheirLimits) {
   EXPECT_EQ(float8_e5m2_to_float(0x7B), 57344);
   EXPECT_EQ(bfloat16_to_float(0xC020), -2.5F);
   EXPECT_EQ(float16_to_float(0x7BFF), 65504);
+  // Ties go to the even neighbour, which past 65504 is infinity.
+  EXPECT_EQ(float_to_float16(2049), 0x6800);
+  EXPECT_EQ(float_to_float16(-2051), 0xE802);
+  EXPECT_EQ(float_to_float16(0x1.8p-24F), 2);
+  EXPECT_EQ(float_to_float16(65519), 0x7BFF);
+  EXPECT_EQ(float_to_float16(65520), 0x7C00);
   for (int bits = 0; bits <= 0x7C00; ++bits)
     ASSERT_EQ(float_to_float16(float16_to_float(bits)), bits);
 }

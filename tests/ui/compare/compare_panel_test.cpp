@@ -87,7 +87,7 @@ TEST_F(Compare, RunsFromTheDialogAndColoursTheGraph) {
 
   const Measurement& measurement = *runner_.measurement();
   EXPECT_THAT(text_of("summary"), HasSubstr("top-1 agreement"));
-  EXPECT_EQ(table("Activations").model()->rowCount(), measurement.rows.size());
+  EXPECT_EQ(table("Activations").model()->rowCount(), 16) << "the input and 15 operators";
   const ActivationError& last = measurement.rows.back();
   EXPECT_EQ(document_.operator_errors()->own_db[last.candidate.op], last.sums.own.sqnr_db());
   panel_.menu_actions()[2]->trigger();
@@ -101,7 +101,7 @@ TEST_F(Compare, WithoutADatasetShowsWeightsAndChanges) {
   QTest::keyClick(use_dataset, Qt::Key_Space);
   QTest::mouseClick(dialog.findChild<QPushButton*>("run"), Qt::LeftButton);
   EXPECT_TRUE(table("Weights").isVisible());
-  EXPECT_GT(table("Weights").model()->rowCount(), 0);
+  EXPECT_EQ(table("Weights").model()->rowCount(), 22) << "11 layers, each with a bias";
   EXPECT_GT(table("Changes").model()->rowCount(), 0);
   EXPECT_FALSE(runner_.is_running());
 }

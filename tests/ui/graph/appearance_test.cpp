@@ -3,6 +3,7 @@
 #include <QSvgRenderer>
 #include <QToolTip>
 #include <QXmlStreamReader>
+#include <set>
 
 #include "core/profile/profile.h"
 #include "tests/support/files.h"
@@ -80,9 +81,10 @@ TEST_F(GraphLook, HeadersHaveTheirCategorysColourInBothThemes) {
   open(blocks_model(2));
   for (const ThemeMode mode : {ThemeMode::Light, ThemeMode::Dark}) {
     Theme::instance().apply(mode);
-    EXPECT_EQ(painted(0), GraphStyle::current().category_color(Category::Layer).rgb());
-    EXPECT_EQ(painted(1), GraphStyle::current().category_color(Category::Activation).rgb());
-    EXPECT_EQ(view().grab().toImage().pixel(2, 2), colors().canvas.rgb());
+    // As in Netron, layers are blue and activations red.
+    EXPECT_GT(qBlue(painted(0)), 2 * qRed(painted(0)));
+    EXPECT_GT(qRed(painted(1)), 2 * qBlue(painted(1)));
+    EXPECT_EQ(qGray(view().grab().toImage().pixel(2, 2)) < 128, mode == ThemeMode::Dark);
   }
 }
 
@@ -94,6 +96,9 @@ TEST_F(GraphLook, ARefusedOperatorHasABadgeAtAnyZoomAndItsReasonInTheTooltip) {
   EXPECT_THAT(tooltip_at(header_of(node_of(2))), HasSubstr("GPU:"));
 
   color_by(ColorBy::GpuPlacement);
+  ASSERT_GE(view().legend().swatches.size(), 3);
+  EXPECT_EQ((std::set{painted(1), painted(2), painted(3)}.size()), 3);
+  EXPECT_TRUE(view().legend().swatches[0].second.endsWith("(57)"));
   EXPECT_EQ(painted(3), view().legend().swatches[0].first.rgb());
   EXPECT_EQ(painted(1), view().legend().swatches[1].first.rgb());
   EXPECT_EQ(painted(2), view().legend().swatches[2].first.rgb());
@@ -125,6 +130,7 @@ TEST_F(GraphLook, RangesAndTimesFollowTheProfile) {
   document->set_profiling({ProfileState::Running, std::make_shared<const Profile>(profile)});
   EXPECT_EQ(painted(0), ramp_color(1));
   EXPECT_EQ(painted(1), ramp_color(0));
+  EXPECT_NE(painted(0), painted(1));
   color_by(ColorBy::Time);
   EXPECT_EQ(painted(1), ramp_color(1));
   EXPECT_EQ(view().legend().ticks.back(), "4 ms");
@@ -155,6 +161,7 @@ TEST_F(GraphLook, TheWorstLayerShowsEvenWhereManyShareAPixel) {
   int hottest = 0;
   for (int i = 0; i < 25; ++i) hottest += image.pixel(i % 5, i / 5) == ramp_color(1) ? 1 : 0;
   EXPECT_GT(hottest, 0);
+  EXPECT_NE(view().grab().toImage().pixel(rect_of(900).center().toPoint()), ramp_color(1));
 }
 
 TEST_F(GraphLook, ATraceFadesTheRestUntilEscape) {

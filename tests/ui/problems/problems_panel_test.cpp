@@ -82,10 +82,11 @@ TEST_F(Problems, EnterSelectsTheTensor) {
 }
 
 TEST_F(Problems, TypingFiltersAndTheSwitchHidesTheGpu) {
-  const int all = rows_.rowCount();
+  ASSERT_EQ(rows_.rowCount(), 4) << "NaN, CEIL, and notes on the runtime and the placement";
   QAction* show_gpu = panel_.menu_actions()[0];
   show_gpu->trigger();
-  EXPECT_EQ(rows_.rowCount(), all - 2);
+  EXPECT_EQ(rows_.rowCount(), 2);
+  EXPECT_EQ(rows_.index(0, 0).data().toString(), "NaN or infinity in weights");
   show_gpu->trigger();
   QTest::keyClicks(panel_.findChild<QLineEdit*>(), "<B>K");
   ASSERT_EQ(rows_.rowCount(), 1);

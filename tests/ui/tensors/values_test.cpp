@@ -5,6 +5,7 @@
 #include <QScrollBar>
 #include <QSpinBox>
 #include <random>
+#include <set>
 
 #include "core/profile/profiler.h"
 #include "tests/support/files.h"
@@ -153,6 +154,7 @@ TEST_F(Values, TheHeatMapZoomsAndLeadsToTheGrid) {
   ColorScale scale(ColorScale::Use::Map);
   scale.set_range({0, 11'999});
   EXPECT_EQ(heat_map.grab().toImage().pixel(cell.center().toPoint()), scale.color(6020));
+  EXPECT_NE(scale.color(6020), scale.color(5000));
   QTest::mouseDClick(&heat_map, Qt::LeftButton, {}, cell.center().toPoint());
   EXPECT_TRUE(grid.isVisible());
   EXPECT_EQ(current_value(panel), "6020");
@@ -214,6 +216,7 @@ TEST(SampleValues, AnActivationIsShownForTheChosenSample) {
   trigger(panel, "Go to the Lowest Value");
   EXPECT_TRUE(comes_to_show(panel, "-4"));
   EXPECT_EQ(sample.value(), 2);
+  EXPECT_EQ(document.current_sample(), 1);
 
   std::filesystem::remove(folder / "a.bin");
   QTest::keyClick(&sample, Qt::Key_Down);
@@ -278,6 +281,7 @@ TEST(Pictures, AnOutlierAndANaNSurviveShrinkingAlongAnyAxes) {
     EXPECT_EQ(image.pixels.pixel(1, 2), scale.color(-9));
     EXPECT_EQ(image.pixels.pixel(0, 4), scale.color(NAN));
     EXPECT_EQ(image.pixels.pixel(2, 0), scale.color(0.5));
+    EXPECT_EQ((std::set{scale.color(-9), scale.color(NAN), scale.color(0.5)}.size()), 3);
   }
 }
 

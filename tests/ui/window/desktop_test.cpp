@@ -144,10 +144,12 @@ TEST_F(Desktop, AFloatingDockLeavesWithTheLastTabAndComesBack) {
 }
 
 TEST_F(Desktop, FollowsTheSystemThemeUnlessOneIsChosen) {
+  const auto brightness = [&] { return window->grab().toImage().pixelColor(9, 300).value(); };
+  EXPECT_GT(brightness(), 192);
   Theme::instance().set_system_dark(true);
-  EXPECT_TRUE(eventually([&] { return window->grab().toImage().pixelColor(9, 300).value() < 64; }));
+  EXPECT_TRUE(eventually([&] { return brightness() < 64; }));
   choose({"View", "Theme", "Light"});
-  EXPECT_FALSE(colors().dark);
+  EXPECT_TRUE(eventually([&] { return brightness() > 192; }));
 }
 
 TEST_F(Desktop, SettingsOfALaterFormatAreLeftAlone) {

@@ -120,14 +120,15 @@ TEST_F(Inspecting, FaultsAndGpuRefusalsShowOnTheirOwners) {
   document().select_operator(0);
   EXPECT_THAT(properties_text(), AllOf(HasSubstr("Reason: "), HasSubstr("Fix: "),
                                        HasSubstr("<b>x</b>"), Not(HasSubstr("\x1b"))));
-  for (const QLabel* label : tab().built<QWidget>(PanelId::Properties)->findChildren<QLabel*>()) {
-    EXPECT_EQ(label->textFormat(), Qt::PlainText);
-  }
+  const auto labels = tab().built<QWidget>(PanelId::Properties)->findChildren<QLabel*>();
+  ASSERT_FALSE(labels.isEmpty());
+  for (const QLabel* label : labels) EXPECT_EQ(label->textFormat(), Qt::PlainText);
 }
 
 TEST_F(Inspecting, TheReportIsShownAndSavedAsTheCommandLinePrintsIt) {
   open(sample_model());
   const std::string printed = test::run_program("litelens-cli", {"analyze", sample_model()}).out;
+  ASSERT_THAT(printed, HasSubstr("Op#0 CONV_2D("));
   choose({"Model", "Analyzer Report"});
   EXPECT_TRUE(eventually([&] { return visible<TextView>()->toPlainText() == printed.c_str(); }));
   answer_file_dialog(folder / "report");

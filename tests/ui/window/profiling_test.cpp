@@ -248,17 +248,30 @@ TEST_F(Profiling, TheDialogSavesPreparedSamplesAndTheMenuTheirStatistics) {
   click("save_raw", dialog);
   ASSERT_TRUE(Job::wait_for_all(std::chrono::seconds(30)));
   EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder / "raw")),
-            document().profile()->samples);
+            std::ranges::distance(std::filesystem::directory_iterator(sample_data())));
 }
 
 TEST_F(Profiling, NoFieldKeepsTheExportShortcutForItself) {
   profile_the_sample();
   press("Alt+8");
   ASSERT_TRUE(eventually([&] { return visible<QSpinBox>() != nullptr; }));
+  // A field claims a key when it is asked to override a shortcut, so it must not be asked.
+  struct Listener : QObject {
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+      if (event->type() != QEvent::ShortcutOverride) return false;
+      keys.insert(static_cast<QKeyEvent*>(event)->key());
+      return false;
+    }
+    std::set<int> keys;
+  };
   for (QWidget* field : std::array<QWidget*, 2>{visible<QSpinBox>(), visible<QLineEdit>()}) {
-    // Off screen, Ctrl+E is bound to nothing, so only the filter's answer can be seen.
-    QKeyEvent claim(QEvent::ShortcutOverride, Qt::Key_E, Qt::ControlModifier);
-    EXPECT_TRUE(static_cast<QObject&>(window->workbench()).eventFilter(field, &claim));
+    Listener asked;
+    field->installEventFilter(&asked);
+    for (const Qt::Key key : {Qt::Key_A, Qt::Key_E}) {
+      QKeyEvent claim(QEvent::ShortcutOverride, key, Qt::ControlModifier);
+      QApplication::sendEvent(field, &claim);
+    }
+    EXPECT_THAT(asked.keys, testing::ElementsAre(Qt::Key_A));
   }
 }
 
