@@ -17,7 +17,7 @@ struct NodesOptions {
 Json node_json(int index, const Operator& op, const OperatorCost& cost) {
   return json_object({{"index", index},
                       {"name", op.name},
-                      {"custom", op.code == Op::CUSTOM},
+                      {"custom", op.is_custom()},
                       {"version", op.version},
                       {"inputs", op.inputs},
                       {"outputs", op.outputs},
