@@ -118,13 +118,15 @@ bool is_csv_number(std::string_view cell) {
   return std::isfinite(readings.by_point.value_or(readings.by_comma.value_or(NAN)));
 }
 
-void CsvNumbers::see_real(std::string_view cell) {
+bool CsvNumbers::see_real(std::string_view cell) {
   if (evident_number(cell)) {
     if (has_mark(cell, '.')) shown_by_reals_ |= kShowsPoint;
-    return;
+    return true;
   }
-  const unsigned shown = CellReadings(cell).shows();
+  const CellReadings readings(cell);
+  const unsigned shown = readings.shows();
   if (has_mark(cell, shown == kShowsPoint ? '.' : ',')) shown_by_reals_ |= shown;
+  return readings.by_point || readings.by_comma;
 }
 
 void CsvNumbers::see_count(std::string_view cell) {

@@ -22,7 +22,8 @@ class CsvNumbers {
  public:
   explicit CsvNumbers(char separator) : point_by_default_(separator == ',') {}
 
-  void see_real(std::string_view cell);
+  // False if the cell is no number with either mark.
+  bool see_real(std::string_view cell);
   void see_count(std::string_view cell);
 
   // Nothing if the cell is no such number; a real one may be NaN or infinite. An ambiguous cell is

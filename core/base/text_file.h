@@ -14,7 +14,9 @@ class DecodedText {
   explicit DecodedText(Bytes file);
 
   // UTF-8, without the mark.
-  std::string_view view() const { return converted_.empty() ? in_place_ : converted_; }
+  std::string_view view() const { return is_in_place() ? in_place_ : converted_; }
+
+  bool is_in_place() const { return converted_.empty(); }
 
  private:
   std::string_view in_place_;

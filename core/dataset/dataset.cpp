@@ -1,5 +1,7 @@
 #include "core/dataset/dataset.h"
 
+#include <algorithm>
+
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/dataset/sources/source.h"
@@ -22,7 +24,24 @@ void require_feedable(const InputSpec& input) {
           input_label(input), shape_text(input.shape));
 }
 
+std::string error_lines(const std::vector<std::string>& errors) {
+  constexpr std::size_t kListed = 1000;
+  std::string lines;
+  for (const std::string& error : std::span(errors).first(std::min(errors.size(), kListed)))
+    lines += "\n  " + error;
+  if (errors.size() > kListed)
+    lines += fmt::format("\n  and {} more", with_commas(errors.size() - kListed));
+  return lines;
+}
+
 }  // namespace
+
+std::string skipped_samples_warning(const std::vector<std::string>& errors) {
+  return fmt::format(
+      "{} skipped:{}",
+      counted(errors.size(), "unreadable sample") + (errors.size() == 1 ? " was" : " were"),
+      error_lines(errors));
+}
 
 Shape placeholder_shape(const InputSpec& input) {
   Shape shape = input.shape;
@@ -46,7 +65,7 @@ std::size_t checked_sample_values(const Shape& shape) {
 
 Dataset::Dataset(std::vector<InputSpec> inputs, const DatasetRequest& request,
                  const Progress& progress)
-    : inputs_(std::move(inputs)) {
+    : inputs_(std::move(inputs)), skips_bad_(request.skip_bad), how_to_skip_(request.how_to_skip) {
   require(request.random || !inputs_.empty(),
           "the graph has no inputs to feed; use random data to run it a number of times");
   require(request.sources.size() == inputs_.size() || (request.random && request.sources.empty()),
@@ -62,34 +81,109 @@ Dataset::Dataset(std::vector<InputSpec> inputs, const DatasetRequest& request,
       override_input_shape(input, *request.sources[position].shape);
     }
     require_feedable(input);
-    sources_.push_back(
-        request.random ? open_random_source(input, *request.random, position)
-                       : open_file_source(inputs_, position, request.sources[position], progress));
-    size_ = sources_[0]->size();
-    if (sources_.back()->size() != size_) {
-      fail(
-          "samples are paired in sorted order, so every input needs as many: {} has {} in {}, but "
-          "{} has {} in {}",
-          input_label(inputs_[0]), counted(size_, "sample"),
-          printable(request.sources[0].path.string()), input_label(input),
-          counted(sources_.back()->size(), "sample"),
-          printable(request.sources[position].path.string()));
+    if (request.random) sources_.push_back(open_random_source(input, *request.random, position));
+  }
+  if (!request.random) {
+    sources_ = open_file_sources(inputs_, request, progress);
+    size_ = sources_[0]->report().size;
+  }
+  for (const auto& source : sources_) {
+    const std::vector<std::string>& own = source->report().warnings;
+    std::ranges::copy_if(own, std::back_inserter(warnings_), [&](const std::string& warning) {
+      return std::ranges::find(warnings_, warning) == warnings_.end();
+    });
+  }
+  deal_with_bad_samples();
+  require_equal_counts(request);
+}
+
+// A sample is left out of every input, so that the others stay paired.
+void Dataset::deal_with_bad_samples() {
+  std::map<std::size_t, std::string> bad;
+  for (const auto& source : sources_) {
+    const SourceReport& report = source->report();
+    // Where nothing can be read, the cause is seldom the files' own, and one message tells it.
+    if (report.bad.size() == report.size) {
+      fail("{}{}", report.bad.begin()->second,
+           report.size == 1
+               ? ""
+               : fmt::format("\nNone of the {} can be read.", counted(report.size, "sample")));
     }
+    bad.insert(report.bad.begin(), report.bad.end());
+  }
+  if (bad.empty()) return;
+  std::vector<std::string> errors;
+  for (auto& [position, error] : bad) {
+    kept_before_skipped_.push_back(position - errors.size());
+    errors.push_back(std::move(error));
+  }
+  if (!skips_bad_ || errors.size() >= size_) {
+    const bool skippable = errors.size() < size_ && !how_to_skip_.empty();
+    fail("{} of {} cannot be read:{}{}", with_commas(errors.size()), counted(size_, "sample"),
+         error_lines(errors), skippable ? "\n" + how_to_skip_ : "");
+  }
+  size_ -= errors.size();
+  warnings_.push_back(skipped_samples_warning(errors));
+}
+
+void Dataset::require_equal_counts(const DatasetRequest& request) const {
+  for (std::size_t input = 1; input < sources_.size(); ++input) {
+    const std::size_t first = sources_[0]->report().size;
+    const std::size_t own = sources_[input]->report().size;
+    if (own == first) continue;
+    fail(
+        "samples are paired in sorted order, so every input needs as many: {} has {} in {}, but {} "
+        "has {} in {}",
+        input_label(inputs_[0]), counted(first, "sample"),
+        printable(request.sources[0].path.string()), input_label(inputs_[input]),
+        counted(own, "sample"), printable(request.sources[input].path.string()));
   }
 }
 
-void Dataset::read(std::size_t sample, std::size_t input, Sample& out) const {
+std::size_t Dataset::position_of(std::size_t sample) const {
   require(sample < size_, "there is no sample {}; the dataset has {}", sample, size_);
-  sources_.at(input)->read(sample, out);
+  return sample +
+         (std::ranges::upper_bound(kept_before_skipped_, sample) - kept_before_skipped_.begin());
+}
+
+void Dataset::read(std::size_t sample, std::size_t input, Sample& out) const {
+  try {
+    sources_.at(input)->read(position_of(sample), out);
+  } catch (const UnreadableSample& error) {
+    if (skips_bad_ || size_ == 1 || how_to_skip_.empty()) throw;
+    throw UnreadableSample(fmt::format("{}\n{}", error.what(), how_to_skip_));
+  }
 }
 
 std::string Dataset::sample_name(std::size_t sample, std::size_t input) const {
   if (input >= sources_.size() || sample >= size_) return fmt::format("sample {}", sample);
-  return sources_[input]->name(sample);
+  const SampleOrigin from = origin(sample, input);
+  const std::string name = from.array.empty() ? from.name : from.name + ":" + from.array;
+  return from.rows > 1 ? fmt::format("{}[{}]", name, from.row) : name;
 }
 
-std::string Dataset::description(std::size_t input) const {
-  return sources_.at(input)->description();
+SampleOrigin Dataset::origin(std::size_t sample, std::size_t input) const {
+  return sources_.at(input)->origin(position_of(sample));
+}
+
+const std::vector<LabelArray>& Dataset::label_arrays(std::size_t input) const {
+  return sources_.at(input)->report().labels;
+}
+
+const std::string& Dataset::description(std::size_t input) const {
+  return sources_.at(input)->report().description;
+}
+
+Applied Dataset::applied(DatasetOption option) const {
+  Applied best = Applied::ToNone;
+  for (const auto& source : sources_) {
+    const SourceReport& report = source->report();
+    const auto count = report.applied.find(option);
+    if (count == report.applied.end()) continue;
+    best = std::max(
+        best, count->second + report.bad.size() >= report.size ? Applied::ToAll : Applied::ToSome);
+  }
+  return best;
 }
 
 void Dataset::refuse_to_overwrite(const std::filesystem::path& output) const {

@@ -5,7 +5,7 @@
 
 namespace litelens {
 
-// Bilinear, with a filter that widens when shrinking so that every pixel counts.
-Image resize_image(Image image, int width, int height, ImageFit fit);
+// The result has fine levels if the image has, or if the filter is TensorFlow's.
+Image resize_image(Image image, int width, int height, ImageFit fit, ResizeFilter filter);
 
 }  // namespace litelens

@@ -51,6 +51,7 @@ PixelNormalization chosen_normalization(const InputSpec& input, const ImageOptio
     case PixelRange::Custom:
       return options.custom;
     case PixelRange::ZeroTo255:
+    case PixelRange::ZeroTo65535:
       break;
   }
   return {{0}, {1}};
@@ -92,36 +93,44 @@ std::optional<ImageAxes> image_axes(const Shape& shape, ChannelLayout layout) {
 }
 
 PixelScaler::PixelScaler(const InputSpec& input, const ImageOptions& options, const ImageAxes& axes)
-    : axes_(axes), bgr_(options.bgr && axes.channels >= 3) {
+    : axes_(axes),
+      bgr_(options.bgr && axes.channels >= 3),
+      target_(input),
+      takes_wide_levels_(options.range == PixelRange::FromModel && takes_plain_pixels(input) &&
+                         integer_range(input.type).max >= 65'535) {
   const PixelNormalization scaling = chosen_normalization(input, options);
   for (const auto* list : {&scaling.mean, &scaling.deviation}) {
     require(list->size() == 1 || std::ssize(*list) == axes.channels,
             "the normalization has {}, but {} has {}", counted(list->size(), "value"),
             input_label(input), counted(axes.channels, "channel"));
   }
-  InputSpec target = input;
   if (options.range == PixelRange::Stored) {
     require(input.type == Type::UInt8 || input.type == Type::Int8,
             "pixels can be stored as they are only in uint8 or int8, and {} is {}",
             input_label(input), type_name(input.type));
-    target.scale = 0;
+    target_.scale = 0;
   }
   std::vector<double> levels;
   for (int channel = 0; channel < axes.channels; ++channel) {
     const double mean = scaling.mean[channel % scaling.mean.size()];
-    const double deviation = scaling.deviation[channel % scaling.deviation.size()];
+    const double deviation = options.range == PixelRange::ZeroTo65535
+                                 ? 255.0 / 65'535
+                                 : scaling.deviation[channel % scaling.deviation.size()];
+    means_.push_back(mean);
+    deviations_.push_back(deviation);
     require(std::isfinite(mean) && std::isfinite(deviation) && deviation != 0,
             "pixels cannot be scaled with mean {} and deviation {}", mean, deviation);
     for (int level = 0; level < 256; ++level) levels.push_back((level - mean) / deviation);
   }
-  store_real_values(levels, {}, target, table_);
-  if (target.is_quantized()) {
-    const InputRange range(target);
+  store_real_values(levels, {}, target_, table_);
+  if (target_.is_quantized()) {
+    const InputRange range(target_);
     may_clip_ = std::ranges::any_of(levels, [&](double level) { return range.clips(level); });
   }
 
   description_ = options.range == PixelRange::Stored ? "pixels as the stored integers"
                                                      : normalization_text(scaling);
+  if (options.range == PixelRange::ZeroTo65535) description_ = "scaled to 0..65535";
   if (options.range == PixelRange::FromModel && !takes_plain_pixels(input)) {
     description_ += " by the model's metadata";
   }
@@ -129,26 +138,55 @@ PixelScaler::PixelScaler(const InputSpec& input, const ImageOptions& options, co
   if (axes.planar && axes.channels > 1) description_ += ", channels first";
 }
 
-void PixelScaler::store(std::span<const std::uint8_t> pixels, bool planar, const Shape& shape,
-                        Sample& out) const {
-  const std::size_t each = sample_value_bytes(table_.type);
+DatasetOptions PixelScaler::applied() const {
+  DatasetOptions applied{DatasetOption::Scaling};
+  if (bgr_) applied.add(DatasetOption::Bgr);
+  if (!axes_.flat) applied.add(DatasetOption::Layout);
+  return applied;
+}
+
+template <typename Put>
+void PixelScaler::for_each_value(std::size_t given, bool planar, const Shape& shape,
+                                 const Put& put) const {
   const std::size_t values = checked_sample_values(shape);
-  const auto area = static_cast<std::size_t>(shape[axes_.height] * shape[axes_.height + 1]);
-  const ImageAxes given{.channels = axes_.channels, .planar = planar};
-  out.type = table_.type;
-  out.shape = shape;
-  out.bytes.resize(values * each);
-  for (std::size_t start = 0; start < values; start += area * axes_.channels) {
-    const std::uint8_t* image = pixels.data() + start % pixels.size();
-    for (int channel = 0; channel < axes_.channels; ++channel) {
-      const int from = bgr_ && channel < 3 ? 2 - channel : channel;
-      const std::byte* levels = &table_.bytes[channel * 256 * each];
+  const auto area =
+      axes_.flat ? values : static_cast<std::size_t>(shape[axes_.height] * shape[axes_.height + 1]);
+  const ImageAxes to = axes_;
+  const ImageAxes from{.channels = to.channels, .planar = planar};
+  for (std::size_t start = 0; start < values; start += area * to.channels) {
+    const std::size_t image = start % given;
+    for (int channel = 0; channel < to.channels; ++channel) {
+      const int colour = bgr_ && channel < 3 ? 2 - channel : channel;
       for (std::size_t pixel = 0; pixel < area; ++pixel) {
-        std::memcpy(&out.bytes[(start + axes_.offset(pixel, channel, area)) * each],
-                    levels + image[given.offset(pixel, from, area)] * each, each);
+        put(start + to.offset(pixel, channel, area), channel,
+            image + from.offset(pixel, colour, area));
       }
     }
   }
+}
+
+void PixelScaler::store(std::span<const std::uint8_t> pixels, bool planar, const Shape& shape,
+                        Sample& out) const {
+  const std::size_t each = sample_value_bytes(table_.type);
+  out.type = table_.type;
+  out.shape = shape;
+  out.bytes.resize(checked_sample_values(shape) * each);
+  for_each_value(pixels.size(), planar, shape,
+                 [=, values = out.bytes.data(), table = table_.bytes.data()](
+                     std::size_t to, int channel, std::size_t from) {
+                   std::memcpy(values + to * each, table + (channel * 256 + pixels[from]) * each,
+                               each);
+                 });
+}
+
+void PixelScaler::store(std::span<const float> levels, int white, bool planar, const Shape& shape,
+                        Sample& out) const {
+  const double unit = takes_wide_levels_ ? 1 : white / 255.0;
+  std::vector<double> values(checked_sample_values(shape));
+  for_each_value(levels.size(), planar, shape, [&](std::size_t to, int channel, std::size_t from) {
+    values[to] = (levels[from] / unit - means_[channel]) / deviations_[channel];
+  });
+  store_real_values(values, shape, target_, out);
 }
 
 }  // namespace litelens

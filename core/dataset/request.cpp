@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/dataset/file_names.h"
 
 namespace litelens {
 namespace {
@@ -36,7 +38,8 @@ std::vector<std::string> dataset_words(const std::vector<InputSpec>& inputs,
       const auto joined = [&](std::size_t last) {
         return fmt::to_string(fmt::join(std::span(parts).subspan(first, last + 1 - first), ","));
       };
-      std::size_t last = parts.size() - 1;
+      constexpr std::size_t kMostCommasInAPath = 16;
+      std::size_t last = std::min(parts.size() - 1, first + kMostCommasInAPath);
       while (last > first && !path_exists(joined(last)) && !find_input(inputs, joined(last))) {
         --last;
       }
@@ -49,13 +52,16 @@ std::vector<std::string> dataset_words(const std::vector<InputSpec>& inputs,
 
 std::string input_list_text(const std::vector<InputSpec>& inputs) {
   std::string text = "The graph's inputs, in order:";
-  for (const InputSpec& input : inputs) {
+  constexpr std::size_t kListed = 50;
+  for (const InputSpec& input : std::span(inputs).first(std::min(inputs.size(), kListed))) {
     text += "\n  " + input_label(input);
     if (!input.signature_name.empty()) {
       text += fmt::format(", '{}' in the signature", printable(input.signature_name));
     }
     text += ": " + sample_size_text(input);
   }
+  if (inputs.size() > kListed)
+    text += fmt::format("\n  and {} more", with_commas(inputs.size() - kListed));
   return text;
 }
 
@@ -129,6 +135,30 @@ std::optional<std::size_t> find_input(const std::vector<InputSpec>& inputs, std:
   return found - inputs.begin();
 }
 
+std::optional<std::vector<std::filesystem::path>> paths_named_after(
+    const std::vector<InputSpec>& inputs, const std::filesystem::path& folder) {
+  std::map<std::string, std::filesystem::path> entries;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error);
+       !error && entry != std::filesystem::directory_iterator(); entry.increment(error)) {
+    const std::filesystem::path& path = entry->path();
+    entries[path.filename().string()] = path;
+    entries.emplace(path.stem().string(), path);
+  }
+  std::vector<std::filesystem::path> paths;
+  for (const InputSpec& input : inputs) {
+    const std::string plain = plain_file_word(input.name);
+    auto found = entries.end();
+    for (const std::string& name :
+         {input.name, input.signature_name, fmt::format("{}_{}", paths.size(), plain), plain}) {
+      if (found == entries.end()) found = entries.find(name);
+    }
+    if (found == entries.end()) return std::nullopt;
+    paths.push_back(found->second);
+  }
+  return paths;
+}
+
 std::vector<std::filesystem::path> bind_paths(const std::vector<InputSpec>& inputs,
                                               const std::vector<std::string>& arguments) {
   const auto words = dataset_words(inputs, arguments);
@@ -141,8 +171,9 @@ std::vector<std::filesystem::path> bind_paths(const std::vector<InputSpec>& inpu
   if (starts_with_name || (in_pairs && !path_exists(words[0]) && path_exists(words[1]))) {
     return bind_named_paths(inputs, words);
   }
-  // One archive can hold an array for each input.
-  if (words.size() == 1 && ascii_lower(words[0]).ends_with(".npz")) {
+  // One archive can hold an array for each input, and one folder a subfolder.
+  if (words.size() == 1 &&
+      (ascii_lower(words[0]).ends_with(".npz") || paths_named_after(inputs, words[0]))) {
     return std::vector<std::filesystem::path>(inputs.size(), words[0]);
   }
   for (const std::string& word : words) {
@@ -150,8 +181,8 @@ std::vector<std::filesystem::path> bind_paths(const std::vector<InputSpec>& inpu
             printable(word));
   }
   fail(
-      "the dataset names {}, but the graph has {}. Give one folder per input, or "
-      "input1,dir1,input2,dir2. {}",
+      "the dataset names {}, but the graph has {}. Give one folder per input, "
+      "input1,dir1,input2,dir2, or a folder with a subfolder named after each input. {}",
       counted(words.size(), "folder"), counted(inputs.size(), "input"), input_list_text(inputs));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -17,7 +18,8 @@ enum class PixelRange {
   ImageNet,
   ZeroTo255,
   Stored,  // Pixels become a quantized input's integers: as they are for uint8, less 128 for int8.
-  Custom,  // ImageOptions::custom.
+  ZeroTo65535,  // The levels of a 16-bit image as they are.
+  Custom,       // ImageOptions::custom.
 };
 
 enum class ChannelLayout { FromShape, Last, First };
@@ -28,12 +30,22 @@ enum class ImageFit {
   Pad,   // Keeps the proportions and adds black bars.
 };
 
+enum class ResizeFilter {
+  Pillow,      // Bilinear, widened when shrinking.
+  TensorFlow,  // Bilinear between the nearest four pixels, with fractions.
+  OpenCv,      // The same, rounded to whole levels.
+  Nearest,
+  Bicubic,  // Pillow's.
+  Area,
+};
+
 struct ImageOptions {
   PixelRange range = PixelRange::FromModel;
   PixelNormalization custom;
   bool bgr = false;
   ChannelLayout layout = ChannelLayout::FromShape;
   ImageFit fit = ImageFit::Stretch;
+  ResizeFilter filter = ResizeFilter::Pillow;
 };
 
 // Where one input's samples come from.
@@ -54,6 +66,28 @@ struct RandomData {
 struct DatasetRequest {
   std::vector<InputSource> sources;  // One per graph input; may be empty with random data.
   std::optional<RandomData> random;  // In place of the sources' paths.
+  bool skip_bad = false;             // Leave out the samples that cannot be read, with a warning.
+  std::string how_to_skip;           // Ends an error that skip_bad would get past.
+};
+
+// The options that only some kinds of samples have a use for.
+enum class DatasetOption { Scaling, Bgr, Layout, Resizing, SampleRate };
+inline constexpr std::array kDatasetOptions{DatasetOption::Scaling, DatasetOption::Bgr,
+                                            DatasetOption::Layout, DatasetOption::Resizing,
+                                            DatasetOption::SampleRate};
+
+class DatasetOptions {
+ public:
+  DatasetOptions() = default;
+  DatasetOptions(std::initializer_list<DatasetOption> options) {
+    for (const DatasetOption option : options) add(option);
+  }
+
+  void add(DatasetOption option) { bits_ |= 1U << static_cast<int>(option); }
+  bool has(DatasetOption option) const { return (bits_ >> static_cast<int>(option) & 1) != 0; }
+
+ private:
+  unsigned bits_ = 0;
 };
 
 // "1,224,224,3", "1x224x224x3" or "[1, ?, 80]". Fails with an example.
@@ -66,6 +100,11 @@ std::vector<float> parse_channel_values(std::string_view text);
 // An input is named by tensor name, tensor index or signature name. Paths may hold commas.
 std::vector<std::filesystem::path> bind_paths(const std::vector<InputSpec>& inputs,
                                               const std::vector<std::string>& arguments);
+
+// The subfolder or file in `folder` that is named after each input, if there is one for all. The
+// names that `serialize` gives count too.
+std::optional<std::vector<std::filesystem::path>> paths_named_after(
+    const std::vector<InputSpec>& inputs, const std::filesystem::path& folder);
 
 // The position of the input with this tensor name, signature name or tensor index.
 std::optional<std::size_t> find_input(const std::vector<InputSpec>& inputs, std::string_view name);

@@ -2,26 +2,14 @@
 
 #include "core/base/atomic_folder.h"
 #include "core/base/text.h"
+#include "core/dataset/file_names.h"
 
 namespace litelens {
-namespace {
-
-// Short, and harmless on any file system.
-std::string plain_file_word(std::string_view text) {
-  std::string word(text.substr(0, 60));
-  for (char& letter : word) {
-    const bool plain = (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') ||
-                       (letter >= 'A' && letter <= 'Z') || letter == '-';
-    if (!plain) letter = '_';
-  }
-  return word;
-}
-
-}  // namespace
 
 std::vector<std::filesystem::path> serialize_dataset(const Dataset& dataset,
                                                      const std::filesystem::path& folder,
-                                                     const Progress& progress) {
+                                                     const Progress& progress,
+                                                     std::vector<std::string>* skipped) {
   const auto& inputs = dataset.inputs();
   std::vector<std::filesystem::path> subfolders(inputs.size());
   for (std::size_t input = 0; input < inputs.size(); ++input) {
@@ -34,16 +22,24 @@ std::vector<std::filesystem::path> serialize_dataset(const Dataset& dataset,
   dataset.refuse_to_overwrite(folder / "sample.bin");
   const AtomicFolder staging(folder);
   const std::size_t digits = std::max<std::size_t>(std::to_string(dataset.size() - 1).size(), 4);
-  Sample values;
+  std::vector<Sample> values(inputs.size());
   for (std::size_t sample = 0; sample < dataset.size(); ++sample) {
     progress.step(sample, dataset.size());
+    try {
+      for (std::size_t input = 0; input < inputs.size(); ++input)
+        dataset.read(sample, input, values[input]);
+    } catch (const UnreadableSample& error) {
+      if (!dataset.skips_bad() || skipped == nullptr || skipped->size() + 1 == dataset.size())
+        throw;
+      skipped->emplace_back(error.what());
+      continue;
+    }
     for (std::size_t input = 0; input < inputs.size(); ++input) {
-      dataset.read(sample, input, values);
       const auto origin =
           std::filesystem::path(dataset.sample_name(sample, input)).replace_extension();
       staging.write(subfolders[input] / fmt::format("{:0{}}_{}.bin", sample, digits,
                                                     plain_file_word(origin.string())),
-                    values.bytes);
+                    values[input].bytes);
     }
   }
   staging.commit();

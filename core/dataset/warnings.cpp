@@ -1,29 +1,17 @@
 #include "core/dataset/warnings.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace litelens {
-
-std::vector<std::string> dataset_warnings(const Dataset& dataset) {
-  std::vector<std::string> warnings;
-  for (std::size_t input = 0; input < dataset.inputs().size(); ++input) {
-    const std::string text = dataset.description(input);
-    for (std::size_t at = text.find(kWarningMark); at != std::string::npos;) {
-      const std::size_t start = at + kWarningMark.size();
-      at = text.find(kWarningMark, start);
-      warnings.push_back(text.substr(start, std::min(at, text.size()) - start));
-    }
-  }
-  return warnings;
-}
 
 std::string normalization_warning(const ImageOptions& image) {
   const auto is_small = [](float deviation) { return deviation < 1; };
   if (image.range != PixelRange::Custom || !std::ranges::all_of(image.custom.deviation, is_small)) {
     return "";
   }
-  return std::string(kWarningMark) +
-         "the mean and std apply to pixels of 0..255; multiply figures that are meant for 0..1 by "
+  return "the mean and std apply to pixels of 0..255; multiply figures that are meant for 0..1 by "
          "255";
 }
 
@@ -40,9 +28,8 @@ std::string clipping_warning(const InputSpec& input, double share, std::string_v
                              std::string_view advice) {
   if (share <= 0.05) return "";
   const InputRange range(input);
-  return fmt::format("{}{:.0f}% of {} are clipped, since {} holds only {:.4g} to {:.4g}. {}",
-                     kWarningMark, share * 100, values, input_label(input), range.min, range.max,
-                     advice);
+  return fmt::format("{:.0f}% of {} are clipped, since {} holds only {:.4g} to {:.4g}. {}",
+                     share * 100, values, input_label(input), range.min, range.max, advice);
 }
 
 }  // namespace litelens

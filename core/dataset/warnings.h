@@ -2,20 +2,13 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "core/dataset/dataset.h"
+#include "core/dataset/request.h"
 
-// Doubts about how samples are read. They end Dataset::description(), so that each
-// shows wherever the binding does.
+// Doubts about how samples are read, for Dataset::warnings().
 namespace litelens {
 
-inline constexpr std::string_view kWarningMark = "; warning: ";
-
-// Those of all inputs.
-std::vector<std::string> dataset_warnings(const Dataset& dataset);
-
-// A marked warning if a chosen mean and deviation seem meant for pixels of 0..1; or else nothing.
+// A warning if a chosen mean and deviation seem meant for pixels of 0..1; or else nothing.
 std::string normalization_warning(const ImageOptions& image);
 
 // The real values that a quantized input holds.
@@ -32,7 +25,7 @@ struct InputRange {
   bool clips(double value) const { return value < lowest_tolerated || value > highest_tolerated; }
 };
 
-// A marked warning if over 5% of `values`, such as "the random values", are clipped; or else
+// A warning if over 5% of `values`, such as "the random values", are clipped; or else
 // nothing.
 std::string clipping_warning(const InputSpec& input, double share, std::string_view values,
                              std::string_view advice);

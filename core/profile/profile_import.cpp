@@ -33,7 +33,11 @@ class ProfileParser {
   Profile parse() {
     for_each_row([&](Cells cells) {
       for (std::size_t at = 0; at < cells.size(); ++at) {
-        at == 1 || at == 2 ? numbers_.see_real(cells[at]) : numbers_.see_count(cells[at]);
+        if (at == 1 || at == 2) {
+          numbers_.see_real(cells[at]);
+        } else {
+          numbers_.see_count(cells[at]);
+        }
       }
     });
     const std::size_t headings =

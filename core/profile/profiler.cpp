@@ -7,7 +7,6 @@
 #include "core/base/limits.h"
 #include "core/base/os/os.h"
 #include "core/base/text.h"
-#include "core/dataset/warnings.h"
 #include "core/model/affine.h"
 #include "core/profile/reduce/recorder.h"
 #include "core/profile/sample_run.h"
@@ -176,7 +175,7 @@ class ProfileRun {
       (row.total > 0 ? result.tensors : result.without_values).push_back(std::move(row));
     }
     result.operator_seconds = operator_seconds_;
-    if (finished) result.warnings = dataset_warnings(dataset_);
+    if (finished) result.warnings = dataset_.warnings();
     if (!first_not_finite_.empty()) {
       result.warnings.push_back(fmt::format(
           "{} NaN and {} infinite values were left out of ranges and bins; the first came in {}",

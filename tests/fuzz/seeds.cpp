@@ -1,5 +1,8 @@
+#include <sndfile.h>
+
 #include <array>
 
+#include "tests/core/dataset/media_builder.h"
 #include "tests/core/formats/archive_builder.h"
 #include "tests/core/kernel_oracle/cases.h"
 #include "tests/fuzz/targets.h"
@@ -120,9 +123,41 @@ std::vector<std::string> npy_seeds() {
           npy_seed("<c8", "False", "2, 3", 48),    npy_seed("<U2", "False", "1,", 8)};
 }
 
-std::vector<std::string> wav_seeds() {
-  return {wav_seed(1, 1, 16, 16'000), wav_seed(1, 2, 24, 44'100), wav_seed(1, 1, 8, 8000),
-          wav_seed(3, 3, 32, 48'000), wav_seed(3, 1, 64, 16'000)};
+std::vector<std::string> npz_seeds() {
+  const std::string samples = npy_seed("<f4", "False", "4, 2, 3", 96);
+  const std::string labels = npy_seed("<i2", "False", "4,", 8);
+  return {zip_of({{"x.npy", samples}, {"y.npy", labels}}),
+          zip_of({{"x_test.npy", samples, true}, {"labels.npy", labels, true}})};
+}
+
+std::vector<std::string> image_seeds() {
+  std::vector<std::string> seeds;
+  for (const auto format : {ImageFormat::Jpeg, ImageFormat::Png, ImageFormat::Bmp,
+                            ImageFormat::Webp, ImageFormat::Tiff, ImageFormat::Gif}) {
+    seeds.push_back(encoded(four_colours(), format));
+  }
+  for (const auto format : {ImageFormat::Png, ImageFormat::Tiff})
+    seeds.push_back(encoded_wide(2, 2, {1, 2, 3, 400}, format));
+  return seeds;
+}
+
+std::vector<std::string> table_seeds() {
+  return {"1,2,3\n4,5.5,6e1\n", "sep=;\nid;a;b;c;label\r\n0;\"1,5\";2.000;3;cat\r\n1;4;5;6;dog",
+          "# t\n1 2 3 4 5 6\n"};
+}
+
+std::vector<std::string> sound_seeds() {
+  const auto packed = [](int format) {
+    return encoded_sound(std::vector<float>(400, 0.25F), 16'000, format);
+  };
+  return {wav_seed(1, 1, 16, 16'000),
+          wav_seed(1, 2, 24, 44'100),
+          wav_seed(1, 1, 8, 8000),
+          wav_seed(3, 3, 32, 48'000),
+          wav_seed(3, 1, 64, 16'000),
+          packed(SF_FORMAT_FLAC | SF_FORMAT_PCM_16),
+          packed(SF_FORMAT_OGG | SF_FORMAT_VORBIS),
+          packed(SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III)};
 }
 
 std::vector<std::string> profile_csv_seeds() {

@@ -16,13 +16,16 @@ bool FuzzTarget::accepts(Bytes input) const {
 }
 
 std::span<const FuzzTarget> fuzz_targets() {
-  static constexpr std::array<FuzzTarget, 8> kTargets{{
+  static constexpr std::array<FuzzTarget, 11> kTargets{{
       {"model", feed_model, model_seeds},
       {"metadata", feed_metadata, metadata_seeds},
       {"container", feed_container, container_seeds},
       {"c_array", feed_c_array, c_array_seeds},
       {"npy", feed_npy, npy_seeds},
-      {"wav", feed_wav, wav_seeds},
+      {"npz", feed_npz, npz_seeds},
+      {"sound", feed_sound, sound_seeds},
+      {"image", feed_image, image_seeds},
+      {"table", feed_table, table_seeds},
       {"profile_csv", feed_profile_csv, profile_csv_seeds},
       {"run", feed_run, run_seeds},
   }};

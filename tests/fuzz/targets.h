@@ -26,7 +26,10 @@ void feed_metadata(Bytes input);
 void feed_container(Bytes input);
 void feed_c_array(Bytes input);
 void feed_npy(Bytes input);
-void feed_wav(Bytes input);
+void feed_npz(Bytes input);
+void feed_sound(Bytes input);
+void feed_image(Bytes input);
+void feed_table(Bytes input);
 void feed_profile_csv(Bytes input);
 
 // A model, whose last bytes are also the values of its inputs.
@@ -37,7 +40,10 @@ std::vector<std::string> metadata_seeds();
 std::vector<std::string> container_seeds();
 std::vector<std::string> c_array_seeds();
 std::vector<std::string> npy_seeds();
-std::vector<std::string> wav_seeds();
+std::vector<std::string> npz_seeds();
+std::vector<std::string> sound_seeds();
+std::vector<std::string> image_seeds();
+std::vector<std::string> table_seeds();
 std::vector<std::string> profile_csv_seeds();
 std::vector<std::string> run_seeds();
 

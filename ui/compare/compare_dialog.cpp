@@ -82,7 +82,7 @@ CompareDialog::CompareDialog(Document& document, QWidget* parent)
   layout->addLayout(form_layout_, 1);
   form_layout_->addWidget(hint_, 1);
   layout->addWidget(buttons);
-  resize(780, 560);
+  resize(780, 630);
 
   connect(buttons, &QDialogButtonBox::accepted, this, &CompareDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -196,7 +196,7 @@ void ComparePanel::update_summary() {
   QStringList warnings;
   if (!runner_.trouble().isEmpty()) warnings.append(runner_.trouble());
   for (const std::string& warning : comparison_warnings(comparison, measurement.get())) {
-    warnings.append(qtext(warning));
+    warnings.append(qlines(warning).section('\n', 0, 3).simplified());
   }
   show_compare_lines(warnings_, warnings);
 }

@@ -1,10 +1,12 @@
 #include "ui/dialogs/dataset_form.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QCryptographicHash>
 #include <QEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QScrollArea>
 #include <QSettings>
 #include <QSpinBox>
@@ -12,9 +14,8 @@
 #include <cmath>
 
 #include "core/base/text.h"
-#include "core/dataset/either_inputs.h"
 #include "core/dataset/sample_files.h"
-#include "core/dataset/warnings.h"
+#include "ui/dialogs/dataset_check.h"
 #include "ui/dialogs/form_rows.h"
 #include "ui/dialogs/input_form.h"
 #include "ui/dialogs/sample_preview_view.h"
@@ -24,6 +25,8 @@
 
 namespace litelens::ui {
 namespace {
+
+constexpr std::size_t kMostInputCards = 4;
 
 QString key_of_model(const Model& model, int subgraph) {
   return dataset_setting_key(fmt::format("{}#{}", model.source.label(), subgraph));
@@ -56,45 +59,14 @@ class FittingScrollArea : public QScrollArea {
   }
 };
 
-struct CheckedDataset {
-  DatasetPtr dataset;
-  QString text;
-  const char* role = "success";
-  bool is_for_twin = false;
-};
-
-CheckedDataset check_dataset(const std::vector<InputSpec>& specs,
-                             const std::vector<InputSpec>& twin_specs,
-                             const DatasetRequest& request, const Progress& progress) {
-  for (const InputSource& source : request.sources) {
-    if (request.random || !source.path.empty()) continue;
-    return {nullptr,
-            specs.size() == 1 ? QObject::tr("Choose a folder of samples.")
-                              : QObject::tr("Choose a folder for each input. Their files are "
-                                            "paired in sorted order."),
-            "muted"};
-  }
-  try {
-    const auto open = [&](const std::vector<InputSpec>& inputs) {
-      return std::make_shared<const Dataset>(inputs, request, progress);
-    };
-    bool is_for_twin = false;
-    const DatasetPtr dataset =
-        twin_specs.empty() ? open(specs) : open_for_either(specs, twin_specs, is_for_twin, open);
-    constexpr std::size_t kDescribed = 3;
-    QStringList lines;
-    for (std::size_t input = 0; input < std::min(specs.size(), kDescribed); ++input) {
-      lines << qtext(dataset->description(input));
-    }
-    if (specs.size() != 1) lines.prepend(qtext(counted(dataset->size(), "sample")));
-    return {dataset, lines.join('\n'), dataset_warnings(*dataset).empty() ? "success" : "warning",
-            is_for_twin};
-  } catch (const NormalizationNeeded&) {
-    return {nullptr,
-            QObject::tr("The model does not say how its pixels are scaled. Under Pixels, choose "
-                        "what it was trained with: a wrong choice gives wrong ranges."),
-            "warning"};
-  }
+InputForm::Files kinds_of_files(const InputSpec& input, const std::filesystem::path& path,
+                                const Progress& progress) {
+  if (path.empty() || input.type == Type::String) return {};
+  const SampleFiles files = list_sample_files(path, false, progress);
+  const bool numbers = files.has(SampleKind::Npy) || files.has(SampleKind::Npz) ||
+                       (files.has(SampleKind::Table) && !files.has(SampleKind::Raw));
+  const bool sounds = files.has(SampleKind::Sound);
+  return {files.has(SampleKind::Image), numbers && !sounds, sounds};
 }
 
 }  // namespace
@@ -110,14 +82,24 @@ DatasetForm::DatasetForm(ModelPtr model, int subgraph, QWidget* parent)
       model_(std::move(model)),
       pause_(new QTimer(this)),
       inputs_layout_(new QVBoxLayout),
+      skip_bad_(new QCheckBox(tr("Skip unreadable samples"), this)),
       status_(plain_label({}, this)),
       preview_(new SamplePreviewView(jobs_, this)) {
   status_->setObjectName("dataset_status");
   status_->setWordWrap(true);
   status_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   status_->setAlignment(Qt::AlignTop);
-  status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  status_->setMinimumHeight(fontMetrics().lineSpacing() * 4 + 4);
+  status_->setMinimumWidth(1);
+  auto* status_area = new QScrollArea(this);
+  status_area->setWidget(status_);
+  status_area->setWidgetResizable(true);
+  status_area->setFocusPolicy(Qt::NoFocus);
+  status_area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  status_area->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  status_area->setMinimumHeight(fontMetrics().lineSpacing() * 5 + 4);
+  skip_bad_->setObjectName("skip_bad");
+  skip_bad_->setToolTip(tr("Carry on past damaged files, and list them."));
+  connect(skip_bad_, &QCheckBox::toggled, this, &DatasetForm::edited);
 
   auto* cards = new QWidget(this);
   cards->setLayout(inputs_layout_);
@@ -133,9 +115,11 @@ DatasetForm::DatasetForm(ModelPtr model, int subgraph, QWidget* parent)
 
   auto* questions = new QVBoxLayout;
   questions->setSpacing(10);
+  questions->addWidget(make_picker_row());
   questions->addWidget(scroll, 1000);
+  questions->addWidget(skip_bad_);
   questions->addWidget(make_random_row());
-  questions->addWidget(status_, 1);
+  questions->addWidget(status_area, 1);
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(14);
@@ -175,21 +159,68 @@ QWidget* DatasetForm::make_random_row() {
   return form_row(this, {random_, settings}, settings);
 }
 
+QWidget* DatasetForm::make_picker_row() {
+  picker_ = new QComboBox(this);
+  picker_->setObjectName("input_picker");
+  picker_->setAccessibleName(tr("Input to set up"));
+  picker_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  auto* for_all = new QPushButton(tr("Use for All Inputs"), this);
+  for_all->setObjectName("use_for_all");
+  for_all->setAutoDefault(false);
+  for_all->setToolTip(
+      tr("Gives every input this one's choices. In an .npz file or a folder, each takes the array "
+         "or subfolder of its own name."));
+  connect(picker_, &QComboBox::activated, this, [this](int input) {
+    show_inputs_from(input);
+    check();
+  });
+  connect(for_all, &QPushButton::clicked, this, &DatasetForm::use_for_all_inputs);
+  return form_row(this, {plain_label(tr("Input"), this), picker_, for_all}, picker_);
+}
+
 void DatasetForm::set_subgraph(int subgraph) {
   subgraph_ = subgraph;
   specs_ = input_specs(*model_, subgraph);
-  setFocusProxy(nullptr);
-  qDeleteAll(inputs_);
-  inputs_.clear();
+  QStringList names;
   for (const InputSpec& spec : specs_) {
-    inputs_.push_back(new InputForm(spec, model_->source.path.parent_path(), this));
-    inputs_layout_->insertWidget(inputs_layout_->count() - 1, inputs_.back());
+    names << tr("%1 of %2: %3").arg(names.size() + 1).arg(specs_.size()).arg(qtext(spec.name));
   }
-  if (!inputs_.empty()) setFocusProxy(inputs_.front());
+  picker_->clear();
+  picker_->addItems(names);
+  picker_->parentWidget()->setVisible(specs_.size() > kMostInputCards);
   restore();
-  for (InputForm* input : inputs_) connect(input, &InputForm::edited, this, &DatasetForm::edited);
+  show_inputs_from(0);
   edited();
   check();
+}
+
+void DatasetForm::show_inputs_from(std::size_t first) {
+  job_.cancel();  // It may have updates on their way to the cards.
+  setFocusProxy(nullptr);
+  qDeleteAll(cards_);
+  cards_.clear();
+  const std::size_t end = specs_.size() > kMostInputCards ? first + 1 : specs_.size();
+  for (std::size_t input = first; input < end; ++input) {
+    auto* card = new InputForm(specs_[input], model_->source.path.parent_path(), this);
+    card->restore(choices_[input]);
+    card->use_files(!random_->isChecked());
+    connect(card, &InputForm::edited, this, [this, card, input] {
+      choices_[input] = card->save();
+      edited();
+    });
+    inputs_layout_->insertWidget(inputs_layout_->count() - 1, card);
+    cards_.push_back(card);
+  }
+  if (!cards_.empty()) setFocusProxy(cards_.front());
+}
+
+void DatasetForm::use_for_all_inputs() {
+  QVariantMap shared = cards_.front()->save();
+  for (QVariantMap& choice : choices_) {
+    shared["shape"] = choice.value("shape").toString();
+    choice = shared;
+  }
+  edited();
 }
 
 void DatasetForm::set_twin_inputs(std::vector<InputSpec> inputs) {
@@ -205,10 +236,12 @@ void DatasetForm::restore() {
   const QStringList paths = is_sample(*model_)
                                 ? QStringList{from_path(sample_data())}
                                 : settings.value(key_of_shapes(specs_)).toStringList();
-  for (int i = 0; i < std::ssize(inputs_); ++i) {
-    inputs_[i]->restore(i < inputs.size() ? inputs[i].toMap()
-                                          : QVariantMap{{"path", paths.value(i)}});
+  choices_.clear();
+  for (int i = 0; i < std::ssize(specs_); ++i) {
+    choices_.push_back(i < inputs.size() ? inputs[i].toMap()
+                                         : QVariantMap{{"path", paths.value(i)}});
   }
+  skip_bad_->setChecked(choice.value("skip_bad").toBool());
   const RandomData usual;
   random_->setChecked(choice.value("random", specs_.empty()).toBool());
   random_samples_->setValue(choice.value("random_samples", int(usual.samples)).toInt());
@@ -219,13 +252,14 @@ void DatasetForm::restore() {
 void DatasetForm::remember() const {
   QVariantList inputs;
   QStringList paths;
-  for (const InputForm* input : inputs_) {
-    inputs << input->save();
-    paths << input->save().value("path").toString();
+  for (const QVariantMap& choice : choices_) {
+    inputs << choice;
+    paths << choice.value("path").toString();
   }
   QSettings settings;
   settings.setValue(key_of_model(*model_, subgraph_),
                     QVariantMap{{"inputs", inputs},
+                                {"skip_bad", skip_bad_->isChecked()},
                                 {"random", random_->isChecked()},
                                 {"random_samples", random_samples_->value()},
                                 {"random_min", random_min_->text()},
@@ -234,8 +268,12 @@ void DatasetForm::remember() const {
 }
 
 DatasetRequest DatasetForm::request() const {
-  DatasetRequest request;
-  for (const InputForm* input : inputs_) request.sources.push_back(input->source());
+  for (const InputForm* card : cards_) card->require_complete();
+  DatasetRequest request{
+      .skip_bad = skip_bad_->isChecked(),
+      .how_to_skip =
+          tr("“Skip unreadable samples” carries on without such samples.").toStdString()};
+  for (const QVariantMap& choice : choices_) request.sources.push_back(source_of_choice(choice));
   if (random_->isChecked()) {
     request.random = {random_samples_->value(), random_bound(*random_min_),
                       random_bound(*random_max_)};
@@ -244,7 +282,8 @@ DatasetRequest DatasetForm::request() const {
 }
 
 void DatasetForm::edited() {
-  for (InputForm* input : inputs_) input->use_files(!random_->isChecked());
+  for (InputForm* card : cards_) card->use_files(!random_->isChecked());
+  skip_bad_->setEnabled(!random_->isChecked());
   job_.cancel();
   pause_->start();
   dataset_ = nullptr;
@@ -265,17 +304,17 @@ void DatasetForm::check() {
   // The posted updates name forms that live as long as this run of the job does.
   job_.start(
       {},
-      [specs = specs_, twin_specs = twin_specs_, asked,
-       forms = inputs_](const JobContext& context) {
-        for (std::size_t i = 0; i < forms.size() && !asked.random; ++i) {
-          if (asked.sources[i].path.empty()) continue;
-          const SampleFiles files =
-              list_sample_files(asked.sources[i].path, specs[i].type == Type::String, context);
-          context.post(
-              [form = forms[i], images = files.has(SampleKind::Image),
-               sounds = files.has(SampleKind::Sound)] { form->show_options_for(images, sounds); });
+      [specs = specs_, twin_specs = twin_specs_, asked, cards = cards_,
+       first = static_cast<std::size_t>(std::max(picker_->currentIndex(), 0))](
+          const JobContext& context) {
+        bool pixels = false;
+        for (std::size_t i = 0; i < cards.size() && !asked.random; ++i) {
+          const auto files =
+              kinds_of_files(specs[first + i], asked.sources[first + i].path, context);
+          pixels = pixels || files.images || files.arrays;
+          context.post([card = cards[i], files] { card->show_options_for(files); });
         }
-        return check_dataset(specs, twin_specs, asked, context);
+        return check_dataset(specs, twin_specs, asked, pixels, context);
       },
       [this](const CheckedDataset& result) {
         is_for_twin_ = result.is_for_twin;
@@ -288,7 +327,6 @@ void DatasetForm::set_result(DatasetPtr dataset, const QString& text, const char
   dataset_ = std::move(dataset);
   set_role(status_, role);
   status_->setText(text);
-  status_->setToolTip(plain_tooltip(text));
   preview_->set_dataset(dataset_);
   emit dataset_changed();
 }

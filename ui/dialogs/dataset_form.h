@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QVariantMap>
 #include <QWidget>
 #include <memory>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "ui/document/job.h"
 
 class QCheckBox;
+class QComboBox;
 class QLabel;
 class QLineEdit;
 class QSpinBox;
@@ -45,6 +47,9 @@ class DatasetForm : public QWidget {
 
  private:
   QWidget* make_random_row();
+  QWidget* make_picker_row();
+  void show_inputs_from(std::size_t first);
+  void use_for_all_inputs();
   void restore();
   void edited();
   void check();
@@ -56,12 +61,15 @@ class DatasetForm : public QWidget {
   std::vector<InputSpec> specs_;
   std::vector<InputSpec> twin_specs_;
   bool is_for_twin_ = false;
-  std::vector<InputForm*> inputs_;
+  std::vector<QVariantMap> choices_;  // One for each input.
+  std::vector<InputForm*> cards_;     // For all inputs if they are few, or else for the picked one.
   DatasetPtr dataset_;
   JobList jobs_;
   Job job_{jobs_};
   QTimer* pause_;
   QVBoxLayout* inputs_layout_;
+  QComboBox* picker_ = nullptr;
+  QCheckBox* skip_bad_;
   QCheckBox* random_ = nullptr;
   QSpinBox* random_samples_ = nullptr;
   QLineEdit* random_min_ = nullptr;

@@ -106,8 +106,9 @@ void export_raw_samples(Document& document, QWidget* parent, const DatasetPtr& d
              {QObject::tr("Name a New Folder for the Raw Files"),
               document.suggested_path("_samples"), QObject::tr("New folder (*)"),
               [dataset](const Model&, const Path& path, const Progress& progress) {
-                serialize_dataset(*dataset, path, progress);
-                return std::string();
+                std::vector<std::string> skipped;
+                serialize_dataset(*dataset, path, progress, &skipped);
+                return fmt::to_string(fmt::join(skipped, "\n"));
               }});
 }
 

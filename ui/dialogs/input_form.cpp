@@ -2,7 +2,6 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QDir>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -18,9 +17,11 @@
 
 namespace litelens::ui {
 
-// Each list of choices is in the order of its enum. The ids beside the texts are what is stored.
 InputForm::InputForm(const InputSpec& input, std::filesystem::path folder, QWidget* parent)
-    : QWidget(parent), folder_(std::move(folder)), form_(new QFormLayout(this)) {
+    : QWidget(parent),
+      folder_(std::move(folder)),
+      has_normalization_(input.normalization.has_value()),
+      form_(new QFormLayout(this)) {
   set_role(this, "card");
   form_->setContentsMargins(12, 10, 12, 12);
   form_->setHorizontalSpacing(12);
@@ -51,9 +52,11 @@ InputForm::InputForm(const InputSpec& input, std::filesystem::path folder, QWidg
   form_->addRow(tr("Samples"), make_path_row());
   setTabOrder(path_->parentWidget()->findChildren<QWidget*>().constLast(), shape_);
   form_->addRow(tr("Shape"), shape_);
-  form_->addRow(tr("Pixels"), make_pixel_row(input));
+  form_->addRow(tr("Pixels"), make_pixel_row());
   form_->addRow(tr("Mean, std"), make_custom_row());
   form_->addRow(tr("Resize"), make_geometry_row());
+  filter_ = make_choice("filter", tr("Resize filter"), resize_filter_items());
+  form_->addRow(tr("Filter"), filter_);
   form_->addRow(tr("Sample rate"), sample_rate_);
   connect(range_, &QComboBox::currentIndexChanged, this, &InputForm::update_rows);
   setFocusProxy(path_);
@@ -70,7 +73,7 @@ QLineEdit* InputForm::make_field(const char* id, const QString& name, const QStr
 }
 
 QComboBox* InputForm::make_choice(const char* id, const QString& name,
-                                  const QList<std::pair<QString, QString>>& items) {
+                                  const QList<ChoiceItem>& items) {
   auto* choice = new QComboBox(this);
   choice->setObjectName(id);
   choice->setAccessibleName(name);
@@ -80,10 +83,11 @@ QComboBox* InputForm::make_choice(const char* id, const QString& name,
 }
 
 QWidget* InputForm::make_path_row() {
-  path_ = make_field("path", tr("Folder or file of samples"), tr("Raw, .npy, image or WAV files"));
+  path_ = make_field("path", tr("Folder or file of samples"),
+                     tr("Images, sounds, .npy, CSV or raw files"));
   auto* folder = new QPushButton(tr("Folder…"), this);
   auto* file = new QPushButton(tr("File…"), this);
-  file->setToolTip(tr("One sample, or a stacked .npy or .npz"));
+  file->setToolTip(tr("One sample, a stacked .npy or .npz, or a CSV file of rows"));
   for (QPushButton* button : {folder, file}) {
     button->setAutoDefault(false);
     connect(button, &QPushButton::clicked, this, [this, is_folder = button == folder] {
@@ -97,16 +101,8 @@ QWidget* InputForm::make_path_row() {
   return form_row(this, {path_, folder, file}, path_);
 }
 
-QWidget* InputForm::make_pixel_row(const InputSpec& input) {
-  range_ = make_choice(
-      "pixels", tr("Pixel scaling"),
-      {{"model", input.normalization ? tr("As the model's metadata says") : tr("Choose…")},
-       {"0..1", tr("0 to 1")},
-       {"-1..1", tr("−1 to 1")},
-       {"imagenet", tr("ImageNet mean and std")},
-       {"0..255", tr("0 to 255")},
-       {"stored", tr("As the input's stored integers")},
-       {"custom", tr("(pixel − mean) / std")}});
+QWidget* InputForm::make_pixel_row() {
+  range_ = make_choice("pixels", tr("Pixel scaling"), pixel_range_items());
   bgr_ = new QCheckBox(tr("BGR order"), this);
   connect(bgr_, &QCheckBox::toggled, this, &InputForm::edited);
   return form_row(this, {range_, bgr_}, range_);
@@ -119,29 +115,27 @@ QWidget* InputForm::make_custom_row() {
 }
 
 QWidget* InputForm::make_geometry_row() {
-  fit_ = make_choice(
-      "fit", tr("Resizing"),
-      {{"stretch", tr("Stretch")}, {"crop", tr("Crop the edges")}, {"pad", tr("Pad with black")}});
-  channels_ = make_choice("channels", tr("Channel position"),
-                          {{"shape", tr("Channels as the shape says")},
-                           {"last", tr("Channels last")},
-                           {"first", tr("Channels first")}});
+  fit_ = make_choice("fit", tr("Resizing"), image_fit_items());
+  channels_ = make_choice("channels", tr("Channel position"), channel_layout_items());
   return form_row(this, {fit_, channels_});
 }
 
 void InputForm::update_rows() {
-  const bool images = files_ && images_;
-  const bool custom = static_cast<PixelRange>(range_->currentIndex()) == PixelRange::Custom;
+  const bool images = files_ && found_.images;
+  range_->setItemText(0, has_normalization_ ? tr("As the model's metadata says")
+                         : images           ? tr("Choose…")
+                                            : tr("Not chosen"));
   form_->setRowVisible(path_->parentWidget(), files_);
-  form_->setRowVisible(range_->parentWidget(), images);
-  form_->setRowVisible(mean_->parentWidget(), images && custom);
+  form_->setRowVisible(range_->parentWidget(), asks_about_pixels());
+  form_->setRowVisible(mean_->parentWidget(),
+                       asks_about_pixels() && range_->currentData() == "custom");
   form_->setRowVisible(fit_->parentWidget(), images);
-  form_->setRowVisible(sample_rate_, files_ && sounds_);
+  form_->setRowVisible(filter_, images);
+  form_->setRowVisible(sample_rate_, files_ && found_.sounds);
 }
 
-void InputForm::show_options_for(bool images, bool sounds) {
-  images_ = images;
-  sounds_ = sounds;
+void InputForm::show_options_for(const Files& found) {
+  found_ = found;
   update_rows();
 }
 
@@ -150,26 +144,10 @@ void InputForm::use_files(bool use) {
   update_rows();
 }
 
-InputSource InputForm::source() const {
-  QString path = path_->text();
-  if (path.startsWith("~/")) path = QDir::homePath() + path.mid(1);
-  InputSource source{.path = to_path(path),
-                     .image = {.range = static_cast<PixelRange>(range_->currentIndex()),
-                               .bgr = bgr_->isChecked(),
-                               .layout = static_cast<ChannelLayout>(channels_->currentIndex()),
-                               .fit = static_cast<ImageFit>(fit_->currentIndex())},
-                     .sample_rate = sample_rate_->value()};
-  const QString shape = shape_->text().trimmed().replace(QChar(0xd7), 'x');
-  if (!shape.isEmpty()) source.shape = parse_shape(shape.toStdString());
-  if (source.image.range != PixelRange::Custom) return source;
-  if (mean_->text().isEmpty() || deviation_->text().isEmpty()) {
-    require(!images_ || !files_, "Type the mean and the std, such as 127.5 and 127.5.");
-    source.image.range = PixelRange::FromModel;
-  } else {
-    source.image.custom = {parse_channel_values(mean_->text().toStdString()),
-                           parse_channel_values(deviation_->text().toStdString())};
-  }
-  return source;
+void InputForm::require_complete() const {
+  const bool custom = asks_about_pixels() && range_->currentData() == "custom";
+  require(!custom || !(mean_->text().isEmpty() || deviation_->text().isEmpty()),
+          "Type the mean and the std, such as 127.5 and 127.5.");
 }
 
 QVariantMap InputForm::save() const {
@@ -177,7 +155,8 @@ QVariantMap InputForm::save() const {
   for (QLineEdit* field : {path_, shape_, mean_, deviation_}) {
     choice[field->objectName()] = field->text();
   }
-  for (QComboBox* box : {range_, fit_, channels_}) choice[box->objectName()] = box->currentData();
+  for (QComboBox* box : {range_, fit_, filter_, channels_})
+    choice[box->objectName()] = box->currentData();
   return choice;
 }
 
@@ -185,7 +164,7 @@ void InputForm::restore(const QVariantMap& choice) {
   for (QLineEdit* field : {path_, shape_, mean_, deviation_}) {
     field->setText(choice.value(field->objectName()).toString());
   }
-  for (QComboBox* box : {range_, fit_, channels_}) {
+  for (QComboBox* box : {range_, fit_, filter_, channels_}) {
     box->setCurrentIndex(std::max(0, box->findData(choice.value(box->objectName()))));
   }
   bgr_->setChecked(choice.value("bgr").toBool());

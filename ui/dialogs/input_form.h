@@ -3,7 +3,7 @@
 #include <QVariantMap>
 #include <QWidget>
 
-#include "core/dataset/request.h"
+#include "ui/dialogs/input_choice.h"
 
 class QCheckBox;
 class QComboBox;
@@ -20,10 +20,15 @@ class InputForm : public QWidget {
   // `folder` is where browsing starts.
   InputForm(const InputSpec& input, std::filesystem::path folder, QWidget* parent);
 
-  // Fails on a shape or a number that cannot be read.
-  InputSource source() const;
+  // Fails if a row that shows is only half filled in.
+  void require_complete() const;
 
-  void show_options_for(bool images, bool sounds);
+  struct Files {
+    bool images = false;
+    bool arrays = false;  // Or tables. They may hold pixels.
+    bool sounds = false;
+  };
+  void show_options_for(const Files& found);
 
   // Random data needs no files.
   void use_files(bool use);
@@ -36,18 +41,18 @@ class InputForm : public QWidget {
 
  private:
   QWidget* make_path_row();
-  QWidget* make_pixel_row(const InputSpec& input);
+  QWidget* make_pixel_row();
   QWidget* make_custom_row();
   QWidget* make_geometry_row();
   QLineEdit* make_field(const char* id, const QString& name, const QString& placeholder);
-  QComboBox* make_choice(const char* id, const QString& name,
-                         const QList<std::pair<QString, QString>>& items);
+  QComboBox* make_choice(const char* id, const QString& name, const QList<ChoiceItem>& items);
   void update_rows();
+  bool asks_about_pixels() const { return files_ && (found_.images || found_.arrays); }
 
   std::filesystem::path folder_;
   bool files_ = true;
-  bool images_ = false;
-  bool sounds_ = false;
+  bool has_normalization_;
+  Files found_;
   QFormLayout* form_;
   QLineEdit* path_ = nullptr;
   QLineEdit* shape_ = nullptr;
@@ -55,6 +60,7 @@ class InputForm : public QWidget {
   QLineEdit* mean_ = nullptr;
   QLineEdit* deviation_ = nullptr;
   QComboBox* fit_ = nullptr;
+  QComboBox* filter_ = nullptr;
   QComboBox* channels_ = nullptr;
   QCheckBox* bgr_ = nullptr;
   QSpinBox* sample_rate_ = nullptr;

@@ -85,7 +85,7 @@ ProfileDialog::ProfileDialog(Document& document, QWidget* parent)
   buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
   save_raw_->setAutoDefault(false);
   layout->addWidget(buttons);
-  resize(800, 490);
+  resize(800, 560);
   form_->setFocus();
 
   connect(buttons, &QDialogButtonBox::accepted, this, &ProfileDialog::accept);

@@ -117,7 +117,9 @@ void SamplePreviewView::set_dataset(DatasetPtr dataset) {
   }
   const int input = input_->currentIndex();
   input_->clear();
-  for (const InputSpec& spec : dataset_->inputs()) input_->addItem(qtext(spec.name));
+  QStringList names;
+  for (const InputSpec& spec : dataset_->inputs()) names << qtext(spec.name);
+  input_->addItems(names);
   input_->setCurrentIndex(std::clamp(input, 0, input_->count() - 1));
   const QSignalBlocker blocker(sample_);
   sample_->setRange(1, static_cast<int>(std::min<std::size_t>(dataset_->size(),

@@ -150,7 +150,7 @@ void ProfileRunner::complete(DocumentProfile profiling) {
   earlier_samples_ = {};
   if (profiling.state == ProfileState::Imported) unexported_.reset();
   QStringList warnings;
-  for (const std::string& warning : profiling.profile->warnings) warnings << qtext(warning);
+  for (const std::string& warning : profiling.profile->warnings) warnings << qlines(warning);
   document_.set_profiling(std::move(profiling));
   if (!warnings.isEmpty()) emit warned(warnings);
 }

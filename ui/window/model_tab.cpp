@@ -31,7 +31,8 @@ ModelTab::ModelTab(const LoadedModel& loaded)
     if (notice_.offer != Notice::Offer::Reload) set_notice({});
   });
   connect(&profiler(), &ProfileRunner::warned, this, [this](const QStringList& warnings) {
-    set_notice({warnings[0], Notice::Offer::Details, warnings.join('\n')});
+    set_notice({warnings[0].section('\n', 0, 1).simplified(), Notice::Offer::Details,
+                warnings.join('\n')});
   });
 }
 

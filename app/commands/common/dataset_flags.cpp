@@ -4,7 +4,6 @@
 
 #include "app/commands/common/progress_bar.h"
 #include "core/base/text.h"
-#include "core/dataset/warnings.h"
 
 namespace litelens {
 namespace {
@@ -12,14 +11,18 @@ namespace {
 template <typename Value>
 using NamedChoice = std::pair<std::string_view, Value>;
 
-constexpr NamedChoice<PixelRange> kPixelRangeNames[] = {{"0..1", PixelRange::ZeroToOne},
-                                                        {"-1..1", PixelRange::MinusOneToOne},
-                                                        {"imagenet", PixelRange::ImageNet},
-                                                        {"0..255", PixelRange::ZeroTo255},
-                                                        {"stored", PixelRange::Stored}};
+constexpr NamedChoice<PixelRange> kPixelRangeNames[] = {
+    {"0..1", PixelRange::ZeroToOne},       {"-1..1", PixelRange::MinusOneToOne},
+    {"imagenet", PixelRange::ImageNet},    {"0..255", PixelRange::ZeroTo255},
+    {"0..65535", PixelRange::ZeroTo65535}, {"stored", PixelRange::Stored}};
 
 constexpr NamedChoice<ImageFit> kImageFitNames[] = {
     {"stretch", ImageFit::Stretch}, {"crop", ImageFit::Crop}, {"pad", ImageFit::Pad}};
+
+constexpr NamedChoice<ResizeFilter> kResizeFilterNames[] = {
+    {"pillow", ResizeFilter::Pillow},   {"tensorflow", ResizeFilter::TensorFlow},
+    {"opencv", ResizeFilter::OpenCv},   {"nearest", ResizeFilter::Nearest},
+    {"bicubic", ResizeFilter::Bicubic}, {"area", ResizeFilter::Area}};
 
 template <typename Value, std::size_t kCount>
 Value named_choice(std::string_view flag, const std::string& word,
@@ -48,6 +51,9 @@ ImageOptions image_options_of(const DatasetFlags& flags) {
   if (flags.channels_first) image.layout = ChannelLayout::First;
   if (flags.channels_last) image.layout = ChannelLayout::Last;
   if (!flags.resize.empty()) image.fit = named_choice("--resize", flags.resize, kImageFitNames);
+  if (!flags.resize_filter.empty()) {
+    image.filter = named_choice("--resize-filter", flags.resize_filter, kResizeFilterNames);
+  }
   return image;
 }
 
@@ -68,6 +74,30 @@ void apply_input_shapes(const std::vector<std::string>& words, const std::vector
             word.substr(0, mark));
     sources[*position].shape = parse_shape(word.substr(mark + 1));
   }
+}
+
+void warn_of_unapplied_flags(const DatasetFlags& flags, const Dataset& dataset) {
+  const auto check = [&](bool given, std::string_view flag, DatasetOption option,
+                         std::string_view applies_to) {
+    const Applied applied = dataset.applied(option);
+    if (!given || applied == Applied::ToAll) return;
+    print_note(fmt::format(
+        "warning: {} was {}: it applies to {}", flag,
+        applied == Applied::ToNone ? "not applied" : "applied to only some samples", applies_to));
+  };
+  constexpr std::string_view kPixels =
+      "images, and to arrays and CSV files of whole numbers from 0 to 255";
+  constexpr std::string_view kLayouts =
+      "images, and to arrays that are transposed or scaled as pixels";
+  check(!flags.normalize.empty(), "--normalize", DatasetOption::Scaling, kPixels);
+  check(!flags.mean.empty(), "--mean with --std", DatasetOption::Scaling, kPixels);
+  check(flags.bgr, "--bgr", DatasetOption::Bgr,
+        "colour images, and to arrays of them that are scaled as pixels");
+  check(flags.channels_first, "--channels-first", DatasetOption::Layout, kLayouts);
+  check(flags.channels_last, "--channels-last", DatasetOption::Layout, kLayouts);
+  check(!flags.resize.empty(), "--resize", DatasetOption::Resizing, "image files");
+  check(!flags.resize_filter.empty(), "--resize-filter", DatasetOption::Resizing, "image files");
+  check(flags.sample_rate > 0, "--sample-rate", DatasetOption::SampleRate, "sound files");
 }
 
 }  // namespace
@@ -92,7 +122,8 @@ void add_dataset_arguments(Command& command, DatasetFlags& flags) {
        {"--input-shape", &flags.input_shapes,
         "An input's shape, such as 1,224,224,3; once per input", "[INPUT=]SHAPE"},
        {"--normalize", &flags.normalize,
-        "Scale pixels to 0..1, -1..1, imagenet, 0..255 or stored (default: by the model's "
+        "Scale pixels to 0..1, -1..1, imagenet, 0..255, 0..65535 or stored (default: by the "
+        "model's "
         "metadata)",
         "RANGE"},
        {"--mean", &flags.mean, "Scale pixels of 0..255 as (pixel - mean) / std", "X[,X,X]"},
@@ -103,14 +134,21 @@ void add_dataset_arguments(Command& command, DatasetFlags& flags) {
        {"--channels-last", &flags.channels_last, "The input is height × width × channels"},
        {"--resize", &flags.resize, "How images get the input's size (default: stretch)",
         "stretch|crop|pad"},
+       {"--resize-filter", &flags.resize_filter,
+        "The bilinear filter of pillow (default), tensorflow or opencv; or nearest, bicubic or "
+        "area",
+        "FILTER"},
        {"--sample-rate", &flags.sample_rate,
-        "Resample sounds (default: by the model's metadata, or else not)", "HZ"}});
+        "Resample sounds (default: by the model's metadata, or else not)", "HZ"},
+       {"--skip-bad", &flags.skip_bad,
+        "Carry on past samples that cannot be read, and list them"}});
 }
 
 DatasetRequest dataset_request(const DatasetFlags& flags, const std::vector<InputSpec>& inputs) {
   require(flags.names_a_dataset(), "no dataset is given; use --dataset DIR or --use-random-data");
   require(flags.sample_rate >= 0, "--sample-rate takes a rate in Hz, not {}", flags.sample_rate);
-  DatasetRequest request;
+  DatasetRequest request{.skip_bad = flags.skip_bad,
+                         .how_to_skip = "--skip-bad carries on without such samples."};
   request.sources.assign(inputs.size(),
                          {.image = image_options_of(flags), .sample_rate = flags.sample_rate});
   apply_input_shapes(flags.input_shapes, inputs, request.sources);
@@ -144,11 +182,11 @@ Dataset open_dataset(const DatasetFlags& flags, const std::vector<InputSpec>& in
     }();
     for (std::size_t position = 0; position < inputs.size(); ++position) {
       const InputSpec& input = dataset.inputs()[position];
-      const std::string text = dataset.description(position);
       print_note(fmt::format("{}, {} {} <- {}", input_label(input), shape_text(input.shape),
-                             type_name(input.type), text.substr(0, text.find(kWarningMark))));
+                             type_name(input.type), dataset.description(position)));
     }
-    for (const std::string& warning : dataset_warnings(dataset)) print_note("warning: " + warning);
+    for (const std::string& warning : dataset.warnings()) print_note("warning: " + warning);
+    warn_of_unapplied_flags(flags, dataset);
     return dataset;
   } catch (const NormalizationNeeded& question) {
     fail(

@@ -25,7 +25,9 @@ struct DatasetFlags {
   bool channels_first = false;
   bool channels_last = false;
   std::string resize;
+  std::string resize_filter;
   int sample_rate = 0;
+  bool skip_bad = false;
 
   bool names_a_dataset() const { return !dataset.empty() || use_random_data.value_or(false); }
 };

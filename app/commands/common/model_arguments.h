@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/command_line.h"
+#include "core/base/progress.h"
 #include "core/model/model.h"
 
 namespace litelens {

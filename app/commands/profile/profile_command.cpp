@@ -8,7 +8,6 @@
 #include "core/base/atomic_file.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/dataset/warnings.h"
 #include "core/formats/instrument/instrument.h"
 #include "core/formats/open_model.h"
 #include "core/profile/profile_csv.h"
@@ -85,7 +84,7 @@ Profile profile_with_bar(const ModelPtr& model, const Dataset& dataset,
     };
     profile = run_profile(model, dataset, options, {stop, show});
   }
-  const auto told = dataset_warnings(dataset);  // With the binding.
+  const auto& told = dataset.warnings();  // With the binding.
   for (const std::string& warning : profile.warnings) {
     if (std::ranges::count(told, warning) == 0) print_note("warning: " + warning);
   }

@@ -19,14 +19,17 @@ int run_serialize(SerializeFlags& flags, const std::stop_token& stop) {
   const Dataset dataset =
       open_dataset(flags.dataset, input_specs(*model, flags.graph.subgraph_of(*model)), stop);
   std::vector<std::filesystem::path> folders;
+  std::vector<std::string> skipped;
   {
     ProgressBar bar;
     const auto show = [&](std::uint64_t done, std::uint64_t total) {
       bar.show("Writing", done, total);
     };
-    folders = serialize_dataset(dataset, flags.output, {stop, show});
+    folders = serialize_dataset(dataset, flags.output, {stop, show}, &skipped);
   }
-  print_note(fmt::format("Wrote {} as raw files to", counted(dataset.size(), "sample")));
+  if (!skipped.empty()) print_note("warning: " + skipped_samples_warning(skipped));
+  print_note(
+      fmt::format("Wrote {} as raw files to", counted(dataset.size() - skipped.size(), "sample")));
   for (const auto& folder : folders) print_result(printable(folder.string()) + "\n");
   return kExitSuccess;
 }

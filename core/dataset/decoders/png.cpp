@@ -1,10 +1,12 @@
 #include <png.h>
 
+#include <algorithm>
 #include <new>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/dataset/decoders/image.h"
+#include "core/dataset/decoders/image_decoders.h"
+#include "core/formats/zip/inflater.h"
 
 namespace litelens {
 namespace {
@@ -29,24 +31,35 @@ class PngDecoder {
     }
     png_set_read_fn(state_, this, supply);
     png_read_info(state_, info_);
+    const std::int64_t width = png_get_image_width(state_, info_);
+    const std::int64_t height = png_get_image_height(state_, info_);
+    const int depth = png_get_bit_depth(state_, info_);
+    require_pixels_within(
+        "PNG", width, height,
+        unread_.size() * kBestDeflateRatio * 8 / depth / png_get_channels(state_, info_));
     png_set_expand(state_);
-    png_set_scale_16(state_);
-    png_set_gray_to_rgb(state_);
-    png_set_add_alpha(state_, 0xff, PNG_FILLER_AFTER);
+    png_set_swap(state_);
     const int passes = png_set_interlace_handling(state_);
     png_read_update_info(state_, info_);
+    const int channels = png_get_channels(state_, info_);
     Image& image = result_.image;
-    image =
-        Image::blank(png_get_image_width(state_, info_), png_get_image_height(state_, info_), 4);
+    image = depth == 16 ? Image::blank_fine(width, height, channels, 65'535)
+                        : Image::blank(width, height, channels);
+    wide_levels_.resize(image.fine.size());
     for (int pass = 0; pass < passes; ++pass) {
       for (int y = 0; y < image.height; ++y) {
-        png_read_row(state_, &image.pixels[image.offset(0, y)], nullptr);
+        const std::size_t row = image.offset(0, y);
+        png_read_row(
+            state_,
+            depth == 16 ? reinterpret_cast<png_bytep>(&wide_levels_[row]) : &image.pixels[row],
+            nullptr);
       }
     }
+    std::ranges::copy(wide_levels_, image.fine.begin());
     png_uint_32 exif_bytes = 0;
     png_bytep exif = nullptr;
     if (png_get_eXIf_1(state_, info_, &exif_bytes, &exif) != 0) {
-      result_.exif.assign(exif, exif + exif_bytes);
+      result_.orientation = exif_orientation(std::as_bytes(std::span(exif, exif_bytes)));
     }
     return std::move(result_);
   }
@@ -67,6 +80,7 @@ class PngDecoder {
   Bytes unread_;
   std::string message_;
   StoredImage result_;
+  std::vector<std::uint16_t> wide_levels_;
   png_structp state_;
   png_infop info_;
 };

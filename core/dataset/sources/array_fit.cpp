@@ -52,9 +52,8 @@ std::optional<ArrayFit> fit_stack(const Shape& array, const InputSpec& input) {
   return ArrayFit{std::move(*shape), count / static_cast<std::size_t>(batch)};
 }
 
-}  // namespace
-
-std::optional<ArrayFit> fit_array(const Shape& array, const InputSpec& input, bool prefer_stack) {
+std::optional<ArrayFit> fit_as_it_lies(const Shape& array, const InputSpec& input,
+                                       bool prefer_stack) {
   auto whole = fit_one_sample(array, input);
   if (!whole) return fit_stack(array, input);
   if (prefer_stack && array.size() > 1 && whole->size() > 1 && (*whole)[0] > 1 &&
@@ -62,6 +61,30 @@ std::optional<ArrayFit> fit_array(const Shape& array, const InputSpec& input, bo
     if (auto stack = fit_stack(array, input)) return stack;
   }
   return ArrayFit{std::move(*whole)};
+}
+
+// From height, width, channels to channels, height, width, or back.
+Shape with_channels_turned(Shape shape, bool from_planar) {
+  if (shape.size() < 3) return shape;
+  std::rotate(shape.end() - 3, shape.end() - (from_planar ? 2 : 1), shape.end());
+  return shape;
+}
+
+}  // namespace
+
+std::optional<ArrayFit> fit_array(const Shape& array, const InputSpec& input,
+                                  const InputSource& source) {
+  const bool prefer_stack = !source.shape;
+  if (auto fit = fit_as_it_lies(array, input, prefer_stack)) return fit;
+  auto axes = image_axes(input.shape, source.image.layout);
+  if (!axes) axes = image_axes(input.shape, ChannelLayout::FromShape);
+  if (!axes || axes->channels == 1) return std::nullopt;
+  InputSpec other = input;
+  other.shape = with_channels_turned(input.shape, axes->planar);
+  other.stored_shape = with_channels_turned(input.stored_shape, axes->planar);
+  auto fit = fit_as_it_lies(array, other, prefer_stack);
+  if (!fit) return std::nullopt;
+  return ArrayFit{with_channels_turned(fit->shape, !axes->planar), fit->count, axes};
 }
 
 }  // namespace litelens

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/base/limits.h"
+#include "core/base/mapped_file.h"
 #include "core/dataset/image_resize.h"
 #include "core/dataset/sources/file_reader.h"
 #include "core/dataset/sources/source.h"
@@ -21,19 +22,17 @@ void read_image_sample(Bytes file, const SourceContext& context, const ImageAxes
   width = std::clamp<std::int64_t>(width, 1, kImagePixelLimit);
   std::ranges::replace(shape, -1, 1);
   image = resize_image(std::move(image), static_cast<int>(width), static_cast<int>(height),
-                       context.source.image.fit);
-  context.scaler->store(image.pixels, false, shape, out);
+                       context.source.image.fit, context.source.image.filter);
+  if (image.fine.empty()) {
+    context.scaler->store(image.pixels, false, shape, out);
+  } else {
+    context.scaler->store(image.fine, image.white, false, shape, out);
+  }
 }
 
 }  // namespace
 
-const PixelScaler& SourceContext::pixel_scaler(const ImageAxes& axes) {
-  if (!scaler) notes.insert(scaler.emplace(input, source.image, axes).description());
-  return *scaler;
-}
-
-SampleRuns open_image(const std::filesystem::path& path, std::uint64_t bytes,
-                      SourceContext& context) {
+SampleRun open_image(const std::filesystem::path& path, SourceContext& context) {
   const InputSpec& input = context.input;
   const ChannelLayout layout = context.source.image.layout;
   const auto axes = image_axes(input.shape, layout);
@@ -45,19 +44,26 @@ SampleRuns open_image(const std::filesystem::path& path, std::uint64_t bytes,
           : layout == ChannelLayout::Last ? " that come last"
                                           : "");
   context.pixel_scaler(*axes);
-  require(image_format(read_file_start(path, std::min<std::uint64_t>(bytes, 8))).has_value(),
-          "this is not a JPEG, PNG or BMP image, whatever its name says. Convert or remove it");
+  const MappedFile file(path);
+  const std::uint64_t bytes = file.bytes().size();
   require(bytes <= limits::kUnpackedBytes, "the file is too large for an image");
+  const ImageTraits traits = check_image(file.bytes());
+  if (traits.sixteen_bits) {
+    context.notes.insert(type_bits(input.type) > 8 ? "with all 16 bits"
+                                                   : "16 bits rounded to the input's 8");
+  }
+  if (traits.several_frames) context.notes.insert("only the first of several frames");
   const auto batch = std::span(input.shape).first(axes->height - (axes->planar ? 1 : 0));
   if (std::ranges::any_of(batch, [](std::int64_t size) { return size > 1; })) {
     context.notes.insert("each repeated to fill the batch");
   }
-  return {{.read =
-               [&context, axes = *axes, bytes](const std::filesystem::path& file, std::size_t,
-                                               Sample& out) {
-                 read_image_sample(read_file_start(file, bytes), context, axes, out);
-               },
-           .may_clip = context.scaler->may_clip()}};
+  SampleRun run{.may_clip = context.scaler->may_clip(), .applied = context.scaler->applied()};
+  run.applied.add(DatasetOption::Resizing);
+  run.read = [&context, axes = *axes, bytes](const std::filesystem::path& from, std::size_t,
+                                             Sample& out) {
+    read_image_sample(read_file_start(from, bytes), context, axes, out);
+  };
+  return run;
 }
 
 }  // namespace litelens

@@ -29,9 +29,14 @@ class RandomSource : public SampleSource {
       require(random_.min <= random_.max, "{} takes whole numbers, and none lies from {} to {}",
               input_label(input_), random.min, random.max);
     }
+    report_.size = static_cast<std::size_t>(random_.samples);
+    report_.description =
+        fmt::format("{} of {}, uniform from {} to {}", counted(report_.size, "random sample"),
+                    shape_text(shape_), random_.min, random_.max);
+    std::string clipping = clipping_warning(input_, clipped_share(), "the random values",
+                                            "Choose their range to match");
+    if (!clipping.empty()) report_.warnings.push_back(std::move(clipping));
   }
-
-  std::size_t size() const override { return static_cast<std::size_t>(random_.samples); }
 
   void read(std::size_t sample, Sample& out) const override {
     // The standard fixes this engine's output, but not that of its distributions.
@@ -45,15 +50,8 @@ class RandomSource : public SampleSource {
     store_real_values(values, shape_, input_, out);
   }
 
-  std::string name(std::size_t sample) const override {
-    return fmt::format("random sample {}", sample + 1);
-  }
-
-  std::string description() const override {
-    return fmt::format("{} of {}, uniform from {} to {}{}", counted(size(), "random sample"),
-                       shape_text(shape_), random_.min, random_.max,
-                       clipping_warning(input_, clipped_share(), "the random values",
-                                        "Choose their range to match"));
+  SampleOrigin origin(std::size_t sample) const override {
+    return {.name = fmt::format("random sample {}", sample + 1), .position = sample};
   }
 
  private:

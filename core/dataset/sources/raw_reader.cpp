@@ -3,7 +3,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/dataset/decoders/image.h"
+#include "core/base/text_file.h"
 #include "core/dataset/sources/file_reader.h"
 #include "core/dataset/sources/source.h"
 
@@ -46,17 +46,24 @@ std::string what_the_size_fits(const InputSpec& input, std::uint64_t bytes) {
   return "";
 }
 
+void require_no_known_format(Bytes start) {
+  const FileFormat* format = format_by_signature(start);
+  if (format == nullptr) return;
+  fail("this is {}, not raw values. {}", format->phrase,
+       sample_kind_of(*format) ? fmt::format("Give it the extension {}", format->usual_extension())
+                               : std::string(conversion_advice(*format)));
+}
+
 std::string advice_on_size(const std::filesystem::path& path, std::uint64_t bytes,
                            const InputSpec& input) {
   const auto start = read_file_start(path, std::min<std::uint64_t>(bytes, 64));
-  const auto misnamed = [](std::string_view kind, std::string_view extension) {
-    return fmt::format("It starts like {}; give it the extension {}", kind, extension);
-  };
-  if (as_text(start).starts_with("\x93NUMPY")) return misnamed("a NumPy array", ".npy");
-  if (as_text(start).starts_with("RIFF")) return misnamed("a sound", ".wav");
-  if (image_format(start)) return misnamed("an image", ".jpg, .png or .bmp");
+  require_no_known_format(start);
   if (as_text(start).starts_with("version https://git-lfs")) {
     return "It is a Git LFS pointer; run `git lfs pull`";
+  }
+  if (starts_as_text(start) && as_text(start).find_first_of(",;\t") != std::string_view::npos &&
+      valid_utf8_bytes(as_text(start)) == start.size()) {
+    return "It starts like a table; if it is one, give it the extension .csv";
   }
   if (std::ranges::count(input.shape, -1) > 1) {
     return "Only one dimension can be worked out from a size: set the input shape, or use .npy "
@@ -99,16 +106,31 @@ void read_raw_sample(const std::filesystem::path& path, Type type, const Shape& 
   out.shape = shape;
   out.bytes.resize(checked_sample_values(shape) * sample_value_bytes(type));
   read_file_part(path, 0, out.bytes);
+  require_no_known_format(out.bytes);
   if (type == Type::Bool) {
     for (std::byte& flag : out.bytes) flag = std::byte{flag != std::byte{0}};
   }
   if (type != input.type) store_real_values(real_values(out, {}), shape, input, out);
 }
 
+std::vector<std::string> strings_in(std::string_view text, bool one_a_line) {
+  std::vector<std::string> strings;
+  while (one_a_line && !text.empty()) strings.emplace_back(take_line(text));
+  if (text.ends_with('\n')) text.remove_suffix(text.ends_with("\r\n") ? 2 : 1);
+  if (strings.empty()) strings.emplace_back(text);
+  return strings;
+}
+
 }  // namespace
 
-SampleRuns open_raw(const std::filesystem::path& path, std::uint64_t bytes,
-                    SourceContext& context) {
+bool is_size_of_one_sample(std::uint64_t bytes, const InputSpec& input) {
+  const auto values =
+      static_cast<std::uint64_t>(element_count(placeholder_shape(input)).value_or(0));
+  return bytes > 0 && (bytes == values * sample_value_bytes(input.type) ||
+                       (input.is_quantized() && bytes == values * sizeof(float)));
+}
+
+SampleRun open_raw(const std::filesystem::path& path, std::uint64_t bytes, SourceContext& context) {
   const InputSpec& input = context.input;
   Type type = input.type;
   auto shape = shape_holding(input, bytes, sample_value_bytes(type));
@@ -134,36 +156,31 @@ SampleRuns open_raw(const std::filesystem::path& path, std::uint64_t bytes,
   if (as_batch && context.batch_warning.empty()) {
     context.batch_warning = raw_batch_warning(path, bytes, input, *shape);
   }
-  return {{.read = [&input, type, shape = *shape](
-                       const std::filesystem::path& file, std::size_t,
-                       Sample& out) { read_raw_sample(file, type, shape, input, out); },
-           .may_clip = type != input.type}};
+  return {.read = [&input, type, shape = *shape](
+                      const std::filesystem::path& file, std::size_t,
+                      Sample& out) { read_raw_sample(file, type, shape, input, out); },
+          .may_clip = type != input.type};
 }
 
 // A file is one string, or one a line where the input takes several.
-SampleRuns open_text(SourceContext& context) {
+SampleRun open_text(SourceContext& context) {
   context.notes.insert("read as text");
-  return {{.read = [&input = context.input](const std::filesystem::path& path, std::size_t,
-                                            Sample& out) {
+  return {.read = [&input = context.input](const std::filesystem::path& path, std::size_t,
+                                           Sample& out) {
     std::error_code error;
     const std::uint64_t bytes = std::filesystem::file_size(path, error);
     require(!error && bytes <= limits::kUnpackedBytes, "the file is too large for a string");
     const auto content = read_file_start(path, bytes);
-    std::string_view text = as_text(content);
     out = {.type = Type::String, .shape = placeholder_shape(input)};
     const std::size_t wanted = checked_sample_values(out.shape);
-    const bool by_line = wanted > 1 || ascii_lower(path.extension().string()) == ".txt";
-    while (!text.empty() || out.strings.empty()) {
-      const std::size_t end =
-          wanted > 1 ? std::min(text.find('\n'), text.size() - 1) : text.size() - 1;
-      std::string_view line = text.substr(0, end + 1);
-      text.remove_prefix(line.size());
-      if (by_line && line.ends_with('\n')) line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);
-      out.strings.emplace_back(line);
+    if (wanted <= 1 && ascii_lower(path.extension().string()) != ".txt") {
+      out.strings.emplace_back(as_text(content));  // Such as an encoded image.
+    } else {
+      out.strings = strings_in(DecodedText(content).view(), wanted > 1);
     }
     require(out.strings.size() == wanted, "{} expects {}, one a line; this file has {}",
             input_label(input), counted(wanted, "string"), out.strings.size());
-  }}};
+  }};
 }
 
 }  // namespace litelens

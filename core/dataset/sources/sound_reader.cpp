@@ -1,25 +1,26 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+#include <mutex>
 
 #include "core/base/mapped_file.h"
 #include "core/base/text.h"
-#include "core/dataset/decoders/wav.h"
+#include "core/dataset/dataset.h"
+#include "core/dataset/decoders/sound.h"
 #include "core/dataset/sources/file_reader.h"
 #include "core/dataset/sources/source.h"
 
 namespace litelens {
 namespace {
 
+constexpr std::int64_t kSoundBlockFrames = 1 << 18;
+
 // How a sound is cut into samples. Frames are counted at the model's rate.
 struct SoundPlan {
-  WavFormat format;
+  SoundFormat stored;
+  SoundFormat wanted;
   Shape shape;
-  int rate = 0;
-  int channels = 1;
   bool planar = false;  // All of one channel, then all of the next.
   std::int64_t window = 0;
-  std::int64_t frames = 0;
 };
 
 void fit_waveform(const InputSpec& input, SoundPlan& plan) {
@@ -36,7 +37,7 @@ void fit_waveform(const InputSpec& input, SoundPlan& plan) {
   };
   if (axes.size() == 2 && (holds_channels(axes[1]) || holds_channels(axes[0]))) {
     plan.planar = !holds_channels(axes[1]);
-    plan.channels = static_cast<int>(shape[axes[plan.planar ? 0 : 1]]);
+    plan.wanted.channels = static_cast<int>(shape[axes[plan.planar ? 0 : 1]]);
     axes.erase(axes.begin() + (plan.planar ? 0 : 1));
   }
   require(axes.size() == 1 && shape[axes[0]] != 0,
@@ -44,109 +45,112 @@ void fit_waveform(const InputSpec& input, SoundPlan& plan) {
           "compute them as in training and save them as .npy",
           input_label(input), shape_text(input.shape));
   std::int64_t& length = shape[axes[0]];
-  const bool interleaved = plan.channels == 1 && input.audio_channels > 1 &&
+  const bool interleaved = plan.wanted.channels == 1 && input.audio_channels > 1 &&
                            input.audio_channels <= 64 &&
                            (length == -1 || length % input.audio_channels == 0);
   const int per_frame = interleaved ? input.audio_channels : 1;
-  if (length == -1) length = plan.frames * per_frame;
+  if (length == -1) length = plan.wanted.frames * per_frame;
   plan.window = length / per_frame;
-  plan.channels *= per_frame;
+  plan.wanted.channels *= per_frame;
   plan.shape = shape;
   checked_sample_values(shape);
 }
 
-// Frames [first, last) of the file, with the model's number of channels.
-std::vector<double> read_sound_frames(const std::filesystem::path& path, const SoundPlan& plan,
-                                      std::int64_t first, std::int64_t last) {
-  const WavFormat& format = plan.format;
-  std::vector<std::byte> bytes((last - first) * format.frame_bytes());
-  read_file_part(path, format.data_offset + first * format.frame_bytes(), bytes);
-  std::vector<double> values = decode_wav_frames(format, bytes);
-  if (format.channels == plan.channels) return values;
-  std::vector<double> mixed;
-  for (std::size_t at = 0; at < values.size(); at += format.channels) {
-    double sum = 0;
-    for (int channel = 0; channel < format.channels; ++channel) sum += values[at + channel];
-    mixed.insert(mixed.end(), plan.channels, sum / format.channels);
+// A long sound is decoded in blocks that its windows share.
+class SoundWindows {
+ public:
+  SoundWindows(SoundPlan plan, const InputSpec& input, BlockCache& cache)
+      : plan_(std::move(plan)), input_(input), cache_(cache) {}
+
+  std::size_t count() const {
+    return static_cast<std::size_t>(std::max<std::int64_t>(plan_.wanted.frames / plan_.window, 1));
   }
-  return mixed;
-}
 
-// A sinc under a Hann window, which ends at its 16th zero crossing.
-constexpr double kSincReach = 16;
-double windowed_sinc(double x) {
-  if (x == 0) return 1;
-  if (std::abs(x) >= kSincReach) return 0;
-  const double angle = std::numbers::pi * x;
-  return std::sin(angle) / angle * (0.5 + 0.5 * std::cos(angle / kSincReach));
-}
+  void read(const std::filesystem::path& path, std::int64_t index, Sample& out) {
+    const int channels = plan_.wanted.channels;
+    const std::int64_t start = index * plan_.window;
+    const std::int64_t end = std::min(start + plan_.window, plan_.wanted.frames);
 
-void read_sound_window(const std::filesystem::path& path, const SoundPlan& plan,
-                       const InputSpec& input, std::int64_t index, Sample& out) {
-  const double step = static_cast<double>(plan.format.rate) / plan.rate;
-  const double cutoff = std::min(1.0, 1 / step);
-  const double reach = plan.format.rate == plan.rate ? 0 : kSincReach / cutoff;
-  const std::int64_t start = index * plan.window;
-  const std::int64_t count = std::min(plan.window, plan.frames - start);
-  const auto file_frame = [&](std::int64_t frame, double offset) {
-    const auto position = static_cast<std::int64_t>(static_cast<double>(frame) * step + offset);
-    return std::clamp<std::int64_t>(position, 0, plan.format.frames);
-  };
-  const std::int64_t first = file_frame(start, -reach);
-  const auto heard = read_sound_frames(path, plan, first, file_frame(start + count - 1, reach + 1));
-
-  // An integer input without a scale takes PCM of its own width, or 16-bit PCM if it is wider.
-  const bool pcm = is_integer(input.type) && !input.is_quantized();
-  const double gain = pcm ? std::ldexp(1, std::min(type_bits(input.type), 16) - 1) : 1;
-  const double silence = pcm && integer_range(input.type).min == 0 ? gain : 0;
-  std::vector<double> values(plan.window * plan.channels, silence);
-  for (std::int64_t frame = 0; frame < count; ++frame) {
-    const double centre = static_cast<double>(start + frame) * step;
-    const std::int64_t end = file_frame(start + frame, reach + 1);
-    for (std::int64_t near = file_frame(start + frame, -reach); near < end; ++near) {
-      const double weight =
-          gain * cutoff * windowed_sinc((static_cast<double>(near) - centre) * cutoff);
-      for (int channel = 0; channel < plan.channels; ++channel) {
-        values[plan.planar ? channel * plan.window + frame : frame * plan.channels + channel] +=
-            weight * heard[(near - first) * plan.channels + channel];
+    // An integer input without a scale takes PCM of its own width, or 16-bit PCM if it is wider.
+    const bool pcm = is_integer(input_.type) && !input_.is_quantized();
+    const double gain = pcm ? std::ldexp(1, std::min(type_bits(input_.type), 16) - 1) : 1;
+    const double silence = pcm && integer_range(input_.type).min == 0 ? gain : 0;
+    std::vector<double> values(plan_.window * channels, silence);
+    for (std::int64_t frame = start; frame < end;) {
+      const std::int64_t first = frame / kSoundBlockFrames * kSoundBlockFrames;
+      const BlockCache::Block block = block_from(path, first);
+      for (; frame < std::min(end, first + kSoundBlockFrames); ++frame) {
+        for (int channel = 0; channel < channels; ++channel) {
+          const std::int64_t at = frame - start;
+          values[plan_.planar ? channel * plan_.window + at : at * channels + channel] +=
+              gain * load<float>(*block, ((frame - first) * channels + channel) * sizeof(float));
+        }
       }
     }
+    store_real_values(values, plan_.shape, input_, out);
   }
-  store_real_values(values, plan.shape, input, out);
-}
+
+ private:
+  BlockCache::Block block_from(const std::filesystem::path& path, std::int64_t first) {
+    const std::scoped_lock lock(mutex_);
+    if (auto kept = cache_.find({owner_, first})) return kept;
+    const std::int64_t used =
+        std::min(plan_.wanted.frames, static_cast<std::int64_t>(count()) * plan_.window);
+    const std::vector<float> values =
+        decode_sound(MappedFile(path).bytes(), plan_.stored, plan_.wanted, first,
+                     std::min(kSoundBlockFrames, used - first));
+    const Bytes bytes = std::as_bytes(std::span(values));
+    auto block = std::make_shared<const std::vector<std::byte>>(bytes.begin(), bytes.end());
+    if (count() > 1) cache_.keep({owner_, first}, block);
+    return block;
+  }
+
+  SoundPlan plan_;
+  const InputSpec& input_;
+  BlockCache& cache_;
+  std::uint64_t owner_ = BlockCache::new_owner();
+  std::mutex mutex_;
+};
 
 }  // namespace
 
-SampleRuns open_sound(const std::filesystem::path& path, SourceContext& context) {
+SampleRun open_sound(const std::filesystem::path& path, SourceContext& context) {
   const InputSpec& input = context.input;
-  SoundPlan plan{.format = parse_wav(MappedFile(path).bytes())};
-  const int own_rate = plan.format.rate;
-  plan.rate = context.source.sample_rate > 0 ? context.source.sample_rate : input.sample_rate;
-  require(plan.rate <= kHighestSampleRate, "a sample rate of {} Hz is too high", plan.rate);
-  if (plan.rate <= 0) {
+  SoundPlan plan{.stored = check_sound(MappedFile(path).bytes()), .wanted = {.channels = 1}};
+  const int own_rate = plan.stored.rate;
+  int& rate = plan.wanted.rate;
+  rate = context.source.sample_rate > 0 ? context.source.sample_rate : input.sample_rate;
+  require(rate <= kHighestSampleRate, "a sample rate of {} Hz is too high", rate);
+  if (rate <= 0) {
     if (context.first_sound_rate == 0) context.first_sound_rate = own_rate;
-    require(own_rate == context.first_sound_rate,
-            "this sound is at {} Hz and those before it are at {} Hz. The model does not say which "
-            "it takes, so set the sample rate",
-            own_rate, context.first_sound_rate);
-    plan.rate = own_rate;
+    if (own_rate != context.first_sound_rate) {
+      throw ChoiceNeeded(fmt::format(
+          "this sound is at {} Hz and those before it are at {} Hz. The model does not say which "
+          "it takes, so set the sample rate",
+          own_rate, context.first_sound_rate));
+    }
+    rate = own_rate;
   }
-  plan.frames = std::max<std::int64_t>(plan.format.frames * plan.rate / own_rate, 1);
+  const std::int64_t frames = plan.wanted.frames =
+      std::max<std::int64_t>(plan.stored.frames * rate / own_rate, 1);
   fit_waveform(input, plan);
 
-  context.notes.insert(fmt::format("{} {} Hz", plan.rate == own_rate ? "at" : "resampled to",
-                                   with_commas(plan.rate)));
+  context.notes.insert(
+      fmt::format("{} {} Hz", rate == own_rate ? "at" : "resampled to", with_commas(rate)));
   if (plan.shape != input.shape) context.inferred_shapes.insert(plan.shape);
-  if (plan.format.channels > plan.channels) context.notes.insert("channels mixed down");
-  if (plan.frames < plan.window) context.notes.insert("short ones padded with silence");
-  if (plan.frames > plan.window) {
+  if (plan.stored.channels > plan.wanted.channels) context.notes.insert("channels mixed down");
+  if (frames < plan.window) context.notes.insert("short ones padded with silence");
+  if (frames > plan.window) {
     context.notes.insert("long ones cut into whole windows of " + counted(plan.window, "frame"));
   }
-  return {
-      {.count = static_cast<std::size_t>(std::max<std::int64_t>(plan.frames / plan.window, 1)),
-       .read = [&input, plan](const std::filesystem::path& file, std::size_t index, Sample& out) {
-         read_sound_window(file, plan, input, static_cast<std::int64_t>(index), out);
-       }}};
+  const auto windows =
+      std::make_shared<SoundWindows>(std::move(plan), input, context.dataset->cache);
+  return {.count = windows->count(),
+          .read = [windows](
+                      const std::filesystem::path& file, std::size_t index,
+                      Sample& out) { windows->read(file, static_cast<std::int64_t>(index), out); },
+          .may_clip = true,
+          .applied = {DatasetOption::SampleRate}};
 }
 
 }  // namespace litelens

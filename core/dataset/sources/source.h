@@ -1,32 +1,47 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 
 #include "core/base/progress.h"
+#include "core/dataset/origin.h"
 #include "core/dataset/request.h"
 #include "core/dataset/sample.h"
 
 namespace litelens {
 
-// One input's samples. Safe to read from many threads.
+// What opening an input's samples found out.
+struct SourceReport {
+  std::size_t size = 0;  // With the bad ones: a file that cannot be opened counts as one sample.
+  std::map<std::size_t, std::string> bad;  // By position; each error names its file.
+  std::string description;
+  std::vector<std::string> warnings;
+  std::vector<LabelArray> labels;
+  std::map<DatasetOption, std::size_t> applied;  // To how many samples.
+};
+
+// One input's samples, by position. Safe to read from many threads.
 class SampleSource {
  public:
   virtual ~SampleSource() = default;
 
-  virtual std::size_t size() const = 0;
-  virtual void read(std::size_t sample, Sample& out) const = 0;
-  virtual std::string name(std::size_t sample) const = 0;
-  virtual std::string description() const = 0;
+  const SourceReport& report() const { return report_; }
+
+  virtual void read(std::size_t position, Sample& out) const = 0;
+  virtual SampleOrigin origin(std::size_t position) const = 0;
   virtual void refuse_to_overwrite(const std::filesystem::path& /*output*/) const {}
+
+ protected:
+  SourceReport report_;
 };
 
-// For the input at `position`.
-std::shared_ptr<const SampleSource> open_file_source(const std::vector<InputSpec>& inputs,
-                                                     std::size_t position,
-                                                     const InputSource& source,
-                                                     const Progress& progress);
+using SampleSources = std::vector<std::shared_ptr<const SampleSource>>;
+
+// One for each input.
+SampleSources open_file_sources(const std::vector<InputSpec>& inputs, const DatasetRequest& request,
+                                const Progress& progress);
 
 std::shared_ptr<const SampleSource> open_random_source(const InputSpec& input,
                                                        const RandomData& random,

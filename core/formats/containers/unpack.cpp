@@ -11,7 +11,6 @@ namespace litelens {
 namespace {
 
 constexpr std::size_t kUnpackPiece = 1 << 18;
-constexpr std::uint64_t kBestDeflateRatio = 1032;
 
 using Wrapping = Inflater::Wrapping;
 

@@ -10,6 +10,9 @@ struct z_stream_s;
 
 namespace litelens {
 
+// No stream unpacks to more than this many times its size.
+inline constexpr std::uint64_t kBestDeflateRatio = 1032;
+
 // One compressed stream, unpacked piece by piece. A copy goes on from the same place.
 class Inflater {
  public:

@@ -157,6 +157,31 @@ TEST_F(ProfilerProgram, SaysWhichGraphItTakesAndWhichFlagsItIgnores) {
               FieldsAre(0, "", Not(AnyOf(graph, flags))));
 }
 
+TEST_F(ProfilerProgram, AFlagThatFindsNoUseIsAWarning) {
+  const std::vector<std::string> flags[] = {{"--normalize", "0..1"},     {"--bgr"},
+                                            {"--channels-first"},        {"--resize", "crop"},
+                                            {"--resize-filter", "area"}, {"--sample-rate", "8000"}};
+  for (const std::vector<std::string>& flag : flags) {
+    std::vector<std::string> arguments{"--dataset", both(), "-o", "-"};
+    arguments.insert(arguments.end(), flag.begin(), flag.end());
+    EXPECT_THAT(
+        profile(arguments),
+        FieldsAre(0, kDifferenceProfile, HasSubstr("warning: " + flag[0] + " was not applied")));
+  }
+  EXPECT_THAT(
+      profile({"--graph-name=picture", "--dataset", path("pixels.npy"), "--normalize=0..1"}),
+      FieldsAre(0, "", Not(HasSubstr("warning"))));
+}
+
+TEST_F(ProfilerProgram, SkipsBadSamplesOnlyWhenAsked) {
+  folder_.write("a, é/2.bin", "x");
+  folder_.write("b/2.bin", raw_of<float>({9}));
+  EXPECT_THAT(profile({"--dataset", both()}),
+              FieldsAre(2, "", AllOf(HasSubstr("2.bin"), HasSubstr("--skip-bad"))));
+  EXPECT_THAT(profile({"--dataset", both(), "--skip-bad", "-o", "-"}),
+              FieldsAre(0, kDifferenceProfile, HasSubstr("2.bin")));
+}
+
 TEST(OperatorsCommand, ListsWhatTheRegistryHolds) {
   EXPECT_THAT(run_program("litelens-cli", {"operators"}).out,
               AllOf(ContainsRegex("\nCONV_2D +builtin +plain"),

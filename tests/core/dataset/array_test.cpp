@@ -1,7 +1,11 @@
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <numeric>
+#include <thread>
 
+#include "core/dataset/sources/array_bytes.h"
+#include "core/formats/zip/zip_directory.h"
 #include "tests/core/dataset/sample_builder.h"
 #include "tests/core/formats/archive_builder.h"
 #include "tests/support/files.h"
@@ -110,9 +114,79 @@ TEST_F(Arrays, SeveralInputsFindTheirArraysByName) {
               }),
               HasSubstr("name each array after its input"));
   EXPECT_THAT(dataset_at({"a", Type::Float32, {1}}, {path}).description(0),
-              HasSubstr("from the arrays 'x', 'y'"));
+              HasSubstr("from the array 'x', leaving out 'y'"));
   folder_.write("a.npz", zip_of({{"x.npy", npy_of("<f4", "(1,)", raw_of<float>({1}))}}));
   EXPECT_THAT(error_of([&] { both("x"); }), HasSubstr("'x' is named after another input"));
+}
+
+TEST_F(Arrays, EveryStackInAFolderGivesItsRowsUnlessAShapeIsGiven) {
+  for (const char* name : {"x_test.npy", "x_train.npy"})
+    folder_.write(name, npy_of("<f4", "(4, 6)", counting(24)));
+  const InputSpec rows{"x", Type::Float32, {-1, 6}};
+  EXPECT_EQ(dataset_at(rows, {folder_.path()}).size(), 8U);
+  EXPECT_EQ(sample_of(dataset_at(rows, {folder_.path(), Shape{-1, 6}})).shape, (Shape{4, 6}));
+}
+
+TEST_F(Arrays, ChannelsAreTurnedToWhereTheInputHasThem) {
+  const Dataset last =
+      open(npy_of("<f4", "(2, 3, 2, 2)", counting(24)), {"x", Type::Float32, {1, 2, 2, 3}});
+  EXPECT_THAT(stored_values(last, 1), ElementsAre(12, 16, 20, 13, 17, 21, 14, 18, 22, 15, 19, 23));
+  EXPECT_THAT(last.description(0), HasSubstr("transposed from channels first"));
+  EXPECT_THAT(stored_values(open(npy_of("<f4", "(2, 2, 3)", counting(12)),
+                                 {"x", Type::Float32, {1, 3, 2, 2}})),
+              ElementsAre(0, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11));
+}
+
+TEST_F(Arrays, AChosenScalingAppliesToPixelsOfAnyTypeAndToNothingElse) {
+  const auto scaled = [&](const std::string& content, const Shape& shape) {
+    return dataset_at({"x", Type::Float32, shape}, {.path = folder_.write("a.npy", content),
+                                                    .image = {PixelRange::MinusOneToOne}});
+  };
+  for (const std::string& content :
+       {npy_of("<f4", "(2, 2)", raw_of<float>({0, 255, 0, 0})),
+        npy_of("<i8", "(2, 2)", raw_of<std::int64_t>({0, 255, 0, 0})),
+        npy_of("|u1", "(2, 2)", raw_of<std::uint8_t>({0, 255, 0, 0}))}) {
+    for (const Shape& shape : {Shape{1, 2, 2, 1}, Shape{1, 2}}) {
+      const Dataset dataset = scaled(content, shape);
+      EXPECT_EQ(stored_values(dataset)[0], -1);
+      EXPECT_EQ(stored_values(dataset)[1], 1);
+      EXPECT_EQ(dataset.applied(DatasetOption::Scaling), Applied::ToAll);
+    }
+  }
+  const Dataset ready =
+      scaled(npy_of("<f4", "(2, 2)", raw_of<float>({0, 0.5, 1, 1})), {1, 2, 2, 1});
+  EXPECT_THAT(stored_values(ready), ElementsAre(0, 0.5, 1, 1));
+  EXPECT_EQ(ready.applied(DatasetOption::Scaling), Applied::ToNone);
+  InputSpec described = grid_;
+  described.normalization = {{0}, {255}};
+  EXPECT_THAT(open(npy_of("<f4", "(2, 3)", counting(6)), described).warnings(),
+              ElementsAre(HasSubstr("look like pixels")));
+}
+
+TEST_F(Arrays, ManyThreadsInflateAnArrayOnce) {
+  constexpr std::size_t kSamples = 256;
+  constexpr std::size_t kEach = 1 << 14;
+  std::string content;
+  for (std::size_t sample = 0; sample < kSamples; ++sample)
+    content.append(kEach, static_cast<char>(sample));
+  const SharedBytes file = SharedBytes::map(folder_.write("a.npz", zip_of({{"x", content, true}})));
+  const PackedFile entry = read_zip(file)->files.at(0);
+  ArrayBytes array({static_cast<std::uint64_t>(entry.packed.view.data() - file.view.data()),
+                    entry.packed.view.size(), entry.size, true, entry.crc});
+  BlockCache cache;
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::jthread> threads(8);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      std::vector<std::byte> out(kEach);
+      for (std::size_t sample = next++; sample < kSamples; sample = next++) {
+        array.read(folder_ / "a.npz", sample * kEach, out, cache);
+        EXPECT_TRUE(as_text(out) == content.substr(sample * kEach, kEach));
+      }
+    });
+  }
+  threads.clear();
+  EXPECT_EQ(array.inflated_blocks(), 16U);  // Of 256 KiB.
 }
 
 TEST_F(Arrays, DamageIsAnErrorAndNeverACrash) {

@@ -201,11 +201,11 @@ TEST(Dataset, RawFileThatIsReadAsABatchGetsAWarning) {
     return folder.write("a.bin", std::string(bytes, '\0'));
   };
   EXPECT_THAT(
-      dataset_at(image, {of_size(192)}).description(0),
+      told_of(dataset_at(image, {of_size(192)})),
       AllOf(HasSubstr("batch of 4"), HasSubstr("4×4 pixels"), HasSubstr("--input-shape 4,2,2,3")));
-  EXPECT_THAT(dataset_at(image, {of_size(96)}).description(0), HasSubstr("float64"));
-  EXPECT_THAT(dataset_at(image, {of_size(48)}).description(0), Not(HasSubstr("warning")));
-  EXPECT_THAT(dataset_at(image, {of_size(96), Shape{2, 2, 2, 3}}).description(0),
+  EXPECT_THAT(told_of(dataset_at(image, {of_size(96)})), HasSubstr("float64"));
+  EXPECT_THAT(told_of(dataset_at(image, {of_size(48)})), Not(HasSubstr("warning")));
+  EXPECT_THAT(told_of(dataset_at(image, {of_size(96), Shape{2, 2, 2, 3}})),
               Not(HasSubstr("warning")));
 }
 
@@ -214,8 +214,7 @@ TEST(Dataset, ValuesThatAQuantizedInputClipsGetAWarning) {
   const InputSpec image{.name = "q", .type = Type::Int8, .shape = {1, 2, 2, 1}, .scale = 1.F / 128};
   const auto told = [&](const std::string& name, const std::string& content,
                         PixelRange range = PixelRange::FromModel) {
-    return dataset_at(image, {.path = folder.write(name, content), .image = {range}})
-        .description(0);
+    return told_of(dataset_at(image, {.path = folder.write(name, content), .image = {range}}));
   };
   const auto clipped = HasSubstr("warning: 25% of the values");
   const auto silent = Not(HasSubstr("warning"));
@@ -226,9 +225,9 @@ TEST(Dataset, ValuesThatAQuantizedInputClipsGetAWarning) {
   EXPECT_THAT(told("a.npy", pixels, PixelRange::MinusOneToOne), silent);
   EXPECT_THAT(told("a.npy", pixels, PixelRange::Stored), silent);
   EXPECT_THAT(told("a.bin", raw_of<std::int8_t>({-128, -128, 127, 127})), silent);
-  EXPECT_THAT(Dataset({image}, {.random = RandomData{1, 0, 4}}).description(0),
+  EXPECT_THAT(told_of(Dataset({image}, {.random = RandomData{1, 0, 4}})),
               HasSubstr("75% of the random"));
-  EXPECT_THAT(Dataset({image}, {.random = RandomData{}}).description(0), silent);
+  EXPECT_THAT(told_of(Dataset({image}, {.random = RandomData{}})), silent);
 }
 
 TEST(Dataset, SamplesComeInTheByteOrderOfTheirWholePaths) {

@@ -38,6 +38,13 @@ inline Dataset dataset_at(const InputSpec& input, const InputSource& source) {
   return Dataset({input}, {.sources = {source}});
 }
 
+// The description and the warnings, as the user gets them.
+inline std::string told_of(const Dataset& dataset) {
+  std::string text = dataset.description(0);
+  for (const std::string& warning : dataset.warnings()) text += "\nwarning: " + warning;
+  return text;
+}
+
 inline Sample sample_of(const Dataset& dataset, std::size_t index = 0) {
   Sample sample;
   dataset.read(index, 0, sample);

@@ -170,6 +170,39 @@ TEST_F(Profiling, AMeanAndStdForPixelsOfZeroToOneAreDoubtedAsOnTheCommandLine) {
   EXPECT_THAT(cli.err, HasSubstr("meant for 0..1"));
 }
 
+TEST_F(Profiling, UnreadableSamplesAreNamedAndCanBeSkipped) {
+  open(folder.write("m.tflite", relu_chain({"out"}, {1, 2})));
+  folder.write("data/good.bin", std::string(8, '\0'));
+  folder.write("data/short.bin", "x");
+  ProfileDialog* dialog = open_dialog();
+  type_path(folder / "data");
+  ASSERT_TRUE(dialog_says("short.bin"));
+  EXPECT_FALSE(visible<QAbstractButton>("run")->isEnabled());
+  click("skip_bad");
+  ASSERT_TRUE(dialog_says("1 unreadable sample was skipped"));
+  click("run", dialog);
+  wait_for(ProfileState::Finished);
+  EXPECT_EQ(document().profile()->samples, 1U);
+}
+
+TEST_F(Profiling, ManyInputsShareOneCardAndOneFolder) {
+  test::ModelBuilder builder;
+  for (int input = 0; input < 50; ++input) {
+    builder.output(builder.input(fmt::format("in{}", input), Type::Float32, {1}));
+    folder.write(fmt::format("data/in{}.csv", input), fmt::format("{}\n", input));
+  }
+  open(folder.write("m.tflite", builder.bytes()));
+  ProfileDialog* dialog = open_dialog();
+  EXPECT_EQ(dialog->findChildren<QLineEdit*>("path").size(), 1);
+  type_path(folder / "data");
+  ASSERT_TRUE(dialog_says("49 of 50 have none"));
+  click("use_for_all");
+  ASSERT_TRUE(dialog_says("in2.csv"));
+  click("run", dialog);
+  wait_for(ProfileState::Finished);
+  EXPECT_EQ(document().profile()->find(37)->max, 37);
+}
+
 TEST_F(Profiling, OptionsThatChangeTheResultStayWithTheirModel) {
   open(sample_model());
   ProfileDialog* dialog = open_dialog();

@@ -1,10 +1,8 @@
 #include <gmock/gmock.h>
-#include <stb_image_write.h>
 
-#include <cmath>
-#include <numbers>
+#include <numeric>
 
-#include "core/dataset/decoders/image.h"
+#include "tests/core/dataset/media_builder.h"
 #include "tests/core/dataset/sample_builder.h"
 #include "tests/support/files.h"
 
@@ -13,22 +11,6 @@ namespace {
 
 using namespace testing;
 
-std::string encoded(const Image& image, ImageFormat format) {
-  std::string file;
-  const auto append = [](void* text, void* data, int size) {
-    static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
-  };
-  const auto& [width, height, channels, pixels] = image;
-  if (format == ImageFormat::Png) {
-    stbi_write_png_to_func(append, &file, width, height, channels, pixels.data(), 0);
-  } else if (format == ImageFormat::Bmp) {
-    stbi_write_bmp_to_func(append, &file, width, height, channels, pixels.data());
-  } else {
-    stbi_write_jpg_to_func(append, &file, width, height, channels, pixels.data(), 100);
-  }
-  return file;
-}
-
 std::string with_orientation(std::string jpeg, std::uint16_t orientation) {
   const std::string exif =
       std::string("Exif\0\0II", 8) +
@@ -36,9 +18,7 @@ std::string with_orientation(std::string jpeg, std::uint16_t orientation) {
   return jpeg.insert(2, "\xff\xe1" + std::string{0, static_cast<char>(exif.size() + 2)} + exif);
 }
 
-Image four_colours() { return {2, 2, 3, {255, 0, 0, 0, 255, 0, 0, 0, 255, 51, 102, 204}}; }
-
-class Media : public Test {
+class Images : public Test {
  protected:
   std::vector<double> prepared(const Image& image, const InputSpec& input,
                                const ImageOptions& options) {
@@ -46,30 +26,27 @@ class Media : public Test {
     return stored_values(dataset_at(input, {.path = path, .image = options}));
   }
 
-  Dataset heard(const std::string& wav, const Shape& shape, int rate = 0) {
-    return dataset_at({"x", Type::Float32, shape},
-                      {.path = folder_.write("a.WAV", wav), .sample_rate = rate});
-  }
-
   const InputSpec colour_{"x", Type::Float32, {1, 2, 2, 3}};
   TempDir folder_;
 };
 
-TEST_F(Media, EveryImageFormatDecodesAndFailsWhenCutShort) {
-  for (const auto format : {ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Jpeg}) {
+TEST_F(Images, EveryImageFormatDecodesAndFailsWhenCutShort) {
+  for (const auto format : {ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Jpeg,
+                            ImageFormat::Webp, ImageFormat::Tiff, ImageFormat::Gif}) {
     const std::string file = encoded(four_colours(), format);
     const auto pixels = decode_image(bytes_of(file), 3).pixels;
     ASSERT_EQ(pixels.size(), 12U);
     for (std::size_t at = 0; at < 12; ++at) {
       EXPECT_NEAR(pixels[at], four_colours().pixels[at], format == ImageFormat::Jpeg ? 4 : 0);
     }
-    for (std::size_t size = 0; size + 24 < file.size(); size += 3) {
+    for (std::size_t size = 0; size + 40 < file.size(); size += 3) {
       EXPECT_THROW(decode_image(bytes_of(file).first(size), 3), Error) << size;
+      EXPECT_THROW(check_image(bytes_of(file).first(size)), Error) << size;
     }
   }
 }
 
-TEST_F(Media, ExifOrientationTurnsThePictureUpright) {
+TEST_F(Images, ExifOrientationTurnsThePictureUpright) {
   const std::string jpeg = encoded({3, 2, 1, {0, 50, 100, 150, 200, 250}}, ImageFormat::Jpeg);
   const std::vector<std::string> upright = {"012345", "210543", "543210", "345012",
                                             "031425", "304152", "524130", "251403"};
@@ -82,7 +59,7 @@ TEST_F(Media, ExifOrientationTurnsThePictureUpright) {
   }
 }
 
-TEST_F(Media, PixelScalingIsNeverGuessed) {
+TEST_F(Images, PixelScalingIsNeverGuessed) {
   EXPECT_THROW(prepared(four_colours(), colour_, {}), NormalizationNeeded);
   InputSpec described = colour_;
   described.normalization = {{51}, {51}};
@@ -91,7 +68,7 @@ TEST_F(Media, PixelScalingIsNeverGuessed) {
   EXPECT_EQ(prepared(four_colours(), described, {PixelRange::ZeroTo255})[11], 204);
 }
 
-TEST_F(Media, PixelsFollowTheChosenRangeOrderAndLayout) {
+TEST_F(Images, PixelsFollowTheChosenRangeOrderAndLayout) {
   EXPECT_NEAR(prepared(four_colours(), colour_, {PixelRange::ZeroToOne})[9], 0.2, 1e-7);
   EXPECT_NEAR(prepared(four_colours(), colour_, {PixelRange::MinusOneToOne})[9], -0.6, 1e-7);
   EXPECT_NEAR(prepared(four_colours(), colour_, {PixelRange::ImageNet})[11], (0.8 - 0.406) / 0.225,
@@ -107,7 +84,7 @@ TEST_F(Media, PixelsFollowTheChosenRangeOrderAndLayout) {
   EXPECT_EQ(prepared(four_colours(), quantized, {PixelRange::Stored})[11], 76);
 }
 
-TEST_F(Media, GreyAndAlphaBecomeTheInputsChannels) {
+TEST_F(Images, GreyAndAlphaBecomeTheInputsChannels) {
   const ImageOptions plain{PixelRange::ZeroTo255};
   EXPECT_THAT(prepared(four_colours(), {"x", Type::Float32, {1, 2, 2}}, plain),
               ElementsAre(76, 150, 29, 98));
@@ -115,7 +92,7 @@ TEST_F(Media, GreyAndAlphaBecomeTheInputsChannels) {
   EXPECT_EQ(prepared({1, 1, 4, {1, 2, 3, 40}}, {"x", Type::Float32, {1, 2, 2, 4}}, plain)[3], 40);
 }
 
-TEST_F(Media, ImagesAreStretchedCroppedOrPadded) {
+TEST_F(Images, ImagesAreStretchedCroppedOrPadded) {
   const Image wide{4, 2, 1, {0, 70, 140, 210, 0, 70, 140, 210}};
   const auto fitted = [&](std::int64_t side, ImageFit fit) {
     return prepared(wide, {"x", Type::UInt8, {1, side, side, 1}}, {.fit = fit});
@@ -127,48 +104,61 @@ TEST_F(Media, ImagesAreStretchedCroppedOrPadded) {
   EXPECT_THAT(fitted(-1, ImageFit::Stretch), ElementsAreArray(wide.pixels));
 }
 
-TEST_F(Media, EveryWavEncodingGivesTheSameValues) {
-  for (const std::string& wav :
-       {wav_of(8000, 1, 8, raw_of<std::uint8_t>({192, 0})),
-        wav_of(8000, 1, 16, raw_of<std::int16_t>({16384, -32768})),
-        wav_of(8000, 1, 24, raw_of<std::uint8_t>({0, 0, 0x40, 0, 0, 0x80})),
-        wav_of(8000, 1, 32, raw_of<float>({0.5, -1}), 3),
-        wav_of(8000, 2, 32, raw_of<float>({1, 0, -1, -1}), 3)}) {
-    EXPECT_THAT(stored_values(heard(wav, {1, 3})), ElementsAre(0.5, -1, 0));
-  }
-}
-
-TEST_F(Media, LongSoundsAreCutIntoWindows) {
-  const std::string wav = wav_of(8000, 1, 32, raw_of<float>({1, 2, 3, 4, 5, 6, 7}), 3);
-  ASSERT_EQ(heard(wav, {3}).size(), 2U);
-  EXPECT_THAT(stored_values(heard(wav, {3}), 1), ElementsAre(4, 5, 6));
-  EXPECT_EQ(sample_of(heard(wav, {1, -1})).shape, (Shape{1, 7}));
-  EXPECT_THAT(error_of([&] { heard(wav, {1, 49, 10, 1}); }), HasSubstr("not a waveform"));
-}
-
-TEST_F(Media, ResamplingKeepsAToneAndDropsWhatIsTooHigh) {
-  const auto tone = [](double hertz, double seconds) {
-    return std::sin(2 * std::numbers::pi * hertz * seconds);
+// The figures are those of Pillow 12's Image.resize() and TensorFlow 2.19's tf.image.resize().
+TEST_F(Images, EachFilterGivesWhatItsLibraryDoes) {
+  const Image image{
+      7, 5, 1, {0, 255, 30,  200, 10, 90,  255, 250, 0, 0,   255, 255, 17, 60, 5,   120, 240, 33,
+                0, 255, 100, 77,  0,  255, 255, 140, 3, 201, 255, 9,   60, 0,  180, 222, 0}};
+  const auto expect = [&](ResizeFilter filter, const std::vector<double>& wanted,
+                          double tolerance) {
+    EXPECT_THAT(prepared(image, {"x", Type::Float32, {1, 2, 3, 1}},
+                         {.range = PixelRange::ZeroTo255, .filter = filter}),
+                Pointwise(DoubleNear(tolerance), wanted));
   };
-  std::vector<float> values(4410);
-  for (int at = 0; at < 4410; ++at) {
-    values[at] = static_cast<float>(tone(440, at / 44100.0) + tone(15000, at / 44100.0));
-  }
-  const auto second =
-      stored_values(heard(wav_of(44100, 1, 32, raw_of(values), 3), {400}, 16000), 1);
-  for (int at = 0; at < 400; ++at) EXPECT_NEAR(second[at], tone(440, (400 + at) / 16000.0), 1e-3);
+  expect(ResizeFilter::Pillow, {101, 133, 114, 96, 132, 121}, 1);
+  expect(ResizeFilter::Bicubic, {101, 132, 116, 94, 134, 120}, 0);
+  expect(ResizeFilter::Nearest, {0, 255, 17, 0, 255, 3}, 0);
+  expect(ResizeFilter::TensorFlow, {105, 241.25, 59.75, 42, 191.25, 88.75}, 1e-3);
+  expect(ResizeFilter::OpenCv, {105, 241, 60, 42, 191, 89}, 0);
+  expect(ResizeFilter::Area, {105.857, 128.257, 117.914, 94.029, 132.829, 121.743}, 0.5);
 }
 
-TEST_F(Media, DamagedAndMixedSoundsAreErrors) {
-  const std::string wav = wav_of(8000, 1, 16, raw_of<std::int16_t>({1, 2, 3}));
-  for (std::size_t size = 0; size < wav.size(); ++size) {
-    EXPECT_THAT(error_of([&] { heard(wav.substr(0, size), {3}); }), HasSubstr("a.WAV")) << size;
+TEST_F(Images, SixteenBitsAreKept) {
+  std::vector<std::uint16_t> levels(20 * 18);
+  std::iota(levels.begin(), levels.end(), 3000);
+  for (const auto format : {ImageFormat::Png, ImageFormat::Tiff}) {
+    const auto path = folder_.write("depth.png", encoded_wide(20, 18, levels, format));
+    const auto values = [&](Type type, PixelRange range) {
+      return stored_values(
+          dataset_at({"x", type, {1, 18, 20, 1}}, {.path = path, .image = {range}}));
+    };
+    EXPECT_FLOAT_EQ(values(Type::Float32, PixelRange::ZeroToOne)[1], 3001 / 65535.0);
+    EXPECT_THAT(values(Type::Float32, PixelRange::ZeroTo65535), ElementsAreArray(levels));
+    EXPECT_THAT(values(Type::UInt16, PixelRange::FromModel), ElementsAreArray(levels));
+    EXPECT_EQ(values(Type::UInt8, PixelRange::FromModel)[0], 12);
   }
-  EXPECT_THAT(error_of([&] { heard(wav_of(8000, 1, 8, "abc", 7), {3}); }), HasSubstr("compressed"));
-  folder_.write("a.WAV", wav);
-  folder_.write("b.wav", wav_of(16000, 1, 8, "abc"));
-  EXPECT_THAT(error_of([&] { dataset_at({"x", Type::Float32, {3}}, {folder_.path()}); }),
-              HasSubstr("set the sample rate"));
+}
+
+TEST_F(Images, AJpegMayLackItsEndMarkOrHaveDataAfterIt) {
+  const std::string jpeg = encoded(four_colours(), ImageFormat::Jpeg);
+  for (const std::string& file : {jpeg.substr(0, jpeg.size() - 2), jpeg + "a phone's trailer"}) {
+    const InputSource source{.path = folder_.write("a.jpg", file),
+                             .image = {PixelRange::ZeroTo255}};
+    EXPECT_NEAR(stored_values(dataset_at(colour_, source))[11], 204, 4);
+  }
+}
+
+TEST_F(Images, AHeaderCannotAskForMoreThanItsFileHolds) {
+  const auto refusal = [](ImageFormat format, std::string_view mark, std::size_t after,
+                          const std::string& sizes) {
+    std::string file = encoded(four_colours(), format);
+    file.replace(file.find(mark) + after, sizes.size(), sizes);
+    return error_of([&] { decode_image(bytes_of(file), 3); });
+  };
+  const auto too_small = HasSubstr("too small for its 15420×15420 pixels");
+  EXPECT_THAT(refusal(ImageFormat::Bmp, "BM", 18, raw_of<std::int32_t>({15420, 15420})), too_small);
+  EXPECT_THAT(refusal(ImageFormat::Jpeg, "\xff\xc0", 5, "<<<<"), too_small);
+  EXPECT_THAT(refusal(ImageFormat::Gif, "GIF", 6, "<<<<"), too_small);
 }
 
 }  // namespace
