@@ -1,3 +1,6 @@
+# At -O2, GCC vectorizes only loops whose length it knows.
+set(LITELENS_VECTORIZE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+
 # Each folder is one library, whose CMakeLists.txt names what it may rest on.
 add_library(litelens_core INTERFACE)
 file(GLOB rooms CONFIGURE_DEPENDS */CMakeLists.txt)

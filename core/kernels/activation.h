@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/kernels/kernel.h"
+#include "core/kernels/math/clamp.h"
 
 namespace litelens {
 
@@ -10,11 +11,6 @@ namespace litelens {
 enum class Activation { None, Relu, ReluN1To1, Relu6, Tanh, SignBit };
 
 Activation fused_activation(const Node& node);
-
-struct Clamp {
-  float min;
-  float max;
-};
 
 // Convolutions, pooling and arithmetic only clamp: as in the runtime, they ignore TANH and
 // SIGN_BIT.

@@ -3,13 +3,15 @@
 namespace litelens {
 namespace {
 
+using SharedRun = std::shared_ptr<const std::function<void(Node&)>>;
+
 class StatelessKernel : public Kernel {
  public:
-  explicit StatelessKernel(std::function<void(Node&)> run) : run_(std::move(run)) {}
-  void run(Node& node) override { run_(node); }
+  explicit StatelessKernel(SharedRun run) : run_(std::move(run)) {}
+  void run(Node& node) override { (*run_)(node); }
 
  private:
-  std::function<void(Node&)> run_;
+  SharedRun run_;
 };
 
 }  // namespace
@@ -30,7 +32,9 @@ Array& Node::state(std::size_t i) const {
 }
 
 KernelFactory stateless(std::function<void(Node&)> run) {
-  return [run = std::move(run)](Node&) { return std::make_unique<StatelessKernel>(run); };
+  return [run = std::make_shared<SharedRun::element_type>(std::move(run))](Node&) {
+    return std::make_unique<StatelessKernel>(run);
+  };
 }
 
 }  // namespace litelens

@@ -8,6 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/kernels/array.h"
+#include "core/kernels/prepared_weights.h"
 #include "core/model/model.h"
 
 namespace litelens {
@@ -31,6 +32,7 @@ class KernelHost {
  public:
   virtual ~KernelHost() = default;
   virtual Resources& resources() = 0;
+  virtual PreparedWeights& prepared_weights() = 0;
   virtual std::vector<Array> run_subgraph(int subgraph, const std::vector<Array>& inputs) = 0;
 
   // Throws Cancelled. For loops that can run for seconds.
@@ -53,6 +55,19 @@ struct Node {
   // Whether the input is the same on every run, so that it may be packed once.
   bool is_constant(std::size_t i) const { return has_input(i) && constant_inputs[i]; }
 
+  // Whether the weights at `i` and the bias after them, if any, are.
+  bool has_constant_weights(std::size_t i = 1) const {
+    return is_constant(i) && (!has_input(i + 1) || is_constant(i + 1));
+  }
+
+  // T(source). If that is `constant`, it is made once and shared with other executors.
+  template <typename T, typename Source>
+  std::shared_ptr<const T> prepared(bool constant, const Source& source,
+                                    std::int64_t variant = 0) const {
+    return constant ? host->prepared_weights().get<T>(*op, variant, source)
+                    : std::make_shared<const T>(source);
+  }
+
   // These fail if there is no such input or output.
   const Array& input(std::size_t i) const;
   Array& output(std::size_t i = 0) const;
@@ -68,6 +83,12 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
   virtual void run(Node& node) = 0;
+
+  // The same operator in several executors, for a kernel that saves by serving them together. The
+  // results are those of run().
+  virtual void run_together(std::span<Node* const> nodes) {
+    for (Node* node : nodes) run(*node);
+  }
 };
 
 using KernelFactory = std::function<std::unique_ptr<Kernel>(Node&)>;

@@ -18,6 +18,9 @@ struct Step {
 struct SubgraphPlan {
   std::vector<Step> steps;
   std::map<int, Array> constants;  // Stored or folded, by tensor.
+
+  // The steps at which samples that run together wait for each other. Ascending.
+  std::vector<std::size_t> meetings;
 };
 
 struct Program {
@@ -25,6 +28,7 @@ struct Program {
   int entry = 0;
   std::map<int, SubgraphPlan> subgraphs;
   Resources constant_resources;  // Holds the text of constant strings.
+  mutable PreparedWeights prepared_weights;
 };
 
 // The entry and all that it calls, each once.
@@ -36,5 +40,9 @@ Array load_constant(const Model& model, const Subgraph& graph, int tensor, Resou
 // Makes the kernel if need be, and runs it. An Error gains the operator's place.
 void run_kernel(const KernelEntry& entry, std::unique_ptr<Kernel>& kernel, Node& node, int subgraph,
                 int op);
+
+// The same for several executors' nodes. False if any fails; run_kernel() then says which and why.
+bool try_kernel_together(const KernelEntry& entry, std::unique_ptr<Kernel>& kernel,
+                         std::span<Node* const> nodes);
 
 }  // namespace litelens

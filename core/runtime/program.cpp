@@ -1,12 +1,22 @@
+#include <hwy/targets.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <mutex>
 #include <set>
 
 #include "core/base/text.h"
+#include "core/kernels/product/dense_kernel.h"
 #include "core/model/operator_table.h"
 #include "core/runtime/plan.h"
 
 namespace litelens {
 namespace {
+
+// Lets one machine show the speed of another. Every set better than AVX2 has a lower bit.
+void limit_instruction_sets() {
+  if (std::getenv("LITELENS_NO_AVX512") != nullptr) hwy::DisableTargets(HWY_AVX2 - 1);
+}
 
 class FoldingHost : public KernelHost {
  public:
@@ -14,6 +24,7 @@ class FoldingHost : public KernelHost {
       : resources_(resources), stop_(stop) {}
 
   Resources& resources() override { return resources_; }
+  PreparedWeights& prepared_weights() override { return prepared_weights_; }
   std::vector<Array> run_subgraph(int /*subgraph*/, const std::vector<Array>& /*inputs*/) override {
     fail("it calls a subgraph, which this operator cannot do");
   }
@@ -23,6 +34,7 @@ class FoldingHost : public KernelHost {
 
  private:
   Resources& resources_;
+  PreparedWeights prepared_weights_;
   const std::stop_token& stop_;
 };
 
@@ -68,6 +80,32 @@ void plan_lifetimes(const Subgraph& graph, SubgraphPlan& plan) {
   std::erase_if(plan.constants, [&](const auto& entry) { return !needed[entry.first]; });
 }
 
+// Calls `visit(step, bytes)` with the activations that are alive once each step has run.
+template <typename Visit>
+void visit_live_bytes(const Subgraph& graph, const SubgraphPlan& plan, const Visit& visit) {
+  std::uint64_t live = 0;
+  for (const int input : graph.inputs) live += graph.tensors[input].bytes();
+  for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+    for (const int output : graph.operators[plan.steps[i].op].outputs) {
+      live += graph.tensors[output].bytes();
+    }
+    visit(i, live);
+    for (const int done : plan.steps[i].last_uses) live -= graph.tensors[done].bytes();
+  }
+}
+
+// A sample that waits loses its activations from the cache, so the weights must be worth more.
+void plan_meetings(const Subgraph& graph, SubgraphPlan& plan) {
+  constexpr std::uint64_t kLeastWeights = 256 * 1024;
+  visit_live_bytes(graph, plan, [&](std::size_t step, std::uint64_t live) {
+    const Operator& op = graph.operators[plan.steps[step].op];
+    const std::uint64_t weights = weights_read_in_place(graph, op);
+    if (weights >= std::max(kLeastWeights, 2 * live) && plan.constants.contains(op.input(1))) {
+      plan.meetings.push_back(step);
+    }
+  });
+}
+
 SubgraphPlan plan_subgraph(const Model& model, int subgraph, KernelHost& host) {
   const Subgraph& graph = model.subgraphs[subgraph];
   const std::set<int> inputs(graph.inputs.begin(), graph.inputs.end());
@@ -94,6 +132,7 @@ SubgraphPlan plan_subgraph(const Model& model, int subgraph, KernelHost& host) {
     }
   }
   plan_lifetimes(graph, plan);
+  plan_meetings(graph, plan);
   return plan;
 }
 
@@ -113,7 +152,21 @@ void run_kernel(const KernelEntry& entry, std::unique_ptr<Kernel>& kernel, Node&
   }
 }
 
+bool try_kernel_together(const KernelEntry& entry, std::unique_ptr<Kernel>& kernel,
+                         std::span<Node* const> nodes) {
+  if (nodes.empty()) return false;
+  try {
+    if (!kernel) kernel = entry.make(*nodes[0]);
+    kernel->run_together(nodes);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 std::shared_ptr<const Program> compile(ModelPtr model, int subgraph, const std::stop_token& stop) {
+  static std::once_flag limited;
+  std::call_once(limited, limit_instruction_sets);
   require_runnable(*model, subgraph);
   auto program = std::make_shared<Program>();
   program->model = std::move(model);
@@ -133,19 +186,20 @@ std::uint64_t executor_bytes(const Program& program) {
   std::uint64_t total = 0;
   for (const auto& [index, plan] : program.subgraphs) {
     const Subgraph& graph = program.model->subgraphs[index];
-    for (const auto& [tensor, constant] : plan.constants) total += constant.bytes().size();
-    std::uint64_t live = 0;
-    for (const int input : graph.inputs) live += graph.tensors[input].bytes();
-    std::uint64_t peak = live;
-    for (const Step& step : plan.steps) {
-      for (const int output : graph.operators[step.op].outputs)
-        live += graph.tensors[output].bytes();
+    std::uint64_t peak = 0;
+    visit_live_bytes(graph, plan, [&](std::size_t /*step*/, std::uint64_t live) {
       peak = std::max(peak, live);
-      for (const int done : step.last_uses) live -= graph.tensors[done].bytes();
-    }
+    });
     total += 3 * peak;  // The pool keeps up to twice the peak idle.
   }
   return total;
+}
+
+std::size_t samples_together(const Program& program) {
+  // Each waiting sample has an array for every tensor, and may hold large ones.
+  const bool small = program.model->subgraphs[program.entry].tensors.size() < 10'000 &&
+                     executor_bytes(program) < std::uint64_t{128} << 20;
+  return small && !program.subgraphs.at(program.entry).meetings.empty() ? 4 : 1;
 }
 
 }  // namespace litelens

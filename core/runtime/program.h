@@ -31,7 +31,10 @@ struct Program;
 std::shared_ptr<const Program> compile(ModelPtr model, int subgraph,
                                        const std::stop_token& stop = {});
 
-// Roughly what each executor will need, by the shapes in the file: packed weights and activations.
+// Roughly what each executor will need for its activations, by the shapes in the file.
 std::uint64_t executor_bytes(const Program& program);
+
+// How many samples to give to Executor::run_together(); 1 if this program gains nothing by it.
+std::size_t samples_together(const Program& program);
 
 }  // namespace litelens

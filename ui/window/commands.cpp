@@ -157,7 +157,7 @@ void Commands::show_about() {
   box->setText(tr("<h3>LiteLens %1</h3>"
                   "<p>Inspects and profiles TensorFlow Lite and LiteRT models.</p>"
                   "<p>Free software under the GNU General Public License, version 3 or later, "
-                  "with no warranty. It uses Qt %2, QCustomPlot, XNNPACK and Highway.</p>")
+                  "with no warranty. It uses Qt %2, QCustomPlot and Highway.</p>")
                    .arg(LITELENS_VERSION, qVersion()));
   box->open();
 }

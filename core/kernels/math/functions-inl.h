@@ -29,9 +29,14 @@ HWY_INLINE Floats polynomial(Floats x, float first, Rest... rest) {
   }
 }
 
-// Unlike Min and Max, lets NaN through on every CPU.
+// Lets NaN through on every CPU.
 HWY_INLINE Floats clamped(Floats x, Floats min, Floats max) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
+  // These instructions give their second operand if either is NaN.
+  return hn::Min(max, hn::Max(min, x));
+#else
   return hn::IfThenElse(x < min, min, hn::IfThenElse(x > max, max, x));
+#endif
 }
 
 HWY_INLINE Floats exp_of(Floats x) {
@@ -98,11 +103,21 @@ HWY_INLINE Floats load_part(const float* from, std::size_t count, float fill = 0
 }
 
 HWY_INLINE void store_part(Floats values, std::size_t count, float* to) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  hn::BlendedStore(values, hn::FirstN(FloatTag(), count), FloatTag(), to);
+#else
   HWY_ALIGN float lanes[kFloatLanes];
   hn::Store(values, FloatTag(), lanes);
   for (std::size_t i = 0; i < kFloatLanes; ++i) {
     if (i < count) to[i] = lanes[i];
   }
+#endif
+}
+
+// A whole vector, or its first `count` lanes if those are fewer.
+HWY_INLINE void store_up_to(Floats values, std::size_t count, float* to) {
+  if (HWY_LIKELY(count >= kFloatLanes)) return hn::StoreU(values, FloatTag(), to);
+  store_part(values, count, to);
 }
 
 HWY_INLINE float lane_sum(Floats values) { return hn::GetLane(hn::SumOfLanes(FloatTag(), values)); }

@@ -24,9 +24,6 @@ void unary(Unary function, std::span<const float> in, float* out);
 
 void clamp(std::span<const float> in, float min, float max, float* out);
 
-// Clamps in place. False, with the values left in any state, if one was NaN or infinite.
-bool clamp_if_finite(std::span<float> values, float min, float max);
-
 enum class Binary { Add, Sub, Mul, Div, Min, Max, SquaredDifference, Prelu };
 
 // An operand with step 0 is one value for all. The result is clamped to [min, max]; NaN stays.
@@ -41,9 +38,5 @@ float dot(std::span<const float> a, const float* b);
 
 // One row.
 void softmax(std::span<const float> in, float beta, float* out);
-
-// out[m][n] = a[m][k] × b[k][n], or × the transpose of b[n][k]; all row-major and dense.
-void matmul(const float* a, const float* b, bool transpose_b, std::size_t m, std::size_t k,
-            std::size_t n, float* out);
 
 }  // namespace litelens::simd

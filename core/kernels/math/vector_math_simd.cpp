@@ -95,24 +95,6 @@ void binary_any(Binary function, const float* a, std::size_t a_step, const float
   kLoops[static_cast<int>(function)](a, a_step, b, b_step, count, min, max, out);
 }
 
-bool clamp_if_finite_loop(float* values, std::size_t count, float min, float max) {
-  const FloatTag d;
-  constexpr float kLargest = std::numeric_limits<float>::max();
-  const bool bounded = min > -kLargest || max < kLargest;
-  const std::size_t whole = count - count % kFloatLanes;
-  // x - x is 0 for a finite x and NaN otherwise, and OR keeps a NaN.
-  const Floats rest = load_part(values + whole, count - whole);
-  Floats spoiled = hn::Sub(rest, rest);
-  for (std::size_t i = whole; i < count; ++i) values[i] = std::clamp(values[i], min, max);
-#pragma GCC unroll 4
-  for (std::size_t i = 0; i < whole; i += kFloatLanes) {
-    const Floats x = hn::LoadU(d, values + i);
-    spoiled = hn::Or(spoiled, hn::Sub(x, x));
-    if (bounded) hn::StoreU(hn::Min(hn::Max(x, splat(min)), splat(max)), d, values + i);
-  }
-  return lane_sum(spoiled) == 0;
-}
-
 void accumulate_loop(const float* in, std::size_t count, float* total) {
   const FloatTag d;
   std::size_t i = 0;
@@ -173,7 +155,6 @@ namespace litelens::simd {
 
 HWY_EXPORT(unary_any);
 HWY_EXPORT(binary_any);
-HWY_EXPORT(clamp_if_finite_loop);
 HWY_EXPORT(accumulate_loop);
 HWY_EXPORT(sum_any);
 HWY_EXPORT(softmax_row);
@@ -191,10 +172,6 @@ void binary(Binary function, const float* a, std::size_t a_step, const float* b,
 void clamp(std::span<const float> in, float min, float max, float* out) {
   constexpr float kOne = 1;
   binary(Binary::Mul, in.data(), 1, &kOne, 0, in.size(), min, max, out);
-}
-
-bool clamp_if_finite(std::span<float> values, float min, float max) {
-  return HWY_DYNAMIC_DISPATCH(clamp_if_finite_loop)(values.data(), values.size(), min, max);
 }
 
 void accumulate(std::span<const float> in, float* total) {

@@ -72,9 +72,12 @@ void RecurrentWeights::multiply_add(const Node& node, std::size_t position, cons
     HybridMatrix& matrix = matrices_.try_emplace(position, node, position).first->second;
     return matrix.multiply_add(in, rows, out.data());
   }
-  products_.resize(std::max(products_.size(), out.size()));
-  simd::matmul(in, weights.values<float>().data(), true, rows, depth, units, products_.data());
-  simd::accumulate(std::span(products_).first(out.size()), out.data());
+  Array scratch = node.output().scratch(Type::Float32);
+  const auto products = scratch.allocate<float>({rows, units});
+  layer_.run({weights.values<float>().data(), static_cast<std::size_t>(depth),
+              static_cast<std::size_t>(units)},
+             {}, {in, products.data(), static_cast<std::size_t>(rows)});
+  simd::accumulate(products, out.data());
 }
 
 const float* RecurrentWeights::values(const Node& node, std::size_t position, std::int64_t count) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/kernels/product/dense_layer.h"
 #include "core/kernels/quantized/hybrid_matrix.h"
 #include "core/kernels/support/operands.h"
 
@@ -57,7 +58,7 @@ class RecurrentWeights {
   const float* values(const Node& node, std::size_t position, std::int64_t count);
 
  private:
-  std::vector<float> products_;
+  DenseLayer layer_;
 
   // The integer weights of a dynamic-range model.
   std::map<std::size_t, HybridMatrix> matrices_;

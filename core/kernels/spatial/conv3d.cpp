@@ -3,6 +3,7 @@
 #include "core/kernels/activation.h"
 #include "core/kernels/families.h"
 #include "core/kernels/math/vector_math.h"
+#include "core/kernels/product/product.h"
 #include "core/kernels/spatial/volume.h"
 #include "core/kernels/support/entries.h"
 
@@ -46,17 +47,14 @@ void run_conv3d(Node& node) {
   const std::int64_t patch = window.taps() * depth;
   Array scratch = node.output().scratch(Type::Float32);
   float* patches = scratch.allocate<float>({kPositionsAtOnce, patch}).data();
+  const PackedWeights weights({filter.values<float>().data(), static_cast<std::size_t>(patch),
+                               static_cast<std::size_t>(channels), true, bias});
   for (std::int64_t first = 0; first < positions; first += kPositionsAtOnce) {
     node.host->check_stop();
     const std::int64_t count = std::min(kPositionsAtOnce, positions - first);
-    const std::span<float> part = out.subspan(first * channels, count * channels);
     copy_patches(window, in.values<float>().data(), depth, first, count, patches);
-    simd::matmul(patches, filter.values<float>().data(), false, count, patch, channels,
-                 part.data());
-    for (std::int64_t i = 0; bias != nullptr && i < count; ++i) {
-      simd::accumulate(std::span(bias, channels), part.data() + i * channels);
-    }
-    clamp_result(node, part);
+    multiply(strided_rows(patches, count, patch), weights,
+             {&out[first * channels], weights.outputs(), saturating_clamp(node)});
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/base/checked.h"
 #include "core/kernels/math/vector_math.h"
+#include "core/kernels/product/product.h"
 
 namespace litelens::kernels {
 namespace {
@@ -73,12 +74,14 @@ void convolve_transposed(const Node& node, const VolumeWindow& window, const Arr
   const std::int64_t spread = window.taps() * channels;
   Array scratch = node.output().scratch(Type::Float32);
   float* products = scratch.allocate<float>({kPositionsAtOnce, spread}).data();
+  const PackedWeights weights({filter.values<float>().data(), static_cast<std::size_t>(depth),
+                               static_cast<std::size_t>(spread)});
   std::vector<VolumeWindow::Tap> taps;
   for (std::int64_t first = 0; first < positions; first += kPositionsAtOnce) {
     node.host->check_stop();
     const std::int64_t count = std::min(kPositionsAtOnce, positions - first);
-    simd::matmul(in.values<float>().data() + first * depth, filter.values<float>().data(), true,
-                 count, depth, spread, products);
+    multiply(strided_rows(in.values<float>().data() + first * depth, count, depth), weights,
+             {products, weights.outputs()});
     for (std::int64_t i = 0; i < count; ++i) {
       window.find_taps(first + i, taps);
       for (const auto [number, place] : taps) {

@@ -4,6 +4,7 @@
 
 #include "core/kernels/registry.h"
 #include "tests/core/kernel_oracle/cases.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/model_builder.h"
 
 namespace litelens::test {
@@ -37,6 +38,17 @@ TEST_P(Kernels, AgreeWithTensorFlowLite) {
 
 INSTANTIATE_TEST_SUITE_P(Packs, Kernels, testing::ValuesIn(pack_names()),
                          [](const auto& pack) { return pack.param; });
+
+TEST(FloatLayers, AgreeWithTensorFlowLiteOnEveryInstructionSet) {
+  for (const char* pack : {"layers", "wide_layers"}) {
+    const std::vector<KernelCase> cases = read_pack(pack);
+    ASSERT_FALSE(cases.empty());
+    on_every_instruction_set([&] {
+      for (const KernelCase& recorded : cases)
+        EXPECT_EQ(first_difference(recorded), "") << pack << " " << recorded.name;
+    });
+  }
+}
 
 TEST(KernelCases, CoverEveryRegisteredKernel) {
   const Registry& registry = Registry::instance();

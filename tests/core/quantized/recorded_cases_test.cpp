@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <cmath>
 #include <random>
@@ -7,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/runtime/executor.h"
 #include "tests/core/kernel_oracle/cases.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/model_builder.h"
 
 namespace litelens::test {
@@ -23,15 +23,10 @@ std::vector<KernelCase> quantized_cases() {
 TEST(QuantizedKernels, AgreeWithTensorFlowLiteOnEveryInstructionSet) {
   const std::vector<KernelCase> cases = quantized_cases();
   ASSERT_FALSE(cases.empty());
-  // Lower bits stand for better sets, so each round takes the best one away.
-  for (auto sets = hwy::SupportedTargets(); sets != 0; sets &= sets - 1) {
-    hwy::SetSupportedTargetsForTest(sets);
-    for (const KernelCase& recorded : cases) {
-      EXPECT_EQ(first_difference(recorded), "")
-          << recorded.name << " on " << hwy::TargetName(sets & -sets);
-    }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  on_every_instruction_set([&] {
+    for (const KernelCase& recorded : cases)
+      EXPECT_EQ(first_difference(recorded), "") << recorded.name;
+  });
 }
 
 template <typename Items>

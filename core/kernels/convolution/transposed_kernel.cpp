@@ -1,11 +1,24 @@
 #include <algorithm>
 
+#include "core/kernels/activation.h"
 #include "core/kernels/math/vector_math.h"
-#include "core/kernels/neural/dense_layer.h"
 #include "core/kernels/neural/neural_kernels.h"
+#include "core/kernels/product/product.h"
+#include "core/kernels/support/strided.h"
+#include "core/kernels/window.h"
 
 namespace litelens {
 namespace {
+
+// The filter as H×W×out×in, so that a patch's rows are laid out as the output's are.
+struct PatchWeights : PackedWeights {
+  explicit PatchWeights(const Array& filter) {
+    Array by_tap(Type::Float32);
+    kernels::emit_view(filter, kernels::View(filter.shape()).permute(Shape{1, 2, 0, 3}), by_tap);
+    pack({by_tap.values<float>().data(), static_cast<std::size_t>(filter.dim(3)),
+          static_cast<std::size_t>(filter.size() / filter.dim(3))});
+  }
+};
 
 // Each input pixel times the filter gives a patch of output; the patches overlap and add up.
 class FloatTransposeConvolution : public Kernel {
@@ -28,16 +41,17 @@ class FloatTransposeConvolution : public Kernel {
     const std::int64_t channels = shape[3];
     const float* bias = float_bias(node, 3, channels);
     std::ranges::fill(out, 0.0F);
-    if (by_tap_.empty() || !node.is_constant(1)) order_by_tap(filter);
+    if (!weights_ || !node.is_constant(1)) {
+      weights_ = node.prepared<PatchWeights>(node.is_constant(1), filter);
+    }
 
-    const DenseLayer::Weights weights{by_tap_.data(), in.dim(3), filter.size() / in.dim(3),
-                                      false,          nullptr,   node.is_constant(1)};
+    const std::size_t patch = weights_->outputs();
     Array scratch = node.output().scratch(Type::Float32);
-    float* patches = scratch.allocate<float>({in.dim(2), weights.outputs}).data();
+    float* patches = scratch.allocate<float>({in.dim(2), static_cast<std::int64_t>(patch)}).data();
     const float* row = in.values<float>().data();
     for (std::int64_t image = 0; image < in.dim(0) && in.size() > 0; ++image) {
       for (std::int64_t y = 0; y < in.dim(1); ++y, row += in.dim(2) * in.dim(3)) {
-        product_.run(weights, clamp_of(Activation::None), in.dim(2), row, patches);
+        multiply(strided_rows(row, in.dim(2), in.dim(3)), *weights_, {patches, patch});
         add_patches(window, y, in.dim(2), channels, patches,
                     &out[image * shape[1] * shape[2] * channels]);
       }
@@ -50,19 +64,6 @@ class FloatTransposeConvolution : public Kernel {
   }
 
  private:
-  // From out×H×W×in to H×W×out×in, so that a patch's rows are laid out as the output's are.
-  void order_by_tap(const Array& filter) {
-    const std::int64_t taps = filter.dim(1) * filter.dim(2);
-    const std::int64_t inputs = filter.dim(3);
-    const float* from = filter.values<float>().data();
-    by_tap_.resize(filter.size());
-    for (std::int64_t channel = 0; channel < filter.dim(0); ++channel) {
-      for (std::int64_t tap = 0; tap < taps; ++tap, from += inputs) {
-        std::copy_n(from, inputs, &by_tap_[(tap * filter.dim(0) + channel) * inputs]);
-      }
-    }
-  }
-
   static void add_patches(const Window2d& window, std::int64_t y, std::int64_t width,
                           std::int64_t channels, const float* patches, float* image) {
     const auto& [rows, columns] = window;
@@ -80,8 +81,7 @@ class FloatTransposeConvolution : public Kernel {
     }
   }
 
-  std::vector<float> by_tap_;
-  DenseLayer product_;
+  std::shared_ptr<const PatchWeights> weights_;
 };
 
 }  // namespace

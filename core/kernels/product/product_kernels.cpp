@@ -1,16 +1,19 @@
+#include <numeric>
+
 #include "core/kernels/broadcast.h"
-#include "core/kernels/math/vector_math.h"
-#include "core/kernels/neural/dense_layer.h"
 #include "core/kernels/neural/neural_kernels.h"
+#include "core/kernels/product/dense_kernel.h"
+#include "core/kernels/support/strided.h"
 
 namespace litelens {
 namespace {
 
-class FloatFullyConnected : public Kernel {
+class FloatFullyConnected : public DenseKernel {
  public:
-  explicit FloatFullyConnected(Node& node) : clamp_(saturating_clamp(node)) {}
+  using DenseKernel::DenseKernel;
 
-  void run(Node& node) override {
+ private:
+  std::optional<Product> start(Node& node) override {
     const Array& in = node.input(0);
     const Array& weights = node.input(1);
     const bool keep_rank = node.option("keep_num_dims").flag();
@@ -22,16 +25,12 @@ class FloatFullyConnected : public Kernel {
     const std::int64_t rows = in.size() / weights.dim(1);
     Shape shape = keep_rank ? in.shape() : Shape{rows, 0};
     shape.back() = weights.dim(0);
-    const bool constant = node.is_constant(1) && (!node.has_input(2) || node.is_constant(2));
-    layer_.run({weights.values<float>().data(), weights.dim(1), weights.dim(0), false,
-                float_bias(node, 2, weights.dim(0)), constant},
-               clamp_, rows, in.values<float>().data(),
-               node.output().allocate<float>(shape).data());
+    return Product{
+        {weights.values<float>().data(), static_cast<std::size_t>(weights.dim(1)),
+         static_cast<std::size_t>(weights.dim(0)), false, float_bias(node, 2, weights.dim(0))},
+        {in.values<float>().data(), node.output().allocate<float>(shape).data(),
+         static_cast<std::size_t>(rows)}};
   }
-
- private:
-  Clamp clamp_;
-  DenseLayer layer_;
 };
 
 class FloatBatchMatMul : public Kernel {
@@ -58,39 +57,35 @@ class FloatBatchMatMul : public Kernel {
 
     const float* left = a.values<float>().data();
     const float* right = b.values<float>().data();
+    WeightMatrix weights{right, static_cast<std::size_t>(k), static_cast<std::size_t>(n),
+                         !transpose_b_};
     if (element_count(b_batches) == 1) {
-      return shared_right_.run({right, k, n, !transpose_b_, nullptr, node.is_constant(1)},
-                               clamp_of(Activation::None), std::ssize(out) / n, left, out.data());
+      const DenseRows all{left, out.data(), out.size() / n};
+      return layer_.run(node, node.is_constant(1), weights, {}, {&all, 1});
     }
     for_each_broadcast_run(a_batches, b_batches, [&](const BroadcastRun& run) {
       for (std::int64_t i = 0; i < run.count; ++i) {
-        simd::matmul(left + (run.a + i * run.a_step) * m * k,
-                     right + (run.b + i * run.b_step) * k * n, transpose_b_, m, k, n,
-                     &out[(run.out + i) * m * n]);
+        weights.values = right + (run.b + i * run.b_step) * k * n;
+        layer_.run(weights, {},
+                   {left + (run.a + i * run.a_step) * m * k, &out[(run.out + i) * m * n],
+                    static_cast<std::size_t>(m)});
       }
     });
   }
 
  private:
   static Array transposed(const Array& in, const Array& pool_owner) {
-    const std::int64_t rows = in.dim(-2);
-    const std::int64_t columns = in.dim(-1);
-    Shape shape = in.shape();
-    std::swap(shape[shape.size() - 2], shape.back());
+    Shape order(in.rank());
+    std::iota(order.begin(), order.end(), 0);
+    std::swap(order[in.resolve_axis(-2)], order.back());
     Array out = pool_owner.scratch(Type::Float32);
-    float* to = out.allocate<float>(shape).data();
-    const float* from = in.values<float>().data();
-    for (std::int64_t at = 0; at < in.size(); at += rows * columns) {
-      for (std::int64_t column = 0; column < columns; ++column) {
-        for (std::int64_t row = 0; row < rows; ++row) *to++ = from[at + row * columns + column];
-      }
-    }
+    kernels::emit_view(in, kernels::View(in.shape()).permute(order), out);
     return out;
   }
 
   bool transpose_a_;
   bool transpose_b_;
-  DenseLayer shared_right_;
+  DenseLayer layer_;
 };
 
 }  // namespace
