@@ -1,1 +1,1 @@
-litelens_library(compare litelens_profile litelens_dataset litelens_analysis)
+litelens_library(compare litelens_run litelens_analysis)

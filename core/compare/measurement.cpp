@@ -8,10 +8,9 @@
 #include "core/base/text.h"
 #include "core/compare/blame.h"
 #include "core/compare/layer_graph.h"
-#include "core/compare/real_values.h"
 #include "core/compare/twin_runner.h"
 #include "core/model/affine.h"
-#include "core/profile/worker_pool.h"
+#include "core/run/real_values.h"
 
 namespace litelens {
 namespace {
@@ -25,16 +24,20 @@ std::size_t input_position(const Subgraph& graph, int tensor) {
   return std::ranges::find(graph.inputs, tensor) - graph.inputs.begin();
 }
 
-void plan_twin_inputs(const Comparison& comparison, bool dataset_is_for_candidate, TwinPlan& plan) {
-  for (TwinPlan::Side* side : {&plan.reference, &plan.candidate}) {
-    side->dataset_input.resize(side->inputs.size());
-  }
+// In the order of kReferenceGraph and kCandidateGraph.
+std::array<FedGraph, 2> feed_twins(const Comparison& comparison, const Dataset& dataset,
+                                   const MeasureOptions& options) {
+  std::vector<std::size_t> of_reference(comparison.reference_graph().inputs.size());
+  std::vector<std::size_t> of_candidate(comparison.candidate_graph().inputs.size());
   for (const TensorPair& input : comparison.inputs) {
     const std::size_t a = input_position(comparison.reference_graph(), input.reference);
     const std::size_t b = input_position(comparison.candidate_graph(), input.candidate);
-    plan.reference.dataset_input[a] = plan.candidate.dataset_input[b] =
-        dataset_is_for_candidate ? b : a;
+    of_reference[a] = of_candidate[b] = options.dataset_is_for_candidate ? b : a;
   }
+  const GraphPairing& main = comparison.main();
+  return {
+      FedGraph(comparison.reference, main.reference_subgraph, dataset, of_reference, options.stop),
+      FedGraph(comparison.candidate, main.candidate_subgraph, dataset, of_candidate, options.stop)};
 }
 
 void plan_twin_rows(const Comparison& comparison, TwinPlan& plan) {
@@ -60,30 +63,6 @@ void plan_twin_rows(const Comparison& comparison, TwinPlan& plan) {
                          is_output[pair.candidate],
                          has_one_scale(after) ? after.quantization.scales[0] : 0.0});
   }
-}
-
-TwinPlan plan_twins(const Comparison& comparison, const MeasureOptions& options) {
-  const auto side = [&](const ModelPtr& model, int subgraph) {
-    return TwinPlan::Side{model, compile(model, subgraph, options.stop),
-                          input_specs(*model, subgraph)};
-  };
-  TwinPlan plan{side(comparison.reference, comparison.main().reference_subgraph),
-                side(comparison.candidate, comparison.main().candidate_subgraph)};
-  plan.histograms = options.histograms;
-  plan_twin_inputs(comparison, options.dataset_is_for_candidate, plan);
-  plan_twin_rows(comparison, plan);
-  return plan;
-}
-
-// Two executors, and each paired activation of the reference twice.
-std::uint64_t twin_runner_bytes(const Comparison& comparison, const TwinPlan& plan) {
-  std::uint64_t bytes =
-      executor_bytes(*plan.reference.program) + executor_bytes(*plan.candidate.program);
-  for (const ActivationError& row : plan.rows) {
-    const Shape& shape = comparison.reference_graph().tensors[row.reference.tensor].shape;
-    bytes += 2 * sizeof(float) * element_count(shape).value_or(0);
-  }
-  return bytes;
 }
 
 void add_measurement_warnings(const Comparison& comparison, Measurement& measurement) {
@@ -121,6 +100,42 @@ Measurement concluded(const Comparison& comparison, Measurement measurement) {
   add_measurement_warnings(comparison, measurement);
   return measurement;
 }
+
+class MeasurementRun : public RunObserver {
+ public:
+  MeasurementRun(const Comparison& comparison, const MeasureOptions& options)
+      : comparison_(comparison), options_(options), plan_{.histograms = options.histograms} {
+    plan_twin_rows(comparison, plan_);
+    total_.rows = plan_.rows;
+  }
+
+  // Each paired activation of the reference, twice.
+  std::uint64_t bytes_per_sample() const override {
+    std::uint64_t bytes = 0;
+    for (const ActivationError& row : plan_.rows) {
+      const Shape& shape = comparison_.reference_graph().tensors[row.reference.tensor].shape;
+      bytes += 2 * sizeof(float) * element_count(shape).value_or(0);
+    }
+    return bytes;
+  }
+
+  std::unique_ptr<SampleObserver> observe(int /*pass*/) override {
+    return std::make_unique<TwinRunner>(plan_, total_);
+  }
+
+  void publish() override {
+    if (!options_.on_snapshot) return;
+    options_.on_snapshot(std::make_shared<const Measurement>(concluded(comparison_, total_)));
+  }
+
+  Measurement finish() { return concluded(comparison_, std::move(total_)); }
+
+ private:
+  const Comparison& comparison_;
+  const MeasureOptions& options_;
+  TwinPlan plan_;
+  Measurement total_;
+};
 
 }  // namespace
 
@@ -170,33 +185,11 @@ Measurement measure_error(const Comparison& comparison, const Dataset& dataset,
   require(dataset.inputs().size() == comparison.inputs.size(),
           "The dataset has {}, but the models have {}.", counted(dataset.inputs().size(), "input"),
           comparison.inputs.size());
-  const TwinPlan plan = plan_twins(comparison, options);
-  Measurement total{.rows = plan.rows};
-
-  PoolJob job{dataset.size(),
-              choose_threads(options.threads, dataset.size(), twin_runner_bytes(comparison, plan)),
-              options.stop};
-  std::vector<std::unique_ptr<TwinRunner>> runners(job.threads);
-  job.work = [&](int thread, std::size_t sample, const std::stop_token& stop) -> PoolJob::Commit {
-    if (!runners[thread]) runners[thread] = std::make_unique<TwinRunner>(plan, dataset);
-    return [&total, sums = runners[thread]->run(sample, stop)] {
-      for (std::size_t row = 0; row < sums.size(); ++row) total.rows[row].sums.add(sums[row]);
-      ++total.samples;
-    };
-  };
-  std::size_t published = 0;
-  job.interval = std::chrono::milliseconds(100 + plan.rows.size() / 20);
-  job.tick = [&](std::size_t done) {
-    comparison.reference->require_unchanged();
-    comparison.candidate->require_unchanged();
-    if (options.on_progress) options.on_progress(done, dataset.size());
-    if (!options.on_snapshot || std::exchange(published, done) == done) return;
-    options.on_snapshot(std::make_shared<const Measurement>(concluded(comparison, total)));
-  };
-  run_pool(job);
-  comparison.reference->require_unchanged();
-  comparison.candidate->require_unchanged();
-  return concluded(comparison, std::move(total));
+  MeasurementRun measurement(comparison, options);
+  RunObserver* const observer = &measurement;
+  run_dataset(feed_twins(comparison, dataset, options), dataset, {&observer, 1}, {options.threads},
+              {options.stop, options.on_progress});
+  return measurement.finish();
 }
 
 }  // namespace litelens

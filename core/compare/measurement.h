@@ -8,6 +8,7 @@
 #include "core/compare/comparison.h"
 #include "core/compare/twin_histogram.h"
 #include "core/dataset/dataset.h"
+#include "core/run/run_progress.h"
 
 // What two models do with one dataset.
 namespace litelens {
@@ -68,7 +69,7 @@ struct MeasureOptions {
   std::stop_token stop;
 
   // Both are called on the caller's thread, several times a second.
-  std::function<void(std::size_t done, std::size_t total)> on_progress;
+  std::function<void(const RunProgress&)> on_progress;
   std::function<void(MeasurementPtr)> on_snapshot;
 };
 

@@ -2,37 +2,11 @@
 
 #include <algorithm>
 
-#include "core/base/text.h"
-#include "core/compare/real_values.h"
 #include "core/model/affine.h"
-#include "core/profile/sample_run.h"
+#include "core/run/real_values.h"
 
 namespace litelens {
 namespace {
-
-class CallbackObserver : public Observer {
- public:
-  explicit CallbackObserver(std::function<void(int, Array&)> callback)
-      : callback_(std::move(callback)) {}
-  void on_tensor(int tensor, Array& value) override { callback_(tensor, value); }
-
- private:
-  std::function<void(int, Array&)> callback_;
-};
-
-void feed_twin_input(Executor& executor, std::size_t position, const Sample& sample,
-                     const InputSpec& from, const InputSpec& to) {
-  const bool same_values = from.type == to.type && from.affine() == to.affine();
-  if (same_values && from.shape.size() == to.shape.size())
-    return set_input(executor, position, sample);
-  Sample converted = same_values ? sample : convert_sample(sample, from, to);
-  // The two may differ in axes of size 1.
-  if (converted.shape.size() != to.shape.size() &&
-      element_count(converted.shape) == element_count(to.stored_shape)) {
-    converted.shape = to.stored_shape;
-  }
-  set_input(executor, position, converted);
-}
 
 void count_clipped(std::span<const float> reference, const Array& value, ActivationSums& sums) {
   if (!has_one_scale(value.type(), value.quantization())) return;
@@ -63,47 +37,32 @@ void count_top1(std::span<const float> reference, std::span<const float> values,
 
 }  // namespace
 
-TwinRunner::TwinRunner(const TwinPlan& plan, const Dataset& dataset)
-    : plan_(plan),
-      dataset_(dataset),
-      reference_(plan.reference.program),
-      candidate_(plan.candidate.program),
-      inputs_(dataset.inputs().size()),
-      kept_(plan.rows_of_reference.size()) {}
+TwinRunner::TwinRunner(const TwinPlan& plan, Measurement& total)
+    : plan_(plan), total_(total), kept_(plan.rows_of_reference.size()) {}
 
-std::vector<ActivationSums> TwinRunner::run(std::size_t sample, const std::stop_token& stop) {
-  for (std::size_t input = 0; input < inputs_.size(); ++input) {
-    dataset_.read(sample, input, inputs_[input]);
-  }
+void TwinRunner::begin(std::size_t /*sample*/) {
   for (Kept& kept : kept_) {
     kept.is_present = false;
     kept.rounding_noise = 0;
   }
   sums_.assign(plan_.rows.size(), {});
-  run_side(plan_.reference, reference_, &TwinRunner::keep_reference, sample, stop);
-  run_side(plan_.candidate, candidate_, &TwinRunner::measure_accumulated, sample, stop);
-  run_side(plan_.candidate, candidate_, &TwinRunner::measure_own, sample, stop);
-  if (std::ranges::any_of(kept_, [](const Kept& kept) { return kept.rounding_noise > 0; })) {
-    run_side(plan_.reference, reference_, &TwinRunner::measure_inherited, sample, stop);
-  }
-  return std::move(sums_);
+  watch_ = &TwinRunner::keep_reference;
 }
 
-void TwinRunner::run_side(const TwinPlan::Side& side, Executor& executor, Watch watch,
-                          std::size_t sample, const std::stop_token& stop) {
-  CallbackObserver observer([&](int tensor, Array& value) { (this->*watch)(tensor, value); });
-  try {
-    executor.reset_state();
-    for (std::size_t position = 0; position < side.inputs.size(); ++position) {
-      const std::size_t input = side.dataset_input[position];
-      feed_twin_input(executor, position, inputs_[input], dataset_.inputs()[input],
-                      side.inputs[position]);
-    }
-    executor.run(&observer, stop, sample);
-  } catch (const Error& error) {
-    fail("{} failed on {}: {}", printable(side.model->source.label()),
-         printable(dataset_.sample_name(sample)), error.what());
+SampleObserver::Commit TwinRunner::finish(SampleRun& run) {
+  const auto run_with = [&](std::size_t graph, Watch watch) {
+    watch_ = watch;
+    run.run(graph, this);
+  };
+  run_with(kCandidateGraph, &TwinRunner::measure_accumulated);
+  run_with(kCandidateGraph, &TwinRunner::measure_own);
+  if (std::ranges::any_of(kept_, [](const Kept& kept) { return kept.rounding_noise > 0; })) {
+    run_with(kReferenceGraph, &TwinRunner::measure_inherited);
   }
+  return [&total = total_, sums = std::move(sums_)] {
+    for (std::size_t row = 0; row < sums.size(); ++row) total.rows[row].sums.add(sums[row]);
+    ++total.samples;
+  };
 }
 
 TwinRunner::Kept* TwinRunner::counterpart(int tensor, const Array& value) {

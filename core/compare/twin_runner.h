@@ -4,25 +4,21 @@
 #include <vector>
 
 #include "core/compare/measurement.h"
-#include "core/runtime/executor.h"
+#include "core/run/runner.h"
 
 namespace litelens {
 
 // What the threads of one measurement share.
 struct TwinPlan {
-  struct Side {
-    ModelPtr model;
-    std::shared_ptr<const Program> program;
-    std::vector<InputSpec> inputs;
-    std::vector<std::size_t> dataset_input;  // By input position.
-  };
-  Side reference;
-  Side candidate;
   std::vector<ActivationError> rows;
   std::vector<int> row_of_candidate;  // By tensor; kNone without a row.
   std::vector<std::vector<int>> rows_of_reference;
   bool histograms = false;
 };
+
+// The graphs of a measurement, in the order in which the runner gets them.
+inline constexpr std::size_t kReferenceGraph = 0;
+inline constexpr std::size_t kCandidateGraph = 1;
 
 // Takes one sample through four runs on the calling thread:
 //  1. the reference, keeping its paired activations;
@@ -30,12 +26,14 @@ struct TwinPlan {
 //  3. the candidate, each activation replaced by the reference's once it is measured: own error;
 //  4. the reference, each activation replaced by what run 3 made of it: the part of the own error
 //     that the rounding of a layer's input brings, and that is not the layer's fault.
-class TwinRunner {
+class TwinRunner : public SampleObserver {
  public:
-  TwinRunner(const TwinPlan& plan, const Dataset& dataset);
+  // Its commits add to `total`.
+  TwinRunner(const TwinPlan& plan, Measurement& total);
 
-  // By row.
-  std::vector<ActivationSums> run(std::size_t sample, const std::stop_token& stop);
+  void begin(std::size_t sample) override;
+  void on_tensor(int tensor, Array& value) override { (this->*watch_)(tensor, value); }
+  Commit finish(SampleRun& run) override;
 
  private:
   struct Kept {
@@ -46,8 +44,6 @@ class TwinRunner {
   };
   using Watch = void (TwinRunner::*)(int tensor, Array& value);
 
-  void run_side(const TwinPlan::Side& side, Executor& executor, Watch watch, std::size_t sample,
-                const std::stop_token& stop);
   Kept* counterpart(int tensor, const Array& value);
 
   void keep_reference(int tensor, Array& value);
@@ -56,10 +52,8 @@ class TwinRunner {
   void measure_inherited(int tensor, Array& value);
 
   const TwinPlan& plan_;
-  const Dataset& dataset_;
-  Executor reference_;
-  Executor candidate_;
-  std::vector<Sample> inputs_;
+  Measurement& total_;
+  Watch watch_ = nullptr;
   std::vector<Kept> kept_;  // By the reference's tensor.
   std::vector<float> values_;
   std::vector<ActivationSums> sums_;

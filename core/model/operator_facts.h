@@ -28,6 +28,7 @@ enum class Category {
 enum class Trait {
   MovesValues,         // Its results hold only values of its data inputs.
   Reshapes,            // And in the same order.
+  Permutes,            // Or each of its input's once, in another order.
   Converts,            // It changes how values are held, and not what they mean.
   Unpacks,             // Float16, quantized or sparse weights reach their layer through it.
   Broadcasts,          // It works value by value, on operands that line up at their last axis.

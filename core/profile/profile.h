@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "core/profile/counts.h"
+
 // A profile as plain data. This header needs no library.
 namespace litelens {
 
@@ -42,7 +44,7 @@ struct TensorProfile {
   std::uint64_t total = 0;
 
   // Equal parts of [min, max]; max falls in the last. If min equals max, all are in the first.
-  std::vector<std::uint64_t> counts;
+  Counts counts;
 
   std::optional<TensorStatistics> statistics;  // An imported profile has none.
 };

@@ -6,18 +6,22 @@
 
 namespace litelens {
 
-std::string profile_csv(const Profile& profile) {
+std::string profile_csv(std::span<const TensorProfile> rows) {
   std::string text;
-  for (const TensorProfile& row : profile.tensors) {
+  for (const TensorProfile& row : rows) {
     // Nine digits bring every float32 back.
     text += fmt::format("{},{:.9g},{:.9g},", row.tensor, row.min, row.max);
-    for (const std::uint64_t count : row.counts) {
+    for (const std::uint64_t count : row.counts.values()) {
       const fmt::format_int digits(count);
       text.append(digits.data(), digits.size()) += ',';
     }
     text += '\n';
   }
   return text;
+}
+
+void write_profile_csv(const Profile& profile, AtomicFile& file) {
+  for (const TensorProfile& row : profile.tensors) file.write(profile_csv({&row, 1}));
 }
 
 std::filesystem::path path_beside_model(const Model& model, std::string_view suffix) {

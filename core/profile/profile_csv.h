@@ -4,13 +4,18 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/atomic_file.h"
 #include "core/model/model.h"
 #include "core/profile/profile.h"
 
 namespace litelens {
 
 // NXP's format: `index,min,max,count_1,...,count_n,` a line.
-std::string profile_csv(const Profile& profile);
+std::string profile_csv(std::span<const TensorProfile> rows);
+inline std::string profile_csv(const Profile& profile) { return profile_csv(profile.tensors); }
+
+// A row at a time, so that the text is never held whole.
+void write_profile_csv(const Profile& profile, AtomicFile& file);
 
 // "<model stem><suffix>" beside the model, such as "net_profile.csv".
 std::filesystem::path path_beside_model(const Model& model, std::string_view suffix);

@@ -100,15 +100,17 @@ class ProfileParser {
     if (!max || !std::isfinite(*max - *min)) reject("the maximum", cells[2]);
     require(*min <= *max, "the minimum {} is above the maximum {}", *min, *max);
     TensorProfile row{.tensor = static_cast<int>(*index), .min = *min, .max = *max};
+    std::vector<std::uint64_t> counts;
     for (const std::string& cell : cells.subspan(3)) {
       const auto count = numbers_.count(cell);
       const auto total = count ? checked_add(row.total, *count) : std::nullopt;
-      if (!total) reject(fmt::format("count {}", row.counts.size() + 1), cell);
+      if (!total) reject(fmt::format("count {}", counts.size() + 1), cell);
       // A spreadsheet shows 123456789012 as 1.23457E+11, and may save it so.
       rounded_ = rounded_ || std::ranges::any_of(cell, [](char c) { return c == 'e' || c == 'E'; });
-      row.counts.push_back(*count);
+      counts.push_back(*count);
       row.total = *total;
     }
+    row.counts = Counts(counts);
     return row;
   }
 

@@ -8,14 +8,12 @@
 #include "core/base/os/os.h"
 #include "core/base/text.h"
 #include "core/model/affine.h"
+#include "core/model/operator_table.h"
 #include "core/profile/reduce/recorder.h"
-#include "core/profile/sample_run.h"
-#include "core/profile/worker_pool.h"
+#include "core/run/runner.h"
 
 namespace litelens {
 namespace {
-
-using ProfileClock = std::chrono::steady_clock;
 
 // Finer counts than the CSV's are kept while those of all tensors fit into this.
 constexpr std::uint64_t kFineCountBytes = std::uint64_t{64} << 20;
@@ -44,6 +42,21 @@ RecordingPlan plan_recording(const ProfileOptions& options, std::size_t tensors,
   return plan;
 }
 
+// The input whose very values a tensor holds, only arranged differently; kNone if there is none.
+int rearranged_from(const Subgraph& graph, const Tensor& tensor) {
+  if (tensor.producer == kNone) return kNone;
+  const Operator& op = graph.operators[tensor.producer];
+  if (op.input(0) == kNone || !(has_trait(op, Trait::Reshapes) || has_trait(op, Trait::Permutes))) {
+    return kNone;
+  }
+  const Tensor& source = graph.tensors[op.input(0)];
+  const bool alike =
+      source.type == tensor.type && !source.is_variable &&
+      (is_float(tensor.type) || (has_one_scale(source) && has_one_scale(tensor) &&
+                                 affine_of(source.quantization) == affine_of(tensor.quantization)));
+  return alike ? op.input(0) : kNone;
+}
+
 // What the first pass over one sample hands to its commit.
 struct SampleFindings {
   std::vector<Summary> summaries;
@@ -51,14 +64,13 @@ struct SampleFindings {
   int first_not_finite = kNone;
 };
 
-class ProfileRun {
+class ProfileRun : public RunObserver {
  public:
   ProfileRun(const ModelPtr& model, const Dataset& dataset, const ProfileOptions& options,
              const ProfileListener& listener)
-      : model_(*model),
-        graph_(model->subgraphs.at(options.subgraph)),
+      : graph_(model->subgraphs.at(options.subgraph)),
         dataset_(dataset),
-        options_(options),
+        subgraph_(options.subgraph),
         listener_(listener),
         slot_of_(graph_.tensors.size(), kNone),
         operator_seconds_(graph_.operators.size()) {
@@ -67,57 +79,63 @@ class ProfileRun {
     require(!tensors.empty(), "{} has no float or quantized activation to profile",
             model->source.label());
     plan_ = plan_recording(options, tensors.size(), listener.on_snapshot != nullptr);
+    std::vector<int> recorded_in(graph_.tensors.size());
     for (const int index : tensors) {
       const Tensor& tensor = graph_.tensors[index];
+      if (const int source = rearranged_from(graph_, tensor);
+          std::ranges::binary_search(tensors, source) && source < index) {
+        repeats_.push_back({index, source});
+        ++rows_of_slot_[recorded_in[index] = recorded_in[source]];
+        continue;
+      }
       const bool in_steps =
           type_bits(tensor.type) <= 8 && tensor.quantization.kind == Quantization::Kind::PerTensor;
-      slot_of_[index] = static_cast<int>(recorders_.size());
+      rows_of_slot_.push_back(1);
+      recorded_in[index] = slot_of_[index] = static_cast<int>(recorders_.size());
       recorders_.push_back(in_steps ? make_step_recorder(index, tensor, plan_)
                                     : make_float_recorder(index, tensor, plan_));
     }
-    program_ = compile(model, options.subgraph, listener.stop);
-    progress_.passes = std::ranges::any_of(recorders_, &Recorder::needs_second_pass) ? 2 : 1;
-    progress_.total = dataset.size() * progress_.passes;
-    progress_.threads = choose_threads(options.keep_state ? 1 : options.threads, dataset.size(),
-                                       executor_bytes(*program_));
-    workers_.resize(progress_.threads);
   }
 
-  Profile run() {
-    for (int pass = 1; pass <= progress_.passes; ++pass) {
-      progress_.pass = pass;
-      run_pool({.samples = dataset_.size(),
-                .threads = progress_.threads,
-                .stop = listener_.stop,
-                .work =
-                    [&](int thread, std::size_t sample, const std::stop_token& stop) {
-                      if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(*this);
-                      return workers_[thread]->run(sample, pass, stop);
-                    },
-                .tick = [&](std::size_t done) { report(done); }});
-    }
-    workers_.clear();
-    return profile(true);
+  int passes() const override {
+    return std::ranges::any_of(recorders_, &Recorder::needs_second_pass) ? 2 : 1;
   }
+
+  std::unique_ptr<SampleObserver> observe(int pass) override {
+    return std::make_unique<Worker>(*this, pass);
+  }
+
+  void publish() override {
+    if (listener_.on_snapshot)
+      listener_.on_snapshot(std::make_shared<const Profile>(profile(false)));
+  }
+
+  Profile finish() { return profile(true); }
 
  private:
-  class Worker : Observer {
-   public:
-    explicit Worker(ProfileRun& run) : run_(run), executor_(run.program_) {}
+  // A tensor that needs no recorder, since an earlier one holds the same values.
+  struct Repeat {
+    int tensor;
+    int source;
+  };
 
-    PoolJob::Commit run(std::size_t sample, int pass, const std::stop_token& stop) {
+  class Worker : public SampleObserver {
+   public:
+    Worker(ProfileRun& run, int pass) : run_(run), pass_(pass) {}
+
+    void begin(std::size_t sample) override {
       sample_ = sample;
-      findings_ = nullptr;
-      if (pass == 1) {
-        findings_ = std::make_shared<SampleFindings>();
-        findings_->summaries.resize(run_.recorders_.size());
-        findings_->operator_seconds.resize(run_.graph_.operators.size());
-      }
-      if (!run_.options_.keep_state || sample == 0) executor_.reset_state();
-      run_sample(executor_, run_.dataset_, sample, this, stop);
+      if (pass_ != 1) return;
+      findings_ = std::make_shared<SampleFindings>();
+      findings_->summaries.resize(run_.recorders_.size());
+      findings_->operator_seconds.resize(run_.graph_.operators.size());
+    }
+
+    Commit finish(SampleRun& /*run*/) override {
       if (!findings_) return nullptr;
-      return
-          [&run = run_, findings = std::move(findings_), sample] { run.commit(*findings, sample); };
+      return [&run = run_, findings = std::move(findings_), sample = sample_] {
+        run.commit(*findings, sample);
+      };
     }
 
    private:
@@ -142,7 +160,7 @@ class ProfileRun {
     }
 
     ProfileRun& run_;
-    Executor executor_;
+    int pass_;
     RecordingScratch scratch_;
     std::size_t sample_ = 0;
     std::shared_ptr<SampleFindings> findings_;  // Null in the second pass.
@@ -152,8 +170,8 @@ class ProfileRun {
     ++samples_;
     for (std::size_t slot = 0; slot < recorders_.size(); ++slot) {
       recorders_[slot]->commit(findings.summaries[slot]);
-      nans_ += findings.summaries[slot].nans;
-      infinities_ += findings.summaries[slot].infinities;
+      nans_ += findings.summaries[slot].nans * rows_of_slot_[slot];
+      infinities_ += findings.summaries[slot].infinities * rows_of_slot_[slot];
     }
     // The fastest run: a worker's first also packs the weights, and any may be pre-empted.
     if (samples_ == 1) operator_seconds_ = findings.operator_seconds;
@@ -167,13 +185,29 @@ class ProfileRun {
     }
   }
 
-  Profile profile(bool finished) {
-    Profile result{.subgraph = options_.subgraph, .samples = samples_};
-    for (auto& recorder : recorders_) {
-      TensorProfile row = recorder->row(finished);
-      if (finished) recorder.reset();  // So that the counts are not held twice.
-      (row.total > 0 ? result.tensors : result.without_values).push_back(std::move(row));
+  std::vector<TensorProfile> rows(bool finished) {
+    std::vector<TensorProfile> rows;
+    rows.reserve(recorders_.size() + repeats_.size());
+    auto repeat = repeats_.begin();
+    for (int tensor = 0; tensor < std::ssize(slot_of_); ++tensor) {
+      if (const int slot = slot_of_[tensor]; slot != kNone) {
+        rows.push_back(recorders_[slot]->row(finished));
+        if (finished) recorders_[slot].reset();  // So that the counts are not held twice.
+      } else if (repeat != repeats_.end() && repeat->tensor == tensor) {
+        rows.push_back(
+            *std::ranges::lower_bound(rows, repeat++->source, {}, &TensorProfile::tensor));
+        rows.back().tensor = tensor;
+      }
     }
+    return rows;
+  }
+
+  Profile profile(bool finished) {
+    Profile result{.subgraph = subgraph_, .samples = samples_};
+    result.tensors = rows(finished);
+    const auto is_empty = [](const TensorProfile& row) { return row.total == 0; };
+    std::ranges::copy_if(result.tensors, std::back_inserter(result.without_values), is_empty);
+    std::erase_if(result.tensors, is_empty);
     result.operator_seconds = operator_seconds_;
     if (finished) result.warnings = dataset_.warnings();
     if (!first_not_finite_.empty()) {
@@ -189,37 +223,15 @@ class ProfileRun {
     return result;
   }
 
-  void report(std::size_t done) {
-    model_.require_unchanged();
-    const auto now = ProfileClock::now();
-    progress_.done = (progress_.pass - 1) * dataset_.size() + done;
-    if (paced_from_ == 0) {
-      paced_from_ = progress_.done;
-      paced_since_ = now;
-    } else if (progress_.done > paced_from_) {
-      progress_.seconds_left = std::chrono::duration<double>(now - paced_since_).count() /
-                               static_cast<double>(progress_.done - paced_from_) *
-                               static_cast<double>(progress_.total - progress_.done);
-    }
-    if (listener_.on_progress) listener_.on_progress(progress_);
-    if (!listener_.on_snapshot || progress_.done == snapshot_done_ || now < next_snapshot_) return;
-    snapshot_done_ = progress_.done;
-    auto snapshot = std::make_shared<const Profile>(profile(false));
-    // With tens of thousands of tensors, snapshots come less often rather than slow the run.
-    next_snapshot_ = now + 10 * (ProfileClock::now() - now);
-    listener_.on_snapshot(std::move(snapshot));
-  }
-
-  const Model& model_;
   const Subgraph& graph_;
   const Dataset& dataset_;
-  const ProfileOptions& options_;
+  int subgraph_;
   const ProfileListener& listener_;
   RecordingPlan plan_;
   std::vector<int> slot_of_;
+  std::vector<int> rows_of_slot_;
+  std::vector<Repeat> repeats_;  // Ascending.
   std::vector<std::unique_ptr<Recorder>> recorders_;
-  std::shared_ptr<const Program> program_;
-  std::vector<std::unique_ptr<Worker>> workers_;
 
   // Written by commits.
   std::size_t samples_ = 0;
@@ -227,12 +239,6 @@ class ProfileRun {
   std::uint64_t nans_ = 0;
   std::uint64_t infinities_ = 0;
   std::string first_not_finite_;
-
-  ProfileProgress progress_;
-  std::uint64_t paced_from_ = 0;
-  std::uint64_t snapshot_done_ = 0;
-  ProfileClock::time_point paced_since_;
-  ProfileClock::time_point next_snapshot_;
 };
 
 }  // namespace
@@ -250,18 +256,14 @@ std::vector<int> profiled_tensors(const Subgraph& graph) {
   return tensors;
 }
 
-Profile run_profile(const ModelPtr& model, const Dataset& dataset, const ProfileOptions& options,
-                    const ProfileListener& listener) {
-  require_dataset_for(model->subgraphs.at(options.subgraph), dataset);
-  try {
-    Profile profile = ProfileRun(model, dataset, options, listener).run();
-    model->require_unchanged();
-    return profile;
-  } catch (const Error&) {
-    // A model that changed underneath explains any other failure.
-    model->require_unchanged();
-    throw;
-  }
+Profile run_profile(const CompiledModel& model, const Dataset& dataset,
+                    const ProfileOptions& options, const ProfileListener& listener) {
+  ProfileRun profile(model.model(), dataset, options, listener);
+  const FedGraph graph(model, options.subgraph, dataset, listener.stop);
+  RunObserver* const observer = &profile;
+  run_dataset({&graph, 1}, dataset, {&observer, 1}, {options.threads, options.keep_state},
+              {listener.stop, listener.on_progress});
+  return profile.finish();
 }
 
 }  // namespace litelens

@@ -6,6 +6,8 @@
 
 #include "core/dataset/dataset.h"
 #include "core/profile/profile.h"
+#include "core/run/compiled_model.h"
+#include "core/run/run_progress.h"
 
 namespace litelens {
 
@@ -18,19 +20,10 @@ struct ProfileOptions {
   bool statistics = true;
 };
 
-struct ProfileProgress {
-  int pass = 1;
-  int passes = 2;
-  std::uint64_t done = 0;  // Runs of the model, over all passes.
-  std::uint64_t total = 0;
-  int threads = 1;
-  double seconds_left = -1;  // Negative until it is known.
-};
-
 // Both are called on the thread that called run_profile(), about 15 times a second.
 struct ProfileListener {
   std::stop_token stop;
-  std::function<void(const ProfileProgress&)> on_progress;
+  std::function<void(const RunProgress&)> on_progress;
 
   // The profile so far: true ranges and totals, with estimated counts from the first sample on.
   std::function<void(ProfilePtr)> on_snapshot;
@@ -41,7 +34,7 @@ std::vector<int> profiled_tensors(const Subgraph& graph);
 
 // Blocks until done. Lists every operator that cannot run before it starts, and throws Cancelled
 // on a stop. The result does not depend on the number of threads, operator times aside.
-Profile run_profile(const ModelPtr& model, const Dataset& dataset, const ProfileOptions& options,
-                    const ProfileListener& listener = {});
+Profile run_profile(const CompiledModel& model, const Dataset& dataset,
+                    const ProfileOptions& options, const ProfileListener& listener = {});
 
 }  // namespace litelens

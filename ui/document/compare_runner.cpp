@@ -21,7 +21,7 @@ void CompareRunner::start(const ComparePlan& plan) {
     // Posted updates run only while the job, and so this runner, lives.
     const auto work = [this, plan](const JobContext& context) {
       MeasureOptions options{plan.dataset_is_for_candidate, true, 0, context.stop};
-      options.on_progress = context.report;
+      options.on_progress = [&](const RunProgress& now) { context.report(now.done, now.total); };
       options.on_snapshot = [&](const MeasurementPtr& snapshot) {
         context.post([this, snapshot] { take_measurement(snapshot); });
       };

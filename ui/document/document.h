@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/model/model.h"
+#include "core/run/compiled_model.h"
 #include "ui/document/job.h"
 
 namespace litelens {
@@ -67,6 +68,9 @@ class Document : public QObject {
 
   const Model& model() const { return *model_; }
   const ModelPtr& model_ptr() const { return model_; }
+
+  // For running it: weights are packed once, however many samples are looked at.
+  const CompiledModel& compiled() const { return compiled_; }
 
   // The file's name, or the entry's inside a container.
   QString name() const;
@@ -156,6 +160,7 @@ class Document : public QObject {
 
  private:
   ModelPtr model_;
+  CompiledModel compiled_{model_};
   int subgraph_ = 0;
   Selection selection_;
   JobList jobs_;

@@ -14,7 +14,7 @@
 namespace litelens::ui {
 namespace {
 
-QString run_progress_text(const ProfileProgress& progress) {
+QString run_progress_text(const RunProgress& progress) {
   QStringList parts;
   if (progress.passes > 1) {
     parts << QObject::tr("pass %1 of %2").arg(progress.pass).arg(progress.passes);
@@ -56,11 +56,11 @@ void ProfileRunner::run(const ProfilePlan& plan) {
   clock.start();
   run_job_.start(
       tr("Profiling"),
-      [model = document_.model_ptr(), plan, show](const JobContext& context) {
+      [model = document_.compiled(), plan, show](const JobContext& context) {
         // Snapshots are dropped, not queued, while the window is busy with an earlier one.
         const auto waiting = std::make_shared<std::atomic<bool>>(false);
         const ProfileListener listener{context.stop,
-                                       [&](const ProfileProgress& progress) {
+                                       [&](const RunProgress& progress) {
                                          context.report(progress.done, progress.total);
                                          context.set_detail(run_progress_text(progress));
                                        },
@@ -72,7 +72,6 @@ void ProfileRunner::run(const ProfilePlan& plan) {
                                          });
                                        }};
         Profile profile = run_profile(model, *plan.dataset, plan.options, listener);
-        model->require_unchanged();
         return std::make_shared<const Profile>(std::move(profile));
       },
       [this, with, clock](const ProfilePtr& profile) {

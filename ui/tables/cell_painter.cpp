@@ -13,7 +13,8 @@ namespace {
 constexpr int kCellMargin = 7;
 
 // Heights follow the square root, and a lone spike such as ReLU's zeros is cut short.
-void paint_sparkline(QPainter& painter, const QRect& area, const ItemTableModel::Counts& counts) {
+void paint_sparkline(QPainter& painter, const QRect& area,
+                     const std::vector<std::uint64_t>& counts) {
   const auto bins = std::ssize(counts);
   const auto bars = std::min<std::ptrdiff_t>(bins, area.width() / 2);
   if (bars <= 0) return;
@@ -62,7 +63,7 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
   const Kind kind = model_.columns()[index.column()].kind;
   if (kind == Kind::Sparkline) {
     if (const auto* counts = model_.counts(item)) {
-      paint_sparkline(*painter, cell.adjusted(kCellMargin, 3, -kCellMargin, -3), *counts);
+      paint_sparkline(*painter, cell.adjusted(kCellMargin, 3, -kCellMargin, -3), counts->values());
     }
     return;
   }

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/profile/counts.h"
+
 namespace litelens::ui {
 
 // A sorted and filtered table over items 0, 1, 2..., such as a subgraph's tensors. It keeps one
@@ -26,7 +28,6 @@ class ItemTableModel : public QAbstractTableModel {
   };
 
   // A Sparkline cell's counts.
-  using Counts = std::vector<std::uint64_t>;
   virtual const Counts* counts(int /*item*/) const { return nullptr; }
 
   // False for a column with nothing to show yet, such as ranges before a profile.

@@ -16,7 +16,7 @@ inline const TensorProfile* profile_row(const Profile* profile, int tensor) {
 inline double row_percentile(const TensorProfile& row, double percent) {
   const auto known = std::ranges::find(kPercentiles, percent) - kPercentiles.begin();
   return row.statistics ? row.statistics->percentiles.at(known)
-                        : histogram_percentile(row.counts, row.min, row.max, percent);
+                        : histogram_percentile(row.counts.values(), row.min, row.max, percent);
 }
 
 }  // namespace litelens::ui

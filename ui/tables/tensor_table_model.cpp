@@ -84,7 +84,7 @@ const TensorStatistics* TensorTableModel::statistics_of(int item) const {
   return row != nullptr && row->statistics ? &*row->statistics : nullptr;
 }
 
-const ItemTableModel::Counts* TensorTableModel::counts(int item) const {
+const Counts* TensorTableModel::counts(int item) const {
   const TensorProfile* row = profile_of(item);
   return row != nullptr ? &row->counts : nullptr;
 }

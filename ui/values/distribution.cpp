@@ -60,12 +60,13 @@ std::vector<HistogramMarker> distribution_markers(const Tensor& tensor, Reading 
 HistogramSeries one_bar_per_step(const TensorProfile& profile, double scale) {
   const double steps = std::round((profile.max - profile.min) / scale) + 1;
   const auto bins = static_cast<double>(profile.counts.size());
-  if (!(steps > 1 && steps <= bins)) return {{}, profile.min, profile.max, profile.counts};
+  if (!(steps > 1 && steps <= bins)) return {{}, profile.min, profile.max, profile.counts.values()};
   HistogramSeries series{{}, profile.min - scale / 2, profile.max + scale / 2};
   series.counts.resize(static_cast<std::size_t>(steps));
-  for (std::size_t bin = 0; bin < profile.counts.size(); ++bin) {
+  const auto counts = profile.counts.values();
+  for (std::size_t bin = 0; bin < counts.size(); ++bin) {
     const double step = (static_cast<double>(bin) + 0.5) / bins * (steps - 1);
-    series.counts[std::lround(step)] += profile.counts[bin];
+    series.counts[std::lround(step)] += counts[bin];
   }
   return series;
 }
@@ -99,7 +100,7 @@ Distribution activation_distribution(const Tensor& tensor, const TensorProfile& 
       statistics != nullptr && statistics->steps && tensor.quantization.scales.size() == 1;
   Distribution result;
   result.series = stepped ? one_bar_per_step(profile, tensor.quantization.scales.front())
-                          : HistogramSeries{{}, profile.min, profile.max, profile.counts};
+                          : HistogramSeries{{}, profile.min, profile.max, profile.counts.values()};
   result.figures = {{QObject::tr("Values"), count_text(profile.total)}};
   std::vector<Figure>& figures = result.figures;
   if (profile.total > 0) {

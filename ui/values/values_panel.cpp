@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "core/profile/profile.h"
-#include "core/profile/sample_run.h"
+#include "core/run/capture.h"
 #include "ui/theme/text.h"
 #include "ui/values/controls.h"
 #include "ui/values/tensor_chooser.h"
@@ -125,12 +125,12 @@ void ValuesPanel::capture(int tensor, const Subject& subject) {
           .arg(subject.sample)
           .arg(reinterpret_cast<quintptr>(subject.dataset.get())),
       tr("Running sample %1").arg(subject.sample + 1), true,
-      [model = document().model_ptr(), subgraph, tensor, subject,
+      [model = document().compiled(), subgraph, tensor, subject,
        keep_state = document().samples().keep_state](const JobContext& context) {
         auto captured = std::make_shared<const CapturedTensor>(capture_tensor(
             model, subgraph, tensor, *subject.dataset, subject.sample, keep_state, context.stop));
-        model->require_unchanged();
-        return ShownValues{.values = captured->values(), .model = model, .capture = captured};
+        return ShownValues{
+            .values = captured->values(), .model = model.model(), .capture = captured};
       },
       [this, subject, tensor](ShownValues values) { present(subject, tensor, std::move(values)); });
 }

@@ -31,8 +31,8 @@ Measurement measure_with_progress(const Comparison& comparison, const CompareArg
       options.dataset_is_for_candidate,
       [&](const auto& inputs) { return open_dataset(arguments.dataset, inputs, stop); });
   ProgressBar bar;
-  options.on_progress = [&](std::size_t done, std::size_t total) {
-    bar.show("Comparing", done, total);
+  options.on_progress = [&](const RunProgress& progress) {
+    bar.show("Comparing", progress.done, progress.total);
   };
   return measure_error(comparison, dataset, options);
 }

@@ -74,11 +74,11 @@ void dump_instrumented(const Model& model, int subgraph, const std::filesystem::
 Profile profile_with_bar(const ModelPtr& model, const Dataset& dataset,
                          const ProfileOptions& options, const std::stop_token& stop) {
   const auto start = std::chrono::steady_clock::now();
-  ProfileProgress last;
+  RunProgress last;
   Profile profile;
   {
     ProgressBar bar;
-    const auto show = [&](const ProfileProgress& progress) {
+    const auto show = [&](const RunProgress& progress) {
       last = progress;
       bar.show(fmt::format("Pass {} of {}", last.pass, last.passes), last.done, last.total);
     };
@@ -125,7 +125,7 @@ int run_profile_command(ProfileFlags& flags, const std::stop_token& stop) {
     dump_instrumented(*model, options.subgraph, outputs.instrumented, stop);
 
   const Profile profile = profile_with_bar(model, dataset, options, stop);
-  profile_file.write(profile_csv(profile));
+  write_profile_csv(profile, profile_file);
   profile_file.commit();
   print_note("Wrote the profile to " + outputs.profile.string());
   if (statistics_file) {

@@ -41,7 +41,8 @@ constexpr HealthCheck kProfileOfAnotherModel{
 // The range without the rarest values at each end, if that is far narrower.
 std::optional<ValueRange> range_without_outliers(const TensorProfile& row) {
   double total = 0;
-  for (const std::uint64_t count : row.counts) total += static_cast<double>(count);
+  const auto counts = row.counts.values();
+  for (const std::uint64_t count : counts) total += static_cast<double>(count);
   const auto rare_bins = [&](const auto& begin, const auto& end) {
     double left_out = 0;
     return std::find_if(begin, end,
@@ -54,8 +55,8 @@ std::optional<ValueRange> range_without_outliers(const TensorProfile& row) {
   if (total == 0 || row.min == row.max) return std::nullopt;
   const double width = (row.max - row.min) / static_cast<double>(row.counts.size());
   const ValueRange bulk{
-      row.min + width * static_cast<double>(rare_bins(row.counts.begin(), row.counts.end())),
-      row.max - width * static_cast<double>(rare_bins(row.counts.rbegin(), row.counts.rend()))};
+      row.min + width * static_cast<double>(rare_bins(counts.begin(), counts.end())),
+      row.max - width * static_cast<double>(rare_bins(counts.rbegin(), counts.rend()))};
   if (bulk.span() * kOutlierStretch > ValueRange{row.min, row.max}.span()) return std::nullopt;
   return bulk;
 }
@@ -86,7 +87,7 @@ class ProfileChecker {
 
  private:
   static bool is_dead(const TensorProfile& row) {
-    return row.min == row.max && (row.counts.empty() || row.counts[0] > 1);
+    return row.min == row.max && (row.counts.empty() || row.counts.total() > 1);
   }
   static bool overflows(const TensorProfile& row) {
     return std::max(std::abs(row.min), std::abs(row.max)) > kLargestFloat16;

@@ -78,7 +78,7 @@ constexpr OperatorFacts kStablehloRows[] = {
     {.code = Op::STABLEHLO_SUBTRACT, .category = Arithmetic, .inputs = "a b", .data = {0, 1},
      .traits = {Broadcasts}},
     {.code = Op::STABLEHLO_TANH, .category = Activation, .bounds = ValueRange{-1, 1}},
-    {.code = Op::STABLEHLO_TRANSPOSE, .category = Movement, .traits = {MovesValues}},
+    {.code = Op::STABLEHLO_TRANSPOSE, .category = Movement, .traits = {MovesValues, Permutes}},
     {.code = Op::STABLEHLO_WHILE, .category = Control, .data = Ports::from(0),
      .traits = {YieldsState}, .calls = Calls::Loop, .subgraphs = "condition body"},
 };

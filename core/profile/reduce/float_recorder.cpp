@@ -73,7 +73,10 @@ class FloatRecorder : public Recorder {
 
   Summary first_pass(const Array& value, std::size_t sample, RecordingScratch& scratch) override {
     auto values = as_floats(value, scratch.converted);
-    const Summary summary = summarize(values, plan_.statistics);
+    if (plan_.single_pass && !plan_.statistics) {
+      if (const auto summary = sketch_.try_add(values, scratch.tally)) return *summary;
+    }
+    const Summary summary = plan_.statistics ? summarize(values) : summarize_range(values);
     if (plan_.magnitudes && !plan_.single_pass) add_to_probe(values, sample, scratch);
     if (plan_.single_pass) {
       if (!summary.all_finite()) values = finite_only(values, scratch.picked);
@@ -84,7 +87,7 @@ class FloatRecorder : public Recorder {
       const std::size_t wanted = std::max<std::size_t>(8192 / (sample + 1), 256);
       values = some_of(summary.all_finite() ? values : finite_only(values, finite), sample, wanted,
                        scratch.picked);
-      sketch_.add(values, summarize(values, false), scratch.tally);
+      sketch_.add(values, summarize_range(values), scratch.tally);
     }
     if (seen_) note_steps(value.bytes());
     return summary;
@@ -98,24 +101,30 @@ class FloatRecorder : public Recorder {
     if (!summary_.all_finite()) values = finite_only(values, scratch.picked);
     const EqualBins bins = bins_of_range(plan_.bins * plan_.subdivision);
     std::unique_lock lock(mutex_);
-    if (exact_.empty()) crowded_ = plan_.magnitudes && probe_is_crowded(bins);
-    exact_.resize(bins.count());
+    if (exact_.empty()) {
+      crowded_ = plan_.magnitudes && probe_is_crowded(bins);
+      exact_ = Counts(bins.count());
+    }
     if (crowded_) {
       lock.unlock();
       magnitudes_.add(values);
       lock.lock();
     }
     if (summary_.min == summary_.max) {
-      exact_[0] += values.size();
+      exact_.add(values.size(), [&](auto& exact) { exact[0] += values.size(); });
     } else if (values.size() < bins.count()) {
-      for (const float one : values) ++exact_[bins.bin_of(one)];
+      exact_.add(values.size(), [&](auto& exact) {
+        for (const float one : values) ++exact[bins.bin_of(one)];
+      });
     } else {
       for (std::size_t at = 0; at < values.size(); at += Tally::kMostValues) {
         lock.unlock();
         const auto part = values.subspan(at, std::min(Tally::kMostValues, values.size() - at));
         const auto counts = scratch.tally.count_equal(part, bins);
         lock.lock();
-        for (std::size_t bin = 0; bin < counts.size(); ++bin) exact_[bin] += counts[bin];
+        exact_.add(part.size(), [&](auto& exact) {
+          for (std::size_t bin = 0; bin < counts.size(); ++bin) exact[bin] += counts[bin];
+        });
       }
     }
   }
@@ -199,7 +208,8 @@ class FloatRecorder : public Recorder {
   std::vector<std::uint64_t> counts_now(bool finished) const {
     const std::size_t bins = plan_.bins * (finished ? plan_.subdivision : 1);
     std::unique_lock lock(mutex_);
-    auto counts = exact_.empty() ? std::vector<std::uint64_t>(bins) : merged_bins(exact_, bins);
+    auto counts =
+        exact_.empty() ? std::vector<std::uint64_t>(bins) : merged_bins(exact_.values(), bins);
     lock.unlock();
     const std::uint64_t counted = std::reduce(counts.begin(), counts.end());
     require(
@@ -215,7 +225,7 @@ class FloatRecorder : public Recorder {
 
   void describe(TensorProfile& row, bool finished) const override {
     const auto counts = counts_now(finished);
-    row.counts = merged_bins(counts, plan_.bins);
+    row.counts = Counts(merged_bins(counts, plan_.bins));
     if (!row.statistics) return;
     set_percentiles(counts, bins_of_range(counts.size()).bin_of(0), row);
     const std::scoped_lock lock(mutex_);
@@ -229,7 +239,7 @@ class FloatRecorder : public Recorder {
   Sketch sketch_;
   Magnitudes magnitudes_;
   mutable std::mutex mutex_;
-  std::vector<std::uint64_t> exact_;
+  Counts exact_;
   std::vector<float> probe_;
   bool crowded_ = false;
   std::unique_ptr<std::bitset<kSteps16>> seen_;

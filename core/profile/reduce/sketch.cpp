@@ -7,13 +7,21 @@
 namespace litelens {
 namespace {
 
+// `fine` counts `values` in all.
 template <typename Count>
-void add_coarsened(std::span<const Count> fine, std::int64_t fine_first, int doublings,
-                   std::vector<std::uint64_t>& coarse, std::int64_t coarse_first) {
+void add_coarsened(std::span<const Count> fine, std::uint64_t values, std::int64_t fine_first,
+                   int doublings, Counts& coarse, std::int64_t coarse_first) {
   const int shift = std::min(doublings, 63);
-  for (std::int64_t bin = 0; bin < std::ssize(fine); ++bin) {
-    coarse[((fine_first + bin) >> shift) - coarse_first] += fine[bin];
-  }
+  coarse.add(values, [&](auto& counts) {
+    if (shift == 0 && !fine.empty()) {
+      auto* const to = &counts[fine_first - coarse_first];
+      for (std::size_t bin = 0; bin < fine.size(); ++bin) to[bin] += fine[bin];
+      return;
+    }
+    for (std::int64_t bin = 0; bin < std::ssize(fine); ++bin) {
+      counts[((fine_first + bin) >> shift) - coarse_first] += fine[bin];
+    }
+  });
 }
 
 void spread_between(double from, double to, double count, const EqualBins& bins,
@@ -68,33 +76,55 @@ void Sketch::widen(float low, float high) {
   }
   const double scale = std::ldexp(1.0, -exponent);
   const std::int64_t first = aligned_bin(min_, scale);
-  std::vector<std::uint64_t> counts(aligned_bin(max_, scale) - first + 1);
-  add_coarsened<std::uint64_t>(counts_, first_, exponent - exponent_, counts, first);
+  Counts counts(aligned_bin(max_, scale) - first + 1);
+  add_coarsened<std::uint64_t>(counts_.values(), counts_.total(), first_, exponent - exponent_,
+                               counts, first);
   exponent_ = exponent;
   first_ = first;
   counts_ = std::move(counts);
+}
+
+// The bins are of the present width. Other threads may widen them meanwhile.
+std::optional<FloatScan> Sketch::tally_within(std::span<const float> values, std::int64_t first,
+                                              std::size_t bins, Tally& tally,
+                                              std::unique_lock<std::mutex>& lock) {
+  if (values.size() < 2 * bins || values.size() > Tally::kMostValues) return std::nullopt;
+  const int exponent = exponent_;
+  lock.unlock();
+  const auto found = tally.count_aligned(values, exponent, first, bins);
+  lock.lock();
+  if (!found) return std::nullopt;
+  widen(found->scan.min, found->scan.max);
+  const double scale = std::ldexp(1.0, -exponent);
+  const std::int64_t low = aligned_bin(found->scan.min, scale);
+  const std::int64_t high = aligned_bin(found->scan.max, scale);
+  add_coarsened(found->counts.subspan(low - first, high - low + 1), values.size(), low,
+                exponent_ - exponent, counts_, first_);
+  zeros_ += found->scan.zeros;
+  return found->scan;
 }
 
 void Sketch::add(std::span<const float> values, const Summary& summary, Tally& tally) {
   if (values.empty()) return;
   std::unique_lock lock(mutex_);
   widen(summary.min, summary.max);
-  const int exponent = exponent_;
-  const double scale = std::ldexp(1.0, -exponent);
-  const std::int64_t first = aligned_bin(summary.min, scale);
-  const auto bins = static_cast<std::size_t>(aligned_bin(summary.max, scale) - first + 1);
-  if (values.size() < 2 * bins) {
-    for (const float value : values) ++counts_[aligned_bin(value, scale) - first_];
-  } else {
-    for (std::size_t at = 0; at < values.size(); at += Tally::kMostValues) {
-      lock.unlock();
-      const auto part = values.subspan(at, std::min(Tally::kMostValues, values.size() - at));
-      const auto counts = tally.count_aligned(part, exponent, first, bins);
-      lock.lock();
-      add_coarsened(counts, first, exponent_ - exponent, counts_, first_);
-    }
-  }
-  zeros_ += summary.zeros;
+  if (tally_within(values, first_, counts_.size(), tally, lock)) return;
+  const double scale = std::ldexp(1.0, -exponent_);
+  counts_.add(values.size(), [&](auto& counts) {
+    for (const float value : values) ++counts[aligned_bin(value, scale) - first_];
+  });
+  zeros_ += std::ranges::count(values, 0.0F);
+}
+
+std::optional<Summary> Sketch::try_add(std::span<const float> values, Tally& tally) {
+  std::unique_lock lock(mutex_);
+  if (counts_.empty()) return std::nullopt;
+  const std::int64_t margin = std::ssize(counts_) / 4;
+  const std::int64_t below = min_ == 0 ? 0 : margin;  // A ReLU's range grows only upwards.
+  const auto scan =
+      tally_within(values, first_ - below, counts_.size() + below + margin, tally, lock);
+  if (!scan) return std::nullopt;
+  return Summary{.count = values.size(), .min = scan->min, .max = scan->max};
 }
 
 std::vector<std::uint64_t> Sketch::estimate(const EqualBins& bins, std::uint64_t total) const {
@@ -103,8 +133,9 @@ std::vector<std::uint64_t> Sketch::estimate(const EqualBins& bins, std::uint64_t
   shares[bins.bin_of(0)] = static_cast<double>(zeros_);
   const double width = std::ldexp(1.0, exponent_);
   const bool on_edges = !counts_.empty() && exponent_ == finest_exponent();
-  for (std::int64_t bin = first_; bin < first_ + std::ssize(counts_); ++bin) {
-    const std::uint64_t count = counts_[bin - first_] - (bin == 0 ? zeros_ : 0);
+  const auto counts = counts_.values();
+  for (std::int64_t bin = first_; bin < first_ + std::ssize(counts); ++bin) {
+    const std::uint64_t count = counts[bin - first_] - (bin == 0 ? zeros_ : 0);
     if (count == 0) continue;
     double from = static_cast<double>(bin) * width;
     double to = from + width;

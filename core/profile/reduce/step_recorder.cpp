@@ -44,8 +44,9 @@ class StepRecorder : public Recorder {
     row.min = seen.min * unit_;
     row.max = seen.max * unit_;
     row.total = seen.count;
-    row.counts.assign(plan_.bins, 0);
-    for (int step = 0; step < 256; ++step) row.counts[bins.bin_of(first_ + step)] += steps[step];
+    std::vector<std::uint64_t> counts(plan_.bins);
+    for (int step = 0; step < 256; ++step) counts[bins.bin_of(first_ + step)] += steps[step];
+    row.counts = Counts(counts);
     if (!row.statistics) return;
 
     row.statistics->zeros = seen.zeros;

@@ -55,11 +55,17 @@ void Summary::merge(const Summary& later) {
   count += later.count;
 }
 
-Summary summarize(std::span<const float> values, bool moments) {
+Summary summarize_range(std::span<const float> values) {
+  const auto scan = values.empty() ? std::nullopt : scan_range(values);
+  if (!scan) return summarize_in_float64(values);
+  return {.count = values.size(), .min = scan->min, .max = scan->max};
+}
+
+Summary summarize(std::span<const float> values) {
   if (values.empty()) return {};
-  const FloatScan scan = scan_floats(values, moments);
+  const FloatScan scan = scan_floats(values);
   const float width = scan.max - scan.min;
-  const bool squares_underflow = moments && width > 0 && width < 1e-12F;
+  const bool squares_underflow = width > 0 && width < 1e-12F;
   if (!std::isfinite(scan.sum + scan.squares) || squares_underflow) {
     return summarize_in_float64(values);
   }
@@ -67,7 +73,7 @@ Summary summarize(std::span<const float> values, bool moments) {
   // The float32 sums are of distances from the first value. They cancel if that one is an outlier,
   // here more than 8 deviations from the mean.
   const double squared_deviations = scan.squares - scan.sum * shift;
-  if (moments && scan.sum * shift > 64 * squared_deviations) return summarize_in_float64(values);
+  if (scan.sum * shift > 64 * squared_deviations) return summarize_in_float64(values);
   return {.count = values.size(),
           .min = scan.min,
           .max = scan.max,

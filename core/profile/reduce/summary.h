@@ -25,8 +25,10 @@ struct Summary {
   void merge(const Summary& later);
 };
 
-// Without `moments`, squared_deviations means nothing.
-Summary summarize(std::span<const float> values, bool moments);
+Summary summarize(std::span<const float> values);
+
+// Quicker, but its mean, deviations and zeros mean nothing.
+Summary summarize_range(std::span<const float> values);
 
 // Of `counts[i]` times the value `first + i`.
 Summary summarize_steps(std::span<const std::uint64_t> counts, double first);

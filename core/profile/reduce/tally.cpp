@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "core/profile/reduce/vector_loops.h"
-
 namespace litelens {
 
 std::uint32_t* Tally::cleared(std::size_t counters) {
@@ -13,19 +11,28 @@ std::uint32_t* Tally::cleared(std::size_t counters) {
 
 std::span<const std::uint32_t> Tally::folded(std::size_t bins) {
   static_assert(kCountersPerBin == 4);
-  std::uint32_t* const counters = counters_.data();
-  for (std::size_t bin = 0; bin < bins; ++bin) {
-    const std::uint32_t* own = counters + bin * kCountersPerBin;
-    counters[bin] = own[0] + own[1] + own[2] + own[3];
+  sums_.resize(bins);
+  const std::uint32_t* own = counters_.data();
+  for (std::uint32_t& sum : sums_) {
+    sum = own[0] + own[1] + own[2] + own[3];
+    own += kCountersPerBin;
   }
-  return {counters, bins};
+  return sums_;
 }
 
 std::span<const std::uint32_t> Tally::count_equal(std::span<const float> values,
                                                   const EqualBins& bins) {
-  std::uint32_t* const counters = cleared(bins.count() * kCountersPerBin);
+  // Fewer values do not pay for going through the table of pairs.
+  constexpr std::size_t kFewestToPair = 16'384;
   const double width = static_cast<double>(bins.high()) - bins.low();
-  if (width > 1e-30 && width < 1e37) {
+  const bool suits_floats = width > 1e-30 && width < 1e37;
+  if (suits_floats && bins.count() <= kPairedBins && values.size() >= kFewestToPair) {
+    pairs_.resize(kPairedBins * kPairRow);
+    count_equal_pairs(values, bins, pairs_.data(), cleared(bins.count()));
+    return counters_;
+  }
+  std::uint32_t* const counters = cleared(bins.count() * kCountersPerBin);
+  if (suits_floats) {
     count_equal_bins(values, bins, counters);
   } else {
     for (std::size_t at = 0; at < values.size(); ++at) {
@@ -35,18 +42,14 @@ std::span<const std::uint32_t> Tally::count_equal(std::span<const float> values,
   return folded(bins.count());
 }
 
-std::span<const std::uint32_t> Tally::count_aligned(std::span<const float> values, int exponent,
-                                                    std::int64_t first, std::size_t bins) {
-  std::uint32_t* const counters = cleared(bins * kCountersPerBin);
-  const double scale = std::ldexp(1.0, -exponent);
-  if (std::abs(exponent) <= 126) {
-    count_scaled_bins(values, static_cast<float>(scale), static_cast<std::int32_t>(first),
-                      counters);
-  } else {
-    for (const float value : values)
-      ++counters[(aligned_bin(value, scale) - first) * kCountersPerBin];
-  }
-  return folded(bins);
+std::optional<Tally::Aligned> Tally::count_aligned(std::span<const float> values, int exponent,
+                                                   std::int64_t first, std::size_t bins) {
+  if (std::abs(exponent) > 126) return std::nullopt;  // The scale would be no float.
+  const auto scan =
+      count_scaled_bins(values, std::ldexp(1.0F, -exponent), static_cast<std::int32_t>(first), bins,
+                        cleared(bins * kCountersPerBin));
+  if (!scan) return std::nullopt;
+  return Aligned{folded(bins), *scan};
 }
 
 std::span<const std::uint32_t> Tally::count_bytes(Bytes values) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/base/bytes.h"
-#include "core/profile/reduce/equal_bins.h"
+#include "core/profile/reduce/vector_loops.h"
 
 namespace litelens {
 
@@ -18,9 +18,14 @@ class Tally {
   // Finite values, by EqualBins::bin_of().
   std::span<const std::uint32_t> count_equal(std::span<const float> values, const EqualBins& bins);
 
-  // Finite values by aligned_bin(), which must lie in [first, first + bins).
-  std::span<const std::uint32_t> count_aligned(std::span<const float> values, int exponent,
-                                               std::int64_t first, std::size_t bins);
+  struct Aligned {
+    std::span<const std::uint32_t> counts;
+    FloatScan scan;  // The ends and the zeros.
+  };
+
+  // At least one value, by aligned_bin(). Nothing unless all lie in [first, first + bins).
+  std::optional<Aligned> count_aligned(std::span<const float> values, int exponent,
+                                       std::int64_t first, std::size_t bins);
 
   std::span<const std::uint32_t> count_bytes(Bytes values);
 
@@ -29,6 +34,8 @@ class Tally {
   std::span<const std::uint32_t> folded(std::size_t bins);
 
   std::vector<std::uint32_t> counters_;
+  std::vector<std::uint32_t> sums_;
+  std::vector<std::uint16_t> pairs_;
 };
 
 // Bins 2^exponent wide with an edge at zero. Each holds the edge that is nearer to zero, so that

@@ -112,7 +112,7 @@ class ProfileHealth : public testing::Test {
   std::vector<std::string> findings(const std::vector<Row>& rows) const {
     Profile profile;
     for (const Row& row : rows) {
-      profile.tensors.push_back({row.tensor, row.min, row.max, 0, row.counts});
+      profile.tensors.push_back({row.tensor, row.min, row.max, 0, Counts(row.counts)});
     }
     return told(check_profile(*model_, profile));
   }

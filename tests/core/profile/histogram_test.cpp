@@ -1,11 +1,10 @@
-#include <hwy/targets.h>
-
 #include <cfloat>
 #include <cmath>
 #include <numeric>
 
 #include "core/profile/profile_csv.h"
 #include "tests/core/profile/profile_fixture.h"
+#include "tests/support/instruction_sets.h"
 
 namespace litelens::test {
 namespace {
@@ -49,7 +48,14 @@ std::vector<FloatSamples> awkward_datasets() {
   std::fill_n(spikes.begin(), 500, 1.7F);
   FloatSamples masked = bell_samples(2, 3000);
   masked[1][5] = -FLT_MAX;
+  // Enough values to be counted in pairs, and more of one pair than a 16-bit counter holds.
+  FloatSamples crowd = samples_on_edges(-1, 3);
+  const std::vector<float> edges = crowd[0];
+  while (crowd[0].size() < 20'000) crowd[0].insert(crowd[0].end(), edges.begin(), edges.end());
+  crowd.emplace_back(140'001, 0.3F);
   return {bell_samples(3, 4999),
+          bell_samples(5, 17'001),
+          crowd,
           bell_samples(2, 5000, 1000, 1e-4F),
           bell_samples(2, 5000, -3, 1e-2F),
           bell_samples(2, 5000, 0, 1e-41F),
@@ -69,15 +75,30 @@ TEST(Histogram, ExactCountsFollowTheFloat64DefinitionOnEveryInstructionSet) {
     const ProfileCase data(relu_model(), samples);
     for (const int bins : {1, 256, 1000}) {
       const auto expected = counts_by_definition(samples, bins);
-      for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-        hwy::SetSupportedTargetsForTest(target);
+      on_every_instruction_set([&] {
         for (const bool statistics : {false, true}) {
-          EXPECT_EQ(data.run({.bins = bins, .statistics = statistics}).tensors[0].counts, expected)
-              << samples[0][0] << ", " << bins << " bins, " << hwy::TargetName(target);
+          EXPECT_EQ(data.run({.bins = bins, .statistics = statistics}).tensors[0].counts.values(),
+                    expected)
+              << samples[0][0] << ", " << bins << " bins";
         }
-      }
-      hwy::SetSupportedTargetsForTest(0);
+      });
     }
+  }
+}
+
+// Without statistics, it counts a sample before it knows the sample's range.
+TEST(Histogram, SinglePassCountsTheSameWithAndWithoutStatistics) {
+  auto datasets = awkward_datasets();
+  datasets.push_back(bell_samples(12, 9001));
+  datasets.back()[8][4000] = NAN;
+  datasets.back()[9][9000] = INFINITY;
+  datasets.back()[10][77] = 3e9F;
+  for (const FloatSamples& samples : datasets) {
+    const ProfileCase data(relu_model(), samples);
+    const std::string expected = profile_csv(data.run({.single_pass = true}));
+    on_every_instruction_set([&] {
+      EXPECT_EQ(profile_csv(data.run({.single_pass = true, .statistics = false})), expected);
+    });
   }
 }
 
@@ -90,14 +111,15 @@ TEST(Histogram, SinglePassKeepsRangesAndTotalsAndMovesNoValueFar) {
       const TensorProfile quick = data.run({.bins = bins, .single_pass = true}).tensors[0];
       EXPECT_EQ(quick.min, exact.min);
       EXPECT_EQ(quick.max, exact.max);
-      EXPECT_EQ(std::reduce(quick.counts.begin(), quick.counts.end()), exact.total);
+      const auto counts = quick.counts.values();
+      EXPECT_EQ(std::reduce(counts.begin(), counts.end()), exact.total);
       const auto positions = positions_by_definition(samples, bins);
       const auto truly_below = [&](double edge) {
         return std::ranges::lower_bound(positions, edge) - positions.begin();
       };
       std::ptrdiff_t below = 0;
       for (int edge = 1; edge < bins; ++edge) {
-        below += static_cast<std::ptrdiff_t>(quick.counts[edge - 1]);
+        below += static_cast<std::ptrdiff_t>(counts[edge - 1]);
         ASSERT_GE(below, truly_below(edge - 0.25))
             << samples[0][0] << ", edge " << edge << " of " << bins;
         ASSERT_LE(below, truly_below(edge + 0.25))

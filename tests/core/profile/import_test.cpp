@@ -14,7 +14,7 @@ TEST(ProfileImport, ReadsTheFormatOfTheFirstRelease) {
   ASSERT_EQ(read.tensors.size(), 2U);
   EXPECT_EQ(static_cast<float>(read.tensors[0].min), -FLT_MAX);
   EXPECT_EQ(read.tensors[0].max, 1.234);
-  EXPECT_THAT(read.tensors[0].counts, ElementsAre(UINT64_MAX - 1, 1));
+  EXPECT_THAT(read.tensors[0].counts.values(), ElementsAre(UINT64_MAX - 1, 1));
   EXPECT_EQ(read.tensors[1].tensor, 7);
   EXPECT_EQ(read.tensors[1].total, 5U);
   EXPECT_THAT(read.warnings, IsEmpty());
@@ -22,7 +22,8 @@ TEST(ProfileImport, ReadsTheFormatOfTheFirstRelease) {
 
 TEST(ProfileImport, CountsWithThousandsMarksAreWholeNumbers) {
   for (const char* text : {"0;0;6;2.000;219.184", "0;0;6;2,000;219,184", "0;0;6,5;2.000;219184"}) {
-    EXPECT_THAT(parse_profile_csv(text, "p.csv").tensors.at(0).counts, ElementsAre(2000, 219'184));
+    EXPECT_THAT(parse_profile_csv(text, "p.csv").tensors.at(0).counts.values(),
+                ElementsAre(2000, 219'184));
   }
 }
 

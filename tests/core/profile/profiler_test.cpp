@@ -3,8 +3,8 @@
 
 #include "core/formats/open_model.h"
 #include "core/profile/profile_csv.h"
-#include "core/profile/sample_run.h"
 #include "core/profile/statistics_csv.h"
+#include "core/run/capture.h"
 #include "tests/core/profile/profile_fixture.h"
 
 namespace litelens::test {
@@ -25,6 +25,23 @@ TEST(Profiler, WritesARowForEachActivationAndNoneForWeights) {
       ProfileCase(builder.build(), FloatSamples{{-1, 0.1F}, {3, 0}}).run({.bins = 4});
   EXPECT_EQ(profile_csv(profile), "2,-2,6,1,2,0,1,\n3,-1,3,1,2,0,1,\n");
   EXPECT_THAT(profile.operator_seconds, ElementsAre(0, Gt(0)));
+}
+
+TEST(Profiler, ARearrangedTensorHasTheRowAndTheNaNsOfItsSource) {
+  ModelBuilder builder;
+  const int x = builder.input("x", Type::Float32, {2, 2});
+  const int turned = builder.tensor("turned", Type::Float32, {2, 2});
+  const int flat = builder.tensor("flat", Type::Float32, {4});
+  const int negated = builder.tensor("negated", Type::Float32, {4});
+  builder.op(Op::TRANSPOSE, {x, builder.constant<int>("order", Type::Int32, {2}, {1, 0})},
+             {turned});
+  builder.op(Op::RESHAPE, {turned, builder.constant<int>("shape", Type::Int32, {1}, {4})}, {flat});
+  builder.op(Op::NEG, {flat}, {negated});
+  builder.output(negated);
+  const Profile profile =
+      ProfileCase(builder.build(), FloatSamples{{0, 1, NAN, 4}}).run({.bins = 2});
+  EXPECT_EQ(profile_csv(profile), "0,0,4,2,1,\n1,0,4,2,1,\n2,0,4,2,1,\n3,-4,0,1,2,\n");
+  EXPECT_THAT(profile.warnings, ElementsAre(StartsWith("4 NaN and 0 infinite")));
 }
 
 TEST(Profiler, BytesDoNotDependOnThreadsOrSnapshots) {
@@ -61,20 +78,20 @@ TEST(Profiler, NanAndInfinityAreLeftOutAndTheFirstIsNamed) {
 
 TEST(Profiler, SnapshotsCarryHistogramsFromTheFirstPassOn) {
   const ProfileCase data(relu_model(), bell_samples(30, 20'000));
-  ProfileProgress progress;
+  RunProgress progress;
   std::vector<int> passes;
-  const Profile last =
-      data.run({.threads = 4},
-               {.on_progress = [&](const ProfileProgress& now) { progress = now; },
-                .on_snapshot =
-                    [&](const ProfilePtr& snapshot) {
-                      passes.push_back(progress.pass);
-                      const TensorProfile& row = snapshot->tensors.at(0);
-                      EXPECT_EQ(row.total, snapshot->samples * 20'000);
-                      EXPECT_EQ(std::reduce(row.counts.begin(), row.counts.end()), row.total);
-                      EXPECT_LT(std::abs(histogram_percentile(row.counts, row.min, row.max, 50)),
-                                (row.max - row.min) / 20);
-                    }});
+  const Profile last = data.run(
+      {.threads = 4}, {.on_progress = [&](const RunProgress& now) { progress = now; },
+                       .on_snapshot =
+                           [&](const ProfilePtr& snapshot) {
+                             passes.push_back(progress.pass);
+                             const TensorProfile& row = snapshot->tensors.at(0);
+                             EXPECT_EQ(row.total, snapshot->samples * 20'000);
+                             const auto counts = row.counts.values();
+                             EXPECT_EQ(std::reduce(counts.begin(), counts.end()), row.total);
+                             EXPECT_LT(std::abs(histogram_percentile(counts, row.min, row.max, 50)),
+                                       (row.max - row.min) / 20);
+                           }});
   EXPECT_THAT(passes, Contains(1));
   EXPECT_EQ(progress.done, 60U);
   EXPECT_EQ(progress.total, 60U);
@@ -99,7 +116,7 @@ TEST(Profiler, CancelEndsARunThatIsPublishingSnapshots) {
 
 TEST(Profiler, SampleThatVanishesBetweenThePassesIsAnError) {
   const ProfileCase data(relu_model(), bell_samples(4, 10));
-  const auto remove_one = [&](const ProfileProgress& progress) {
+  const auto remove_one = [&](const RunProgress& progress) {
     if (progress.done == 4) std::filesystem::remove(data.folder / "002.bin");
   };
   EXPECT_THAT(error_of([&] { data.run({.threads = 2}, {.on_progress = remove_one}); }),
@@ -193,7 +210,7 @@ TEST(Profiler, ModelThatIsOverwrittenStopsTheRunAtOnce) {
   const ModelPtr model = open_model(folder.write("m.tflite", bytes));
   const Dataset endless(input_specs(*model, 0), {.random = RandomData{1'000'000}});
   int reports = 0;
-  const auto touch = [&](const ProfileProgress&) {
+  const auto touch = [&](const RunProgress&) {
     ++reports;
     std::filesystem::last_write_time(
         folder / "m.tflite", std::filesystem::file_time_type::clock::now() - std::chrono::hours(1));

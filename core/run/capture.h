@@ -4,19 +4,9 @@
 
 #include "core/dataset/dataset.h"
 #include "core/model/tensor_values.h"
-#include "core/runtime/executor.h"
+#include "core/run/compiled_model.h"
 
 namespace litelens {
-
-// Copies a sample into one of the executor's inputs. The types must agree; see convert_sample().
-void set_input(Executor& executor, std::size_t position, const Sample& sample);
-
-// Fails unless the dataset was opened for inputs like those of this graph.
-void require_dataset_for(const Subgraph& graph, const Dataset& dataset);
-
-// Reads one sample into every input and runs it. An error names the sample.
-void run_sample(Executor& executor, const Dataset& dataset, std::size_t sample, Observer* observer,
-                const std::stop_token& stop);
 
 // One tensor's values for one sample. Strings are packed as in a model file, and 2- and 4-bit
 // values are widened to int8 or uint8.
@@ -32,7 +22,7 @@ struct CapturedTensor {
 };
 
 // Runs one sample from a fresh state, or with `keep_state` all samples up to it.
-CapturedTensor capture_tensor(const ModelPtr& model, int subgraph, int tensor,
+CapturedTensor capture_tensor(const CompiledModel& model, int subgraph, int tensor,
                               const Dataset& dataset, std::size_t sample, bool keep_state = false,
                               const std::stop_token& stop = {});
 

@@ -1,4 +1,4 @@
-#include "core/profile/worker_pool.h"
+#include "core/run/worker_pool.h"
 
 #include <algorithm>
 #include <condition_variable>
@@ -6,8 +6,10 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
+#include "core/base/checked.h"
 #include "core/base/error.h"
 #include "core/base/os/os.h"
 
@@ -18,7 +20,8 @@ class WorkerPool {
  public:
   explicit WorkerPool(const PoolJob& job)
       : job_(job),
-        lead_(4 * static_cast<std::size_t>(std::max(job.threads, 1))),
+        workers_(std::max(job.threads, 1)),
+        lead_(4 * workers_ * job.most_at_once),
         end_(job.samples) {}
 
   ~WorkerPool() { halt(); }
@@ -72,11 +75,13 @@ class WorkerPool {
     while (true) {
       room_.wait(lock, [&] { return next_ >= end_ || next_ < committed_ + lead_; });
       if (next_ >= end_) break;
-      const std::size_t sample = next_++;
-      unlocked(lock, sample, [&] {
-        auto commit = job_.work(thread, sample, stop_.get_token());
+      // Smaller shares towards the end let all threads finish together.
+      const std::size_t count = std::min(job_.most_at_once, ceil_div(end_ - next_, workers_ + 1));
+      const std::size_t first = std::exchange(next_, next_ + count);
+      unlocked(lock, first, [&] {
+        auto commit = job_.work(thread, first, count, stop_.get_token());
         const Lock inner(mutex_);
-        waiting_.emplace(sample, std::move(commit));
+        waiting_.emplace(first, std::pair(count, std::move(commit)));
       });
       commit_waiting(lock);
     }
@@ -104,10 +109,10 @@ class WorkerPool {
     if (turn_taken_) return;
     turn_taken_ = true;
     while (!tick_wanted_ && committed_ < end_ && waiting_.contains(committed_)) {
-      const PoolJob::Commit commit = std::move(waiting_.extract(committed_).mapped());
+      const auto [count, commit] = std::move(waiting_.extract(committed_).mapped());
       if (commit) unlocked(lock, committed_, commit);
-      if (++committed_ == 1) news_.notify_all();
-      room_.notify_one();
+      if (std::exchange(committed_, committed_ + count) == 0) news_.notify_all();
+      room_.notify_all();
     }
     turn_taken_ = false;
     if (tick_wanted_) news_.notify_all();
@@ -128,6 +133,7 @@ class WorkerPool {
   }
 
   const PoolJob& job_;
+  const std::size_t workers_;
   const std::size_t lead_;  // How far the work may run ahead of the commits.
   std::stop_source stop_;
 
@@ -138,7 +144,7 @@ class WorkerPool {
   std::size_t end_;  // Falls to the first sample that failed, or to 0 on a stop.
   std::size_t committed_ = 0;
   std::size_t exited_ = 0;
-  std::map<std::size_t, PoolJob::Commit> waiting_;
+  std::map<std::size_t, std::pair<std::size_t, PoolJob::Commit>> waiting_;  // With their samples.
   bool turn_taken_ = false;
   bool tick_wanted_ = false;
   std::exception_ptr error_;

@@ -12,14 +12,16 @@ struct PoolJob {
   int threads = 1;
   std::stop_token stop;
 
-  // Runs one sample on worker `thread`, which counts from 0. It may return a commit: commits run
-  // one at a time and in sample order, so sums of floats made there do not depend on the threads.
-  // Only a few commits per thread ever wait.
+  // Runs `count` samples on worker `thread`, which counts from 0. It may return a commit: commits
+  // run one at a time and in sample order. Only a few commits per thread ever wait.
   using Commit = std::function<void()>;
-  std::function<Commit(int thread, std::size_t sample, const std::stop_token& stop)> work;
+  std::function<Commit(int thread, std::size_t first, std::size_t count,
+                       const std::stop_token& stop)>
+      work;
+  std::size_t most_at_once = 1;
 
   // Called on the caller's thread, never during a commit, with the number of samples committed:
-  // after the first sample, at intervals, and after the last.
+  // after the first commit, at intervals, and after the last.
   std::function<void(std::size_t done)> tick;
   std::chrono::milliseconds interval{66};
 };

@@ -1,4 +1,4 @@
-#include "core/compare/real_values.h"
+#include "core/run/real_values.h"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <thread>
 
-#include "core/profile/worker_pool.h"
+#include "core/run/worker_pool.h"
 #include "tests/support/files.h"
 
 namespace litelens::test {
@@ -21,7 +21,8 @@ TEST(WorkerPool, CommitsComeInOrderAndNeverDuringATick) {
   const auto caller = std::this_thread::get_id();
   run_pool({.samples = 500,
             .threads = 6,
-            .work = [&](int, std::size_t sample, const std::stop_token&) -> PoolJob::Commit {
+            .work = [&](int, std::size_t sample, std::size_t,
+                        const std::stop_token&) -> PoolJob::Commit {
               EXPECT_LE(sample, committed + 24) << "memory would grow with the dataset";
               std::this_thread::sleep_for(microseconds(sample % 97 == 0 ? 3000 : sample % 5 * 20));
               return [&, sample] {
@@ -44,7 +45,8 @@ TEST(WorkerPool, CommitsComeInOrderAndNeverDuringATick) {
 }
 
 TEST(WorkerPool, ReportsTheFirstSampleThatFails) {
-  const auto work = [](int, std::size_t sample, const std::stop_token&) -> PoolJob::Commit {
+  const auto work = [](int, std::size_t sample, std::size_t,
+                       const std::stop_token&) -> PoolJob::Commit {
     if (sample == 10) std::this_thread::sleep_for(milliseconds(20));
     require(sample < 10, "sample {}", sample);
     return nullptr;
@@ -53,29 +55,30 @@ TEST(WorkerPool, ReportsTheFirstSampleThatFails) {
 }
 
 TEST(WorkerPool, ErrorInACommitOrATickEndsTheRun) {
-  PoolJob job{.samples = SIZE_MAX / 2,
-              .threads = 4,
-              .work = [](int, std::size_t sample, const std::stop_token&) -> PoolJob::Commit {
-                return [sample] { require(sample != 7, "commit"); };
-              }};
+  PoolJob job{
+      .samples = SIZE_MAX / 2,
+      .threads = 4,
+      .work = [](int, std::size_t sample, std::size_t, const std::stop_token&) -> PoolJob::Commit {
+        return [sample] { require(sample != 7, "commit"); };
+      }};
   EXPECT_EQ(error_of([&] { run_pool(job); }), "commit");
-  job.work = [](int, std::size_t, const std::stop_token&) { return nullptr; };
+  job.work = [](int, std::size_t, std::size_t, const std::stop_token&) { return nullptr; };
   job.tick = [](std::size_t) { fail("tick"); };
   EXPECT_EQ(error_of([&] { run_pool(job); }), "tick");
 }
 
 TEST(WorkerPool, StopReachesWorkInProgress) {
   std::stop_source stop;
-  const PoolJob job{.samples = 100,
-                    .threads = 4,
-                    .stop = stop.get_token(),
-                    .work = [](int, std::size_t, const std::stop_token& token) -> PoolJob::Commit {
-                      while (!token.stop_requested())
-                        std::this_thread::sleep_for(microseconds(100));
-                      throw Cancelled();
-                    },
-                    .tick = [&](std::size_t) { stop.request_stop(); },
-                    .interval = milliseconds(2)};
+  const PoolJob job{
+      .samples = 100,
+      .threads = 4,
+      .stop = stop.get_token(),
+      .work = [](int, std::size_t, std::size_t, const std::stop_token& token) -> PoolJob::Commit {
+        while (!token.stop_requested()) std::this_thread::sleep_for(microseconds(100));
+        throw Cancelled();
+      },
+      .tick = [&](std::size_t) { stop.request_stop(); },
+      .interval = milliseconds(2)};
   EXPECT_THROW(run_pool(job), Cancelled);
   EXPECT_THROW(run_pool(job), Cancelled) << "stopped before it began";
 }

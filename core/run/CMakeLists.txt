@@ -1,0 +1,1 @@
+litelens_library(run litelens_dataset litelens_runtime)

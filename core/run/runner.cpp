@@ -1,0 +1,162 @@
+#include "core/run/runner.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/run/worker_pool.h"
+
+namespace litelens {
+namespace {
+
+using RunClock = std::chrono::steady_clock;
+
+// One sample's way through a worker, and everything that watches it.
+class Lane : public Observer {
+ public:
+  Lane(std::span<const FedGraph> graphs, const Dataset& dataset, bool keep_state,
+       const Lane* neighbour)
+      : run(graphs, dataset, keep_state, neighbour != nullptr ? &neighbour->run : nullptr) {}
+
+  void on_tensor(int tensor, Array& value) override {
+    for (const auto& observer : observers) observer->on_tensor(tensor, value);
+  }
+
+  void on_operator(int op, std::chrono::nanoseconds elapsed) override {
+    for (const auto& observer : observers) observer->on_operator(op, elapsed);
+  }
+
+  SampleRun run;
+  std::vector<std::unique_ptr<SampleObserver>> observers;
+};
+
+PoolJob::Commit run_lanes(std::deque<Lane>& lanes, std::size_t first, std::size_t count,
+                          const std::stop_token& stop) {
+  std::vector<SampleRun*> runs;
+  std::vector<Observer*> watchers;
+  std::exception_ptr unread;
+  for (std::size_t i = 0; i < count && !unread; ++i) {
+    try {
+      lanes[i].run.load(first + i, stop);
+      for (const auto& observer : lanes[i].observers) observer->begin(first + i);
+      runs.push_back(&lanes[i].run);
+      watchers.push_back(&lanes[i]);
+    } catch (const Error&) {
+      unread = std::current_exception();  // An earlier sample's error comes first.
+    }
+  }
+  SampleRun::run_together(runs, watchers);
+  if (unread) std::rethrow_exception(unread);
+  std::vector<SampleObserver::Commit> commits;
+  for (std::size_t i = 0; i < count; ++i) {
+    for (const auto& observer : lanes[i].observers) {
+      if (auto commit = observer->finish(lanes[i].run)) commits.push_back(std::move(commit));
+    }
+  }
+  return [commits = std::move(commits)] {
+    for (const auto& commit : commits) commit();
+  };
+}
+
+class DatasetRun {
+ public:
+  DatasetRun(std::span<const FedGraph> graphs, const Dataset& dataset,
+             std::span<RunObserver* const> observers, const RunOptions& options,
+             const RunListener& listener)
+      : graphs_(graphs), dataset_(dataset), observers_(observers), listener_(listener) {
+    std::uint64_t bytes = 0;
+    for (const FedGraph& graph : graphs) bytes += executor_bytes(*graph.program());
+    for (const RunObserver* observer : observers) {
+      bytes += observer->bytes_per_sample();
+      progress_.passes = std::max(progress_.passes, observer->passes());
+    }
+    if (graphs.size() == 1 && !options.keep_state) {
+      together_ = samples_together(*graphs[0].program());
+    }
+    progress_.total = dataset.size() * progress_.passes;
+    progress_.threads =
+        choose_threads(options.keep_state ? 1 : options.threads, dataset.size(), bytes * together_);
+    workers_.resize(progress_.threads);
+    for (std::deque<Lane>& lanes : workers_) {
+      while (lanes.size() < together_) {
+        lanes.emplace_back(graphs, dataset, options.keep_state,
+                           lanes.empty() ? nullptr : &lanes.front());
+      }
+    }
+  }
+
+  void run() {
+    for (int pass = 1; pass <= progress_.passes; ++pass) {
+      progress_.pass = pass;
+      for (std::deque<Lane>& lanes : workers_) {
+        for (Lane& lane : lanes) attach_observers(lane, pass);
+      }
+      run_pool(
+          {.samples = dataset_.size(),
+           .threads = progress_.threads,
+           .stop = listener_.stop,
+           .work =
+               [&](int thread, std::size_t first, std::size_t count, const std::stop_token& stop) {
+                 return run_lanes(workers_[thread], first, count, stop);
+               },
+           .most_at_once = together_,
+           .tick = [&](std::size_t done) { report(done); }});
+    }
+  }
+
+ private:
+  void attach_observers(Lane& lane, int pass) const {
+    lane.observers.clear();
+    for (RunObserver* observer : observers_) {
+      if (pass <= observer->passes()) lane.observers.push_back(observer->observe(pass));
+    }
+  }
+
+  void report(std::size_t done) {
+    for (const FedGraph& graph : graphs_) graph.model().require_unchanged();
+    const auto now = RunClock::now();
+    progress_.done = (progress_.pass - 1) * dataset_.size() + done;
+    if (paced_from_ == 0) {
+      paced_from_ = progress_.done;
+      paced_since_ = now;
+    } else if (progress_.done > paced_from_) {
+      progress_.seconds_left = std::chrono::duration<double>(now - paced_since_).count() /
+                               static_cast<double>(progress_.done - paced_from_) *
+                               static_cast<double>(progress_.total - progress_.done);
+    }
+    if (listener_.on_progress) listener_.on_progress(progress_);
+    if (progress_.done == published_ || now < next_publication_) return;
+    published_ = progress_.done;
+    for (RunObserver* observer : observers_) observer->publish();
+    // With tens of thousands of tensors, results come less often rather than slow the run.
+    next_publication_ = now + 10 * (RunClock::now() - now);
+  }
+
+  std::span<const FedGraph> graphs_;
+  const Dataset& dataset_;
+  std::span<RunObserver* const> observers_;
+  const RunListener& listener_;
+  std::size_t together_ = 1;
+  std::deque<std::deque<Lane>> workers_;
+
+  RunProgress progress_;
+  std::uint64_t paced_from_ = 0;
+  std::uint64_t published_ = 0;
+  RunClock::time_point paced_since_;
+  RunClock::time_point next_publication_;
+};
+
+}  // namespace
+
+void run_dataset(std::span<const FedGraph> graphs, const Dataset& dataset,
+                 std::span<RunObserver* const> observers, const RunOptions& options,
+                 const RunListener& listener) {
+  try {
+    DatasetRun(graphs, dataset, observers, options, listener).run();
+  } catch (const Error&) {
+    // A model that changed underneath explains any other failure.
+    for (const FedGraph& graph : graphs) graph.model().require_unchanged();
+    throw;
+  }
+}
+
+}  // namespace litelens

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <deque>
+
+#include "core/run/fed_graph.h"
+
+namespace litelens {
+
+// Takes one sample at a time through one or more graphs, on the calling thread.
+class SampleRun {
+ public:
+  // Unless `keep_state`, every run starts from fresh state. It draws on the same buffers as
+  // `neighbour`, if there is one: those are still in cache.
+  SampleRun(std::span<const FedGraph> graphs, const Dataset& dataset, bool keep_state,
+            const SampleRun* neighbour = nullptr);
+
+  // Reads a sample, for the runs that follow.
+  void load(std::size_t sample, const std::stop_token& stop);
+  std::size_t sample() const { return sample_; }
+
+  // Runs the loaded sample through a graph. An error names the sample.
+  void run(std::size_t graph, Observer* observer);
+
+  // As run(0, observers[i]) on each in turn, but faster where the graph's layers wait for their
+  // weights; see samples_together().
+  static void run_together(std::span<SampleRun* const> runs, std::span<Observer* const> observers);
+
+  // Of the graph's last run.
+  const Array& output(std::size_t position, std::size_t graph = 0) const {
+    return executors_[graph].output(position);
+  }
+
+ private:
+  Executor::Turn prepare(std::size_t graph, Observer* observer);
+  [[noreturn]] void fail_in(std::size_t graph, const Error& error) const;
+
+  std::span<const FedGraph> graphs_;
+  const Dataset& dataset_;
+  bool keep_state_;
+  std::deque<Executor> executors_;
+  std::vector<Sample> values_;
+  std::size_t sample_ = 0;
+  std::stop_token stop_;
+};
+
+}  // namespace litelens

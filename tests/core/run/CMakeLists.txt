@@ -1,0 +1,1 @@
+litelens_test(run litelens_run)
