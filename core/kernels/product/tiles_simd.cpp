@@ -74,15 +74,11 @@ void multiply_tiles(const PanelProduct& job, TileRun run) {
       const float* from[kRows];
 #pragma GCC unroll 8
       for (std::size_t r = 0; r < kRows; ++r) from[r] = piece[r * job.pieces_per_row] + job.offset;
-      std::size_t at = 0;
-      for (; at + 2 <= depth; at += 2, weights += 2 * kWidth, run.ahead += run.ahead_step) {
+      // Unrolled by hand, this loop makes GCC spill the sums on AVX2.
+#pragma GCC unroll 2
+      for (std::size_t at = 0; at < depth; ++at, weights += kWidth, run.ahead += run.ahead_step) {
         __builtin_prefetch(run.ahead, 0, 2);
         add_products(from, at, weights, sums);
-        add_products(from, at + 1, weights + kWidth, sums);
-      }
-      if (at < depth) {
-        add_products(from, at, weights, sums);
-        weights += kWidth;
       }
     }
     const Floats min = splat(job.clamp.min);
@@ -120,10 +116,10 @@ void multiply_panel_here(const PanelProduct& job) {
   const std::size_t row_bytes = vectors * sizeof(Floats);
   const std::size_t steps = job.taken * job.depth;
   const char* const ahead = reinterpret_cast<const char*>(job.weights) + steps * row_bytes;
-  const std::size_t ahead_step = job.fetch_ahead ? ceil_div(2 * row_bytes, tiles) : 0;
+  const std::size_t ahead_step = job.fetch_ahead ? ceil_div(row_bytes, tiles) : 0;
   if (taller > 0) by_height[height](job, {0, taller, ahead, ahead_step});
   by_height[height - 1](job, {taller * (height + 1), tiles - taller,
-                              ahead + taller * steps / 2 * ahead_step, ahead_step});
+                              ahead + taller * steps * ahead_step, ahead_step});
 }
 
 TileLimits tile_limits_here() { return {kFloatLanes, kTileVectors}; }
