@@ -187,9 +187,12 @@ Measurement measure_error(const Comparison& comparison, const Dataset& dataset,
           comparison.inputs.size());
   MeasurementRun measurement(comparison, options);
   RunObserver* const observer = &measurement;
-  run_dataset(feed_twins(comparison, dataset, options), dataset, {&observer, 1}, {options.threads},
-              {options.stop, options.on_progress});
-  return measurement.finish();
+  const auto skipped =
+      run_dataset(feed_twins(comparison, dataset, options), dataset, {&observer, 1},
+                  {options.threads}, {options.stop, options.on_progress});
+  Measurement result = measurement.finish();
+  if (skipped) result.warnings.push_back(*skipped);
+  return result;
 }
 
 }  // namespace litelens

@@ -261,9 +261,12 @@ Profile run_profile(const CompiledModel& model, const Dataset& dataset,
   ProfileRun profile(model.model(), dataset, options, listener);
   const FedGraph graph(model, options.subgraph, dataset, listener.stop);
   RunObserver* const observer = &profile;
-  run_dataset({&graph, 1}, dataset, {&observer, 1}, {options.threads, options.keep_state},
-              {listener.stop, listener.on_progress});
-  return profile.finish();
+  const auto skipped =
+      run_dataset({&graph, 1}, dataset, {&observer, 1}, {options.threads, options.keep_state},
+                  {listener.stop, listener.on_progress});
+  Profile result = profile.finish();
+  if (skipped) result.warnings.push_back(*skipped);
+  return result;
 }
 
 }  // namespace litelens

@@ -56,7 +56,12 @@ CapturedTensor capture_tensor(const CompiledModel& compiled, int subgraph, int t
   SampleRun run({&fed, 1}, dataset, keep_state);
   TensorCapture capture(tensor);
   for (std::size_t next = keep_state ? 0 : sample; next <= sample; ++next) {
-    run.load(next, stop);
+    try {
+      run.load(next, stop);
+    } catch (const UnreadableSample&) {
+      if (next == sample || !dataset.skips_bad()) throw;
+      continue;
+    }
     run.run(0, next == sample ? &capture : nullptr);
   }
   model->require_unchanged();

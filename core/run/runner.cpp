@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 
 #include "core/run/worker_pool.h"
 
@@ -29,27 +30,39 @@ class Lane : public Observer {
   std::vector<std::unique_ptr<SampleObserver>> observers;
 };
 
+// Errors by sample.
+using SkippedSamples = std::map<std::size_t, std::string>;
+
+// Without `skipped`, an unreadable sample is an error.
 PoolJob::Commit run_lanes(std::deque<Lane>& lanes, std::size_t first, std::size_t count,
-                          const std::stop_token& stop) {
+                          const std::stop_token& stop, SkippedSamples* skipped) {
+  std::vector<SampleObserver::Commit> commits;
   std::vector<SampleRun*> runs;
-  std::vector<Observer*> watchers;
+  std::vector<Lane*> loaded;
   std::exception_ptr unread;
   for (std::size_t i = 0; i < count && !unread; ++i) {
     try {
       lanes[i].run.load(first + i, stop);
       for (const auto& observer : lanes[i].observers) observer->begin(first + i);
       runs.push_back(&lanes[i].run);
-      watchers.push_back(&lanes[i]);
+      loaded.push_back(&lanes[i]);
+    } catch (const UnreadableSample& error) {
+      if (skipped == nullptr) {
+        unread = std::current_exception();
+      } else {
+        commits.emplace_back([skipped, sample = first + i, why = std::string(error.what())] {
+          skipped->emplace(sample, why);
+        });
+      }
     } catch (const Error&) {
       unread = std::current_exception();  // An earlier sample's error comes first.
     }
   }
-  SampleRun::run_together(runs, watchers);
+  SampleRun::run_together(runs, std::vector<Observer*>(loaded.begin(), loaded.end()));
   if (unread) std::rethrow_exception(unread);
-  std::vector<SampleObserver::Commit> commits;
-  for (std::size_t i = 0; i < count; ++i) {
-    for (const auto& observer : lanes[i].observers) {
-      if (auto commit = observer->finish(lanes[i].run)) commits.push_back(std::move(commit));
+  for (Lane* lane : loaded) {
+    for (const auto& observer : lane->observers) {
+      if (auto commit = observer->finish(lane->run)) commits.push_back(std::move(commit));
     }
   }
   return [commits = std::move(commits)] {
@@ -84,26 +97,43 @@ class DatasetRun {
     }
   }
 
-  void run() {
+  std::optional<std::string> run() {
     for (int pass = 1; pass <= progress_.passes; ++pass) {
       progress_.pass = pass;
       for (std::deque<Lane>& lanes : workers_) {
         for (Lane& lane : lanes) attach_observers(lane, pass);
       }
+      SkippedSamples skipped;
       run_pool(
           {.samples = dataset_.size(),
            .threads = progress_.threads,
            .stop = listener_.stop,
            .work =
                [&](int thread, std::size_t first, std::size_t count, const std::stop_token& stop) {
-                 return run_lanes(workers_[thread], first, count, stop);
+                 return run_lanes(workers_[thread], first, count, stop,
+                                  dataset_.skips_bad() ? &skipped : nullptr);
                },
            .most_at_once = together_,
            .tick = [&](std::size_t done) { report(done); }});
+      keep_skipped(std::move(skipped), pass);
     }
+    if (skipped_.empty()) return std::nullopt;
+    std::vector<std::string> errors;
+    errors.reserve(skipped_.size());
+    for (const auto& [sample, why] : skipped_) errors.push_back(why);
+    return skipped_samples_warning(errors);
   }
 
  private:
+  void keep_skipped(SkippedSamples skipped, int pass) {
+    if (!skipped.empty() && skipped.size() == dataset_.size()) {
+      fail("{}\nNo sample can be read.", skipped.begin()->second);
+    }
+    require(pass == 1 || skipped == skipped_,
+            "a sample could be read in only one of the passes. Check its disk, and start again");
+    skipped_ = std::move(skipped);
+  }
+
   void attach_observers(Lane& lane, int pass) const {
     lane.observers.clear();
     for (RunObserver* observer : observers_) {
@@ -138,6 +168,7 @@ class DatasetRun {
   std::size_t together_ = 1;
   std::deque<std::deque<Lane>> workers_;
 
+  SkippedSamples skipped_;
   RunProgress progress_;
   std::uint64_t paced_from_ = 0;
   std::uint64_t published_ = 0;
@@ -147,11 +178,11 @@ class DatasetRun {
 
 }  // namespace
 
-void run_dataset(std::span<const FedGraph> graphs, const Dataset& dataset,
-                 std::span<RunObserver* const> observers, const RunOptions& options,
-                 const RunListener& listener) {
+std::optional<std::string> run_dataset(std::span<const FedGraph> graphs, const Dataset& dataset,
+                                       std::span<RunObserver* const> observers,
+                                       const RunOptions& options, const RunListener& listener) {
   try {
-    DatasetRun(graphs, dataset, observers, options, listener).run();
+    return DatasetRun(graphs, dataset, observers, options, listener).run();
   } catch (const Error&) {
     // A model that changed underneath explains any other failure.
     for (const FedGraph& graph : graphs) graph.model().require_unchanged();

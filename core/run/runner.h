@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "core/run/run_progress.h"
@@ -50,9 +51,10 @@ struct RunOptions {
 };
 
 // Blocks until done. Throws Cancelled on a stop, or else the error of the first sample that failed.
-// Memory does not grow with the dataset.
-void run_dataset(std::span<const FedGraph> graphs, const Dataset& dataset,
-                 std::span<RunObserver* const> observers, const RunOptions& options,
-                 const RunListener& listener);
+// Memory does not grow with the dataset. If that skips bad samples, observers never see them, and
+// the warning that is returned lists them.
+std::optional<std::string> run_dataset(std::span<const FedGraph> graphs, const Dataset& dataset,
+                                       std::span<RunObserver* const> observers,
+                                       const RunOptions& options, const RunListener& listener);
 
 }  // namespace litelens

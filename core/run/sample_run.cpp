@@ -17,16 +17,17 @@ SampleRun::SampleRun(std::span<const FedGraph> graphs, const Dataset& dataset, b
 }
 
 void SampleRun::load(std::size_t sample, const std::stop_token& stop) {
-  sample_ = sample;
   stop_ = stop;
   for (std::size_t input = 0; input < values_.size(); ++input) {
     dataset_.read(sample, input, values_[input]);
   }
+  afresh_ = !keep_state_ || sample <= sample_;  // A further pass starts over.
+  sample_ = sample;
 }
 
 Executor::Turn SampleRun::prepare(std::size_t graph, Observer* observer) {
   Executor& executor = executors_[graph];
-  if (!keep_state_ || sample_ == 0) executor.reset_state();
+  if (afresh_) executor.reset_state();
   try {
     graphs_[graph].feed(executor, values_);
   } catch (const Error& error) {

@@ -39,7 +39,8 @@ class SampleRun {
   bool keep_state_;
   std::deque<Executor> executors_;
   std::vector<Sample> values_;
-  std::size_t sample_ = 0;
+  std::size_t sample_ = SIZE_MAX;  // The first that can be read need not be 0.
+  bool afresh_ = true;
   std::stop_token stop_;
 };
 

@@ -86,6 +86,34 @@ TEST(Runner, NamesTheFirstSampleThatFailsAmongThoseThatRunTogether) {
   }
 }
 
+TEST(Runner, CarriesOnPastASampleThatOnlyFailsWhenRead) {
+  const CompiledModel model = wide_layer_model();
+  const TempDir folder;
+  std::vector<float> expected;
+  for (int i = 0; i < 23; ++i) {
+    std::vector<float> sample(kWide);
+    sample[0] = static_cast<float>(i);
+    // The quick check looks into only the first 16 raw files of a size.
+    const bool bad = i == 17 || i == 22;
+    folder.write(fmt::format("{:02}.bin", i),
+                 raw_of(sample).replace(0, bad ? 6 : 0, bad ? "GIF89a" : ""));
+    if (!bad) expected.push_back(static_cast<float>(i * (kWide - 1)));
+  }
+  for (const int threads : {1, 3}) {
+    LastValues last;
+    const auto run = [&](bool skip_bad) {
+      const Dataset dataset(input_specs(*model.model(), 0),
+                            {.sources = {{folder.path()}}, .skip_bad = skip_bad});
+      const FedGraph graph(model, 0, dataset, {});
+      RunObserver* const observer = &last;
+      return run_dataset({&graph, 1}, dataset, {&observer, 1}, {threads}, {});
+    };
+    EXPECT_THAT(run(true), Optional(AllOf(HasSubstr("17.bin"), HasSubstr("22.bin"))));
+    EXPECT_EQ(last.values, expected);
+    EXPECT_THAT(error_of([&] { run(false); }), HasSubstr("17.bin"));
+  }
+}
+
 TEST(CompiledModel, CopiesShareOneProgram) {
   const CompiledModel model = wide_layer_model();
   const auto program = CompiledModel(model).program(0);
