@@ -60,8 +60,8 @@ struct NamedArray {
   }
 };
 
-SampleRun array_samples(const std::filesystem::path& path, const NamedArray& array,
-                        const ArrayFit& fit, SourceContext& context) {
+FileRun array_samples(const std::filesystem::path& path, const NamedArray& array,
+                      const ArrayFit& fit, SourceContext& context) {
   const NpyHeader& header = array.header;
   const std::size_t value_bytes = sample_value_bytes(header.type);
   const ArrayConversion conversion(header.type, fit, context, [&] {
@@ -76,7 +76,7 @@ SampleRun array_samples(const std::filesystem::path& path, const NamedArray& arr
             "a stack this large cannot be read in Fortran order; save numpy.ascontiguousarray(x)");
     held = std::make_shared<std::vector<std::byte>>(array.all_in_row_major(path));
   }
-  SampleRun run = conversion.empty_run();
+  FileRun run = conversion.empty_run();
   run.array = array.name;
   run.read = [array, conversion, each, held, alone = fit.count == 1,
               &cache = context.dataset->cache](const std::filesystem::path& file, std::size_t index,

@@ -132,9 +132,9 @@ void ArrayConversion::scale_pixels(Sample& sample) const {
   scaler_->store(std::vector<float>(values.begin(), values.end()), 255, planar, fit_.shape, sample);
 }
 
-SampleRun ArrayConversion::empty_run() const {
-  SampleRun run{.count = fit_.count,
-                .may_clip = scaler_ != nullptr ? scaler_->may_clip() : type_ != input_->type};
+FileRun ArrayConversion::empty_run() const {
+  FileRun run{.count = fit_.count,
+              .may_clip = scaler_ != nullptr ? scaler_->may_clip() : type_ != input_->type};
   if (scaler_ != nullptr) run.applied = scaler_->applied();
   if (fit_.turned) run.applied.add(DatasetOption::Layout);
   return run;

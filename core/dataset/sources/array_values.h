@@ -19,7 +19,7 @@ class ArrayConversion {
   void apply(Sample& sample) const;
 
   // With `count`, `may_clip` and `applied` filled in.
-  SampleRun empty_run() const;
+  FileRun empty_run() const;
 
  private:
   void scale_pixels(Sample& sample) const;

@@ -48,7 +48,7 @@ std::size_t samples_offered(const SampleFiles& found, const SampleFile& file,
   if (file.kind == SampleKind::Raw || file.kind == SampleKind::Sound) return 1;
   std::size_t count = 0;
   try {
-    for (const SampleRun& run :
+    for (const FileRun& run :
          open_sample_file(found.root / file.name, file, scratch, progress).runs) {
       count += run.count;
     }

@@ -20,7 +20,7 @@
 namespace litelens {
 
 // Samples that follow one another in one file.
-struct SampleRun {
+struct FileRun {
   std::size_t count = 1;
   std::string array;  // Its name inside an .npz file.
   std::function<void(const std::filesystem::path& path, std::size_t index, Sample& out)> read;
@@ -38,7 +38,7 @@ struct SpareArray {
 };
 
 struct OpenedFile {
-  std::vector<SampleRun> runs;
+  std::vector<FileRun> runs;
   std::vector<SpareArray> spare;
   std::map<std::size_t, std::string> bad;  // Errors, by the index within the first run.
   std::string misfit;     // Why there are no runs, unless the spare arrays turn out to be labels.
@@ -90,10 +90,10 @@ struct SourceContext {
 OpenedFile open_sample_file(const std::filesystem::path& path, const SampleFile& file,
                             SourceContext& context, const Progress& progress);
 
-SampleRun open_raw(const std::filesystem::path& path, std::uint64_t bytes, SourceContext& context);
-SampleRun open_text(SourceContext& context);
-SampleRun open_image(const std::filesystem::path& path, SourceContext& context);
-SampleRun open_sound(const std::filesystem::path& path, SourceContext& context);
+FileRun open_raw(const std::filesystem::path& path, std::uint64_t bytes, SourceContext& context);
+FileRun open_text(SourceContext& context);
+FileRun open_image(const std::filesystem::path& path, SourceContext& context);
+FileRun open_sound(const std::filesystem::path& path, SourceContext& context);
 OpenedFile open_npy(const std::filesystem::path& path, std::uint64_t bytes, SourceContext& context);
 OpenedFile open_npz(const std::filesystem::path& path, SourceContext& context);
 OpenedFile open_table(const std::filesystem::path& path, SourceContext& context,

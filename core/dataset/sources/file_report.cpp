@@ -69,7 +69,7 @@ std::string look_for_clipping(const FileSurvey& survey, const SourceContext& con
   std::size_t looked_at = 0;
   double clipped = 0;
   const FileSurvey::Entry* opened = nullptr;
-  std::vector<SampleRun> runs;
+  std::vector<FileRun> runs;
   Sample values;
   for (std::size_t pick = 0; pick < picks; ++pick) {
     progress.check();
@@ -84,7 +84,7 @@ std::string look_for_clipping(const FileSurvey& survey, const SourceContext& con
       if (opened != &entry)
         runs = open_sample_file(survey.path_of(entry), file, unquantized, progress).runs;
       opened = &entry;
-      const auto run = std::ranges::find(runs, entry.run.array, &SampleRun::array);
+      const auto run = std::ranges::find(runs, entry.run.array, &FileRun::array);
       if (run == runs.end() || index >= run->count) continue;
       run->read(survey.path_of(entry), index, values);
     } catch (const Error&) {

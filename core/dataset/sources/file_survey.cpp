@@ -61,7 +61,7 @@ class Surveyor {
                naming_the_file(found.root / found.files[first].name, its.misfit), kHopelessFiles);
         }
       }
-      for (SampleRun& run : std::exchange(opened.runs, {})) {
+      for (FileRun& run : std::exchange(opened.runs, {})) {
         if (run.count > 0) survey_.entries.push_back({0, file, std::move(run)});
       }
       if (opened.is_aside) ++survey_.found.skipped;

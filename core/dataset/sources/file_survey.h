@@ -10,7 +10,7 @@ struct FileSurvey {
   struct Entry {
     std::size_t first = 0;  // The position of its first sample.
     std::size_t file = 0;
-    SampleRun run;  // Without `read` for a bad file.
+    FileRun run;  // Without `read` for a bad file.
   };
 
   SampleFiles found;

@@ -32,7 +32,7 @@ void read_image_sample(Bytes file, const SourceContext& context, const ImageAxes
 
 }  // namespace
 
-SampleRun open_image(const std::filesystem::path& path, SourceContext& context) {
+FileRun open_image(const std::filesystem::path& path, SourceContext& context) {
   const InputSpec& input = context.input;
   const ChannelLayout layout = context.source.image.layout;
   const auto axes = image_axes(input.shape, layout);
@@ -57,7 +57,7 @@ SampleRun open_image(const std::filesystem::path& path, SourceContext& context) 
   if (std::ranges::any_of(batch, [](std::int64_t size) { return size > 1; })) {
     context.notes.insert("each repeated to fill the batch");
   }
-  SampleRun run{.may_clip = context.scaler->may_clip(), .applied = context.scaler->applied()};
+  FileRun run{.may_clip = context.scaler->may_clip(), .applied = context.scaler->applied()};
   run.applied.add(DatasetOption::Resizing);
   run.read = [&context, axes = *axes, bytes](const std::filesystem::path& from, std::size_t,
                                              Sample& out) {

@@ -130,7 +130,7 @@ bool is_size_of_one_sample(std::uint64_t bytes, const InputSpec& input) {
                        (input.is_quantized() && bytes == values * sizeof(float)));
 }
 
-SampleRun open_raw(const std::filesystem::path& path, std::uint64_t bytes, SourceContext& context) {
+FileRun open_raw(const std::filesystem::path& path, std::uint64_t bytes, SourceContext& context) {
   const InputSpec& input = context.input;
   Type type = input.type;
   auto shape = shape_holding(input, bytes, sample_value_bytes(type));
@@ -163,7 +163,7 @@ SampleRun open_raw(const std::filesystem::path& path, std::uint64_t bytes, Sourc
 }
 
 // A file is one string, or one a line where the input takes several.
-SampleRun open_text(SourceContext& context) {
+FileRun open_text(SourceContext& context) {
   context.notes.insert("read as text");
   return {.read = [&input = context.input](const std::filesystem::path& path, std::size_t,
                                            Sample& out) {

@@ -114,7 +114,7 @@ class SoundWindows {
 
 }  // namespace
 
-SampleRun open_sound(const std::filesystem::path& path, SourceContext& context) {
+FileRun open_sound(const std::filesystem::path& path, SourceContext& context) {
   const InputSpec& input = context.input;
   SoundPlan plan{.stored = check_sound(MappedFile(path).bytes()), .wanted = {.channels = 1}};
   const int own_rate = plan.stored.rate;
