@@ -4,10 +4,10 @@ int main(int argc, char** argv) {
   using namespace litelens;
   const Command program{
       .name = "litelens-cli",
-      .summary = "Inspect, check and profile TensorFlow Lite models.",
+      .summary = "Inspect, check, run and profile TensorFlow Lite models.",
       .subcommands = {info_command(), analyze_command(), tensors_command(), nodes_command(),
                       values_command(), stats_command(), export_command(), models_command(),
-                      files_command(), profile_command(), serialize_command(), operators_command(),
-                      check_command(), compare_command()}};
+                      files_command(), run_command(), profile_command(), serialize_command(),
+                      operators_command(), check_command(), compare_command()}};
   return run_command_line(program, argc, argv);
 }

@@ -15,6 +15,7 @@ Command export_command();
 Command models_command();
 Command files_command();
 Command profile_command();  // Also the whole of tflite-profiler.
+Command run_command();
 Command serialize_command();
 Command operators_command();
 Command check_command();

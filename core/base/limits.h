@@ -20,6 +20,9 @@ inline constexpr int kFlexBufferDepth = 32;
 inline constexpr int kArchiveDepth = 8;
 inline constexpr std::uint64_t kUnpackedBytes = (std::uint64_t{4} << 30) / kWorkDivisor;
 inline constexpr std::int64_t kWhileIterations = 1'000'000 / kWorkDivisor;
+inline constexpr std::size_t kLabels = 1'000'000;
+inline constexpr std::uint64_t kLabelFileBytes = 16 << 20;
+inline constexpr std::uint64_t kGroundTruthBytes = 256 << 20;
 inline constexpr int kHistogramBins = 65'536;
 
 }  // namespace litelens::limits

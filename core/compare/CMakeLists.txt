@@ -1,1 +1,1 @@
-litelens_library(compare litelens_run litelens_analysis)
+litelens_library(compare litelens_predict litelens_analysis)

@@ -107,6 +107,11 @@ class MeasurementRun : public RunObserver {
       : comparison_(comparison), options_(options), plan_{.histograms = options.histograms} {
     plan_twin_rows(comparison, plan_);
     total_.rows = plan_.rows;
+    if (!options.answers || comparison.reference_graph().outputs.empty()) return;
+    total_.answers.labels = plan_.answers.emplace(comparison, *options.answers).labels();
+    if (plan_.answers->is_possible()) return;
+    plan_.answers.reset();
+    total_.warnings.emplace_back("The answers are not compared, since an output has no partner.");
   }
 
   // Each paired activation of the reference, twice.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/compare/comparison.h"
+#include "core/compare/paired_answers.h"
 #include "core/compare/twin_histogram.h"
 #include "core/dataset/dataset.h"
 #include "core/run/run_progress.h"
@@ -58,6 +59,8 @@ struct Measurement {
   std::vector<int> ranking;
 
   std::vector<std::string> warnings;
+
+  PairedAnswers answers;  // Empty unless they were asked for, and the outputs have partners.
 };
 
 using MeasurementPtr = std::shared_ptr<const Measurement>;
@@ -71,10 +74,12 @@ struct MeasureOptions {
   // Both are called on the caller's thread, several times a second.
   std::function<void(const RunProgress&)> on_progress;
   std::function<void(MeasurementPtr)> on_snapshot;
+
+  std::optional<AnswerOptions> answers;  // Keeps both models' answers to every sample.
 };
 
 // Blocks until done. State is reset for each sample. The result does not depend on the number of
-// threads, and memory does not grow with the dataset.
+// threads, and memory grows with the dataset only by the answers.
 Measurement measure_error(const Comparison& comparison, const Dataset& dataset,
                           const MeasureOptions& options = {});
 

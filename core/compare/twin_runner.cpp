@@ -55,11 +55,16 @@ SampleObserver::Commit TwinRunner::finish(SampleRun& run) {
     run.run(graph, this);
   };
   run_with(kCandidateGraph, &TwinRunner::measure_accumulated);
+  // The runs after this one are tampered with.
+  auto pair = plan_.answers ? std::make_shared<const AnswerPair>(
+                                  plan_.answers->read(run, kReferenceGraph, kCandidateGraph))
+                            : nullptr;
   run_with(kCandidateGraph, &TwinRunner::measure_own);
   if (std::ranges::any_of(kept_, [](const Kept& kept) { return kept.rounding_noise > 0; })) {
     run_with(kReferenceGraph, &TwinRunner::measure_inherited);
   }
-  return [&total = total_, sums = std::move(sums_)] {
+  return [&total = total_, sums = std::move(sums_), pair = std::move(pair)] {
+    if (pair) total.answers.pairs.push_back(pair);
     for (std::size_t row = 0; row < sums.size(); ++row) total.rows[row].sums.add(sums[row]);
     ++total.samples;
   };

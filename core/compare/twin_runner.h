@@ -14,6 +14,7 @@ struct TwinPlan {
   std::vector<int> row_of_candidate;  // By tensor; kNone without a row.
   std::vector<std::vector<int>> rows_of_reference;
   bool histograms = false;
+  std::optional<AnswerPairing> answers;
 };
 
 // The graphs of a measurement, in the order in which the runner gets them.

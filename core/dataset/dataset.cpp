@@ -65,7 +65,10 @@ std::size_t checked_sample_values(const Shape& shape) {
 
 Dataset::Dataset(std::vector<InputSpec> inputs, const DatasetRequest& request,
                  const Progress& progress)
-    : inputs_(std::move(inputs)), skips_bad_(request.skip_bad), how_to_skip_(request.how_to_skip) {
+    : inputs_(std::move(inputs)),
+      state_links_(request.state_links),
+      skips_bad_(request.skip_bad),
+      how_to_skip_(request.how_to_skip) {
   require(request.random || !inputs_.empty(),
           "the graph has no inputs to feed; use random data to run it a number of times");
   require(request.sources.size() == inputs_.size() || (request.random && request.sources.empty()),

@@ -52,6 +52,7 @@ class Dataset {
   // In the input's own type. Reuses the memory of `out`.
   void read(std::size_t sample, std::size_t input, Sample& out) const;
 
+  const std::vector<StateLink>& state_links() const { return state_links_; }
   bool skips_bad() const { return skips_bad_; }
 
   // "cats/001.jpg", "stack.npy[17]" or "random sample 3".
@@ -77,6 +78,7 @@ class Dataset {
   std::size_t position_of(std::size_t sample) const;
 
   std::vector<InputSpec> inputs_;
+  std::vector<StateLink> state_links_;
   std::vector<std::shared_ptr<const SampleSource>> sources_;
   std::size_t size_ = 0;
   bool skips_bad_;

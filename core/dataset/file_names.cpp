@@ -71,7 +71,8 @@ bool is_export_name(const std::filesystem::path& name) {
     return std::ranges::any_of(endings,
                                [&](std::string_view ending) { return stem.ends_with(ending); });
   };
-  if (extension == ".csv" && ends_with_any({"_profile", "_statistics", "_comparison", "_tensors"}))
+  if (extension == ".csv" &&
+      ends_with_any({"_profile", "_statistics", "_comparison", "_tensors", "_predictions"}))
     return true;
   if (extension == ".png" && ends_with_any({"_ranges", "_error", "_histograms"})) return true;
   if (stem.ends_with("_stored")) stem.remove_suffix(7);

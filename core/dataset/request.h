@@ -63,11 +63,18 @@ struct RandomData {
   double max = 1;
 };
 
+// A graph input that takes no samples, but what an output held for the sample before. By tensor.
+struct StateLink {
+  int output = 0;
+  int input = 0;
+};
+
 struct DatasetRequest {
-  std::vector<InputSource> sources;  // One per graph input; may be empty with random data.
-  std::optional<RandomData> random;  // In place of the sources' paths.
-  bool skip_bad = false;             // Leave out the samples that cannot be read, with a warning.
-  std::string how_to_skip;           // Ends an error that skip_bad would get past.
+  std::vector<InputSource> sources;    // One per graph input; may be empty with random data.
+  std::optional<RandomData> random;    // In place of the sources' paths.
+  bool skip_bad = false;               // Leave out the samples that cannot be read, with a warning.
+  std::string how_to_skip;             // Ends an error that skip_bad would get past.
+  std::vector<StateLink> state_links;  // For the inputs that `sources` leave out.
 };
 
 // The options that only some kinds of samples have a use for.

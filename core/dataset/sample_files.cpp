@@ -192,6 +192,15 @@ bool SampleFiles::has(SampleKind kind) const {
   return std::ranges::find(files, kind, &SampleFile::kind) != files.end();
 }
 
+bool looks_like_samples(const fs::path& path) {
+  using enum FileFormat::Content;
+  std::error_code ignored;
+  const FileFormat* format = format_by_extension(path.extension().string());
+  return fs::is_directory(path, ignored) ||
+         (format != nullptr &&
+          (format->content == Image || format->content == Sound || format->content == Array));
+}
+
 SampleFiles list_sample_files(const fs::path& path, bool for_text, const Progress& progress) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);

@@ -22,6 +22,9 @@ std::optional<SampleKind> sample_kind_of(const FileFormat& format);
 // "Convert to JPEG or PNG", for a format that is not read.
 std::string_view conversion_advice(const FileFormat& format);
 
+// A folder, or a file that is named as an image, a sound or an array.
+bool looks_like_samples(const std::filesystem::path& path);
+
 struct SampleFile {
   std::string name;  // Relative to SampleFiles::root.
   SampleKind kind = SampleKind::Raw;

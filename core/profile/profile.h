@@ -33,6 +33,8 @@ struct TensorStatistics {
   std::uint64_t infinities = 0;
   std::size_t min_sample = 0;  // The first sample that gave the minimum.
   std::size_t max_sample = 0;
+  std::uint32_t min_samples = 0;  // How many gave it.
+  std::uint32_t max_samples = 0;
   std::optional<StepUse> steps;
 };
 

@@ -148,6 +148,7 @@ class ProfileRun : public RunObserver {
       if (!findings_) return run_.recorders_[slot]->second_pass(value, scratch_);
       Summary summary = run_.recorders_[slot]->first_pass(value, sample_, scratch_);
       summary.min_sample = summary.max_sample = sample_;
+      summary.min_samples = summary.max_samples = 1;
       findings_->summaries[slot].merge(summary);
       if (!summary.all_finite() && findings_->first_not_finite == kNone) {
         findings_->first_not_finite = tensor;
@@ -260,9 +261,10 @@ Profile run_profile(const CompiledModel& model, const Dataset& dataset,
                     const ProfileOptions& options, const ProfileListener& listener) {
   ProfileRun profile(model.model(), dataset, options, listener);
   const FedGraph graph(model, options.subgraph, dataset, listener.stop);
-  RunObserver* const observer = &profile;
+  std::vector<RunObserver*> observers{&profile};
+  if (listener.also != nullptr) observers.push_back(listener.also);
   const auto skipped =
-      run_dataset({&graph, 1}, dataset, {&observer, 1}, {options.threads, options.keep_state},
+      run_dataset({&graph, 1}, dataset, observers, {options.threads, options.keep_state},
                   {listener.stop, listener.on_progress});
   Profile result = profile.finish();
   if (skipped) result.warnings.push_back(*skipped);

@@ -11,6 +11,8 @@
 
 namespace litelens {
 
+class RunObserver;
+
 struct ProfileOptions {
   int subgraph = 0;
   int bins = kDefaultBins;
@@ -27,6 +29,8 @@ struct ProfileListener {
 
   // The profile so far: true ranges and totals, with estimated counts from the first sample on.
   std::function<void(ProfilePtr)> on_snapshot;
+
+  RunObserver* also = nullptr;  // It sees the same run.
 };
 
 // The activations that get a row: float32, float16 or quantized. Ascending.

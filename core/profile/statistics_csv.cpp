@@ -48,15 +48,17 @@ std::string statistics_csv(const Profile& profile, const Model& model, const Dat
   std::ranges::sort(rows, {}, &TensorProfile::tensor);
   std::string text = fmt::format(
       "index,name,type,count,min,max,mean,deviation,p{},zeros,nan,inf,min_sample,max_sample,"
-      "int8_scale,int8_zero_point,clipped_low,clipped_high,steps_used,steps_available\n",
+      "int8_scale,int8_zero_point,clipped_low,clipped_high,steps_used,steps_available,"
+      "min_samples,max_samples\n",
       fmt::join(kPercentiles, ",p"));
   for (const TensorProfile* row : rows) {
     const Tensor& tensor = model.subgraphs.at(profile.subgraph).tensors.at(row->tensor);
     const TensorStatistics& statistics = *row->statistics;
-    text += fmt::format("{},{},{},{}{},{},{},{}{}{}\n", row->tensor, spreadsheet_cell(tensor.name),
-                        type_name(tensor.type), row->total, value_cells(*row), statistics.zeros,
-                        statistics.nans, statistics.infinities, extreme_cells(*row, dataset),
-                        step_cells(*row));
+    text += fmt::format("{},{},{},{}{},{},{},{}{}{},{},{}\n", row->tensor,
+                        spreadsheet_cell(tensor.name), type_name(tensor.type), row->total,
+                        value_cells(*row), statistics.zeros, statistics.nans, statistics.infinities,
+                        extreme_cells(*row, dataset), step_cells(*row), statistics.min_samples,
+                        statistics.max_samples);
   }
   return text;
 }

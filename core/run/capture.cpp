@@ -55,15 +55,7 @@ CapturedTensor capture_tensor(const CompiledModel& compiled, int subgraph, int t
   const FedGraph fed(compiled, subgraph, dataset, stop);
   SampleRun run({&fed, 1}, dataset, keep_state);
   TensorCapture capture(tensor);
-  for (std::size_t next = keep_state ? 0 : sample; next <= sample; ++next) {
-    try {
-      run.load(next, stop);
-    } catch (const UnreadableSample&) {
-      if (next == sample || !dataset.skips_bad()) throw;
-      continue;
-    }
-    run.run(0, next == sample ? &capture : nullptr);
-  }
+  run.run_alone(sample, &capture, stop);
   model->require_unchanged();
   require(capture.captured.has_value(), "tensor {} is not computed from the graph's inputs",
           tensor);

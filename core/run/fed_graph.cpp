@@ -1,7 +1,8 @@
 #include "core/run/fed_graph.h"
 
 #include <algorithm>
-#include <numeric>
+
+#include "core/run/real_values.h"
 
 namespace litelens {
 namespace {
@@ -41,28 +42,60 @@ void set_converted_input(Executor& executor, std::size_t position, const Sample&
 
 FedGraph::FedGraph(const CompiledModel& model, int subgraph, const Dataset& dataset,
                    const std::stop_token& stop)
-    : model_(model.model()), dataset_(&dataset), sources_(dataset.inputs().size()) {
-  const Subgraph& graph = model_->subgraphs.at(subgraph);
-  const auto same_type = [&](int tensor, const InputSpec& input) {
-    return graph.tensors[tensor].type == input.type;
-  };
-  require(std::ranges::equal(graph.inputs, dataset.inputs(), same_type),
+    : model_(model.model()), graph_(&model_->subgraphs.at(subgraph)), dataset_(&dataset) {
+  std::size_t taken = 0;
+  bool fits = true;
+  for (const int input : graph_->inputs) {
+    const bool is_state = std::ranges::count(dataset.state_links(), input, &StateLink::input) != 0;
+    sources_.push_back(is_state ? kFromState : taken++);
+    fits = fits && (is_state || (taken <= dataset.inputs().size() &&
+                                 dataset.inputs()[taken - 1].type == graph_->tensors[input].type));
+  }
+  require(fits && taken == dataset.inputs().size(),
           "the dataset was prepared for other inputs than this graph's; choose it again");
-  std::iota(sources_.begin(), sources_.end(), 0);
   program_ = model.program(subgraph, stop);
 }
 
 FedGraph::FedGraph(const CompiledModel& model, int subgraph, const Dataset& dataset,
                    std::vector<std::size_t> sources, const std::stop_token& stop)
     : model_(model.model()),
+      graph_(&model_->subgraphs.at(subgraph)),
       dataset_(&dataset),
       inputs_(input_specs(*model_, subgraph)),
       sources_(std::move(sources)),
       program_(model.program(subgraph, stop)) {}
 
-void FedGraph::feed(Executor& executor, std::span<const Sample> values) const {
+void FedGraph::feed_state(Executor& executor, bool afresh) const {
+  const auto position_of = [](const std::vector<int>& ports, int tensor) {
+    return std::ranges::find(ports, tensor) - ports.begin();
+  };
+  // All are taken first, since an output may be one of the inputs.
+  std::vector<Array> states;
+  for (const StateLink& link : dataset_->state_links()) {
+    states.push_back(executor.output(position_of(graph_->outputs, link.output)));
+  }
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    const int tensor = dataset_->state_links()[i].input;
+    const Shape& stored = graph_->tensors[tensor].shape;
+    Array& input = executor.input(position_of(graph_->inputs, tensor));
+    if (afresh) {
+      std::ranges::fill(input.allocate_bytes(stored), std::byte{0});
+    } else {
+      input.share(states[i],
+                  states[i].size() == element_count(stored) ? stored : states[i].shape());
+    }
+    if (!has_one_scale(input.type(), input.quantization())) continue;
+    std::vector<float> real(input.size());
+    if (!afresh) read_real_values(states[i], real);
+    replace_real_values(real, input);
+  }
+}
+
+void FedGraph::feed(Executor& executor, std::span<const Sample> values, bool afresh) const {
+  feed_state(executor, afresh);
   for (std::size_t position = 0; position < sources_.size(); ++position) {
     const std::size_t source = sources_[position];
+    if (source == kFromState) continue;
     if (inputs_.empty()) {
       set_input(executor, position, values[source]);
     } else {

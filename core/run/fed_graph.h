@@ -19,14 +19,21 @@ class FedGraph {
   FedGraph(const CompiledModel& model, int subgraph, const Dataset& dataset,
            std::vector<std::size_t> sources, const std::stop_token& stop);
 
+  const Subgraph& graph() const { return *graph_; }
   const Model& model() const { return *model_; }
   const std::shared_ptr<const Program>& program() const { return program_; }
 
-  // Fills the executor's inputs from one sample's values, which are in the dataset's order.
-  void feed(Executor& executor, std::span<const Sample> values) const;
+  // Fills the executor's inputs from one sample's values, which are in the dataset's order. The
+  // dataset's state links get the outputs of the executor's last run, or zeros if `afresh`.
+  void feed(Executor& executor, std::span<const Sample> values, bool afresh) const;
 
  private:
+  static constexpr std::size_t kFromState = SIZE_MAX;
+
+  void feed_state(Executor& executor, bool afresh) const;
+
   ModelPtr model_;
+  const Subgraph* graph_;
   const Dataset* dataset_;
   std::vector<InputSpec> inputs_;
   std::vector<std::size_t> sources_;

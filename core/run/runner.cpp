@@ -82,12 +82,13 @@ class DatasetRun {
       bytes += observer->bytes_per_sample();
       progress_.passes = std::max(progress_.passes, observer->passes());
     }
-    if (graphs.size() == 1 && !options.keep_state) {
+    const bool in_order = options.keep_state || !dataset.state_links().empty();
+    if (graphs.size() == 1 && !in_order) {
       together_ = samples_together(*graphs[0].program());
     }
     progress_.total = dataset.size() * progress_.passes;
     progress_.threads =
-        choose_threads(options.keep_state ? 1 : options.threads, dataset.size(), bytes * together_);
+        choose_threads(in_order ? 1 : options.threads, dataset.size(), bytes * together_);
     workers_.resize(progress_.threads);
     for (std::deque<Lane>& lanes : workers_) {
       while (lanes.size() < together_) {

@@ -8,7 +8,7 @@ SampleRun::SampleRun(std::span<const FedGraph> graphs, const Dataset& dataset, b
                      const SampleRun* neighbour)
     : graphs_(graphs),
       dataset_(dataset),
-      keep_state_(keep_state),
+      keep_state_(keep_state || !dataset.state_links().empty()),
       values_(dataset.inputs().size()) {
   for (std::size_t graph = 0; graph < graphs.size(); ++graph) {
     executors_.emplace_back(graphs[graph].program(),
@@ -29,7 +29,7 @@ Executor::Turn SampleRun::prepare(std::size_t graph, Observer* observer) {
   Executor& executor = executors_[graph];
   if (afresh_) executor.reset_state();
   try {
-    graphs_[graph].feed(executor, values_);
+    graphs_[graph].feed(executor, values_, afresh_);
   } catch (const Error& error) {
     fail_in(graph, error);
   }
@@ -49,6 +49,28 @@ void SampleRun::run(std::size_t graph, Observer* observer) {
   } catch (const Error& error) {
     fail_in(graph, error);
   }
+}
+
+void SampleRun::run_alone(std::size_t sample, Observer* observer, const std::stop_token& stop) {
+  for (std::size_t earlier = 0; keep_state_ && earlier < sample; ++earlier) {
+    try {
+      load(earlier, stop);
+      run(0, nullptr);
+    } catch (const UnreadableSample&) {
+      if (!dataset_.skips_bad()) throw;
+    }
+  }
+  load(sample, stop);
+  run(0, observer);
+}
+
+std::vector<Array> SampleRun::outputs(std::size_t graph) const {
+  std::vector<Array> all;
+  for (std::size_t position = 0; position < graphs_[graph].graph().outputs.size(); ++position) {
+    all.push_back(output(position, graph));
+    require(all.back().has_value(), "nothing in the graph writes its output {}", position);
+  }
+  return all;
 }
 
 void SampleRun::run_together(std::span<SampleRun* const> runs,

@@ -182,6 +182,15 @@ std::shared_ptr<const Program> compile(ModelPtr model, int subgraph, const std::
   return program;
 }
 
+bool keeps_state(const Model& model, int subgraph) {
+  return std::ranges::any_of(reachable_subgraphs(model, subgraph), [&](int index) {
+    const auto is_state = [](const Tensor& tensor) {
+      return (tensor.is_variable || tensor.type == Type::Resource) && !tensor.consumers.empty();
+    };
+    return std::ranges::any_of(model.subgraphs[index].tensors, is_state);
+  });
+}
+
 std::uint64_t executor_bytes(const Program& program) {
   std::uint64_t total = 0;
   for (const auto& [index, plan] : program.subgraphs) {

@@ -24,6 +24,9 @@ std::vector<Refusal> find_refusals(const Model& model, int subgraph);
 // Fails with all refusals, grouped, if there are any.
 void require_runnable(const Model& model, int subgraph);
 
+// Whether a run can leave something behind for the next: a variable tensor or a resource variable.
+bool keeps_state(const Model& model, int subgraph);
+
 // What executors share: kernels chosen, constants folded, lifetimes planned. Immutable.
 struct Program;
 

@@ -15,6 +15,7 @@
 
 #include "core/base/text.h"
 #include "core/dataset/sample_files.h"
+#include "core/run/state.h"
 #include "ui/dialogs/dataset_check.h"
 #include "ui/dialogs/form_rows.h"
 #include "ui/dialogs/input_form.h"
@@ -28,8 +29,9 @@ namespace {
 
 constexpr std::size_t kMostInputCards = 4;
 
-QString key_of_model(const Model& model, int subgraph) {
-  return dataset_setting_key(fmt::format("{}#{}", model.source.label(), subgraph));
+QString key_of_model(const Model& model, int subgraph, bool feeds_state) {
+  return dataset_setting_key(
+      fmt::format("{}#{}{}", model.source.label(), subgraph, feeds_state ? "#state" : ""));
 }
 
 QString key_of_shapes(const std::vector<InputSpec>& inputs) {
@@ -178,9 +180,10 @@ QWidget* DatasetForm::make_picker_row() {
   return form_row(this, {plain_label(tr("Input"), this), picker_, for_all}, picker_);
 }
 
-void DatasetForm::set_subgraph(int subgraph) {
+void DatasetForm::set_subgraph(int subgraph, std::vector<StateLink> state_links) {
   subgraph_ = subgraph;
-  specs_ = input_specs(*model_, subgraph);
+  state_links_ = std::move(state_links);
+  specs_ = inputs_without_state(input_specs(*model_, subgraph), state_links_);
   QStringList names;
   for (const InputSpec& spec : specs_) {
     names << tr("%1 of %2: %3").arg(names.size() + 1).arg(specs_.size()).arg(qtext(spec.name));
@@ -189,6 +192,15 @@ void DatasetForm::set_subgraph(int subgraph) {
   picker_->addItems(names);
   picker_->parentWidget()->setVisible(specs_.size() > kMostInputCards);
   restore();
+  show_inputs_from(0);
+  edited();
+  check();
+}
+
+void DatasetForm::set_path(const std::filesystem::path& path) {
+  if (choices_.empty()) return check();
+  choices_[0]["path"] = from_path(path);
+  random_->setChecked(false);
   show_inputs_from(0);
   edited();
   check();
@@ -230,7 +242,8 @@ void DatasetForm::set_twin_inputs(std::vector<InputSpec> inputs) {
 
 void DatasetForm::restore() {
   const QSettings settings;
-  const QVariantMap choice = settings.value(key_of_model(*model_, subgraph_)).toMap();
+  const QVariantMap choice =
+      settings.value(key_of_model(*model_, subgraph_, !state_links_.empty())).toMap();
   const QVariantList inputs = choice.value("inputs").toList();
   // Another model with the same inputs lends its folders, but not how it scales pixels.
   const QStringList paths = is_sample(*model_)
@@ -257,7 +270,7 @@ void DatasetForm::remember() const {
     paths << choice.value("path").toString();
   }
   QSettings settings;
-  settings.setValue(key_of_model(*model_, subgraph_),
+  settings.setValue(key_of_model(*model_, subgraph_, !state_links_.empty()),
                     QVariantMap{{"inputs", inputs},
                                 {"skip_bad", skip_bad_->isChecked()},
                                 {"random", random_->isChecked()},
@@ -273,6 +286,7 @@ DatasetRequest DatasetForm::request() const {
       .skip_bad = skip_bad_->isChecked(),
       .how_to_skip =
           tr("“Skip unreadable samples” carries on without such samples.").toStdString()};
+  request.state_links = state_links_;
   for (const QVariantMap& choice : choices_) request.sources.push_back(source_of_choice(choice));
   if (random_->isChecked()) {
     request.random = {random_samples_->value(), random_bound(*random_min_),
@@ -329,6 +343,7 @@ void DatasetForm::set_result(DatasetPtr dataset, const QString& text, const char
   status_->setText(text);
   preview_->set_dataset(dataset_);
   emit dataset_changed();
+  emit checked();
 }
 
 }  // namespace litelens::ui

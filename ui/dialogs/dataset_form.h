@@ -30,7 +30,11 @@ class DatasetForm : public QWidget {
   DatasetForm(ModelPtr model, int subgraph, QWidget* parent = nullptr);
   ~DatasetForm() override;
 
-  void set_subgraph(int subgraph);
+  // The inputs that `state_links` feed are not asked for.
+  void set_subgraph(int subgraph, std::vector<StateLink> state_links = {});
+
+  // For the first input, in place of random data or the last choice's path.
+  void set_path(const std::filesystem::path& path);
 
   // The inputs of a second model, for samples that do not fit this one's.
   void set_twin_inputs(std::vector<InputSpec> inputs);
@@ -45,6 +49,9 @@ class DatasetForm : public QWidget {
  signals:
   void dataset_changed();
 
+  // The answers have been checked, whatever the outcome.
+  void checked();
+
  private:
   QWidget* make_random_row();
   QWidget* make_picker_row();
@@ -58,6 +65,7 @@ class DatasetForm : public QWidget {
 
   ModelPtr model_;
   int subgraph_ = 0;
+  std::vector<StateLink> state_links_;
   std::vector<InputSpec> specs_;
   std::vector<InputSpec> twin_specs_;
   bool is_for_twin_ = false;

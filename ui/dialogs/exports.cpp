@@ -9,9 +9,11 @@
 #include "core/formats/export/export.h"
 #include "core/formats/instrument/instrument.h"
 #include "core/formats/open_model.h"
+#include "core/predict/predictions_csv.h"
 #include "core/profile/profile_csv.h"
 #include "core/profile/profiler.h"
 #include "core/profile/statistics_csv.h"
+#include "core/run/capture.h"
 #include "ui/theme/prompts.h"
 #include "ui/theme/text.h"
 
@@ -59,6 +61,24 @@ void run_export(Document& document, QWidget* parent, ExportTask task) {
 
 std::string reading_suffix(Reading reading) { return reading == Reading::Stored ? "_stored" : ""; }
 
+// For the current sample.
+void export_activation(Document& document, QWidget* parent, int tensor, Reading reading) {
+  const std::size_t sample = document.current_sample();
+  run_export(document, parent,
+             {QObject::tr("Export Tensor %1 for Sample %2").arg(tensor).arg(sample + 1),
+              document.suggested_path(fmt::format("_sample_{}_tensor_{}{}.npy", sample + 1, tensor,
+                                                  reading_suffix(reading))),
+              QObject::tr("NumPy (*.npy);;CSV (*.csv)"),
+              [compiled = document.compiled(), samples = document.samples(), sample, tensor,
+               reading](const Model& model, const Path& path, const Progress& progress) {
+                const CapturedTensor captured =
+                    capture_tensor(compiled, samples.subgraph, tensor, *samples.dataset, sample,
+                                   samples.keep_state, progress.stop);
+                export_values(model, captured.values(), path, reading, progress);
+                return std::string();
+              }});
+}
+
 }  // namespace
 
 void export_profile_csv(Document& document, QWidget* parent, std::function<void()> saved) {
@@ -88,6 +108,24 @@ void export_profile_statistics(Document& document, QWidget* parent) {
               }});
 }
 
+void export_predictions(Document& document, QWidget* parent) {
+  run_export(
+      document, parent,
+      {QObject::tr("Export Predictions"), document.suggested_path(kPredictionsSuffix),
+       QObject::tr("CSV (*.csv)"),
+       [all = document.predicting()](const Model&, const Path& path, const Progress& progress) {
+         AtomicFile file(path);
+         file.write(kPredictionsHeader);
+         for (const auto& answer : all.predictions->answers) {
+           progress.step(answer->sample, all.samples.dataset->size());
+           file.write(
+               predictions_csv_lines(*all.predictions, *all.samples.dataset, *answer, SIZE_MAX));
+         }
+         file.commit();
+         return std::string();
+       }});
+}
+
 void export_instrumented_model(Document& document, QWidget* parent) {
   run_export(document, parent,
              {QObject::tr("Export Instrumented Model"),
@@ -115,7 +153,13 @@ void export_raw_samples(Document& document, QWidget* parent, const DatasetPtr& d
 int exportable_tensor(const Document& document) {
   const Subgraph& graph = document.graph();
   const Selection& selection = document.selection();
-  if (selection.tensor != kNone) return underlying_constant(graph, selection.tensor);
+  const auto if_computed = [&](int tensor) {
+    return document.dataset() && graph.tensors[tensor].is_activation ? tensor : kNone;
+  };
+  if (selection.tensor != kNone) {
+    const int constant = underlying_constant(graph, selection.tensor);
+    return constant != kNone ? constant : if_computed(selection.tensor);
+  }
   if (selection.op == kNone) return kNone;
   int largest = kNone;
   for (const int input : graph.operators[selection.op].inputs) {
@@ -125,12 +169,15 @@ int exportable_tensor(const Document& document) {
       largest = constant;
     }
   }
-  return largest;
+  const std::vector<int>& results = graph.operators[selection.op].outputs;
+  return largest != kNone || results.empty() ? largest : if_computed(results[0]);
 }
 
 void export_selected_tensor(Document& document, QWidget* parent, Reading reading) {
   const int tensor = exportable_tensor(document);
   if (tensor == kNone) return;
+  if (document.graph().tensors[tensor].is_activation)
+    return export_activation(document, parent, tensor, reading);
   run_export(
       document, parent,
       {QObject::tr("Export Tensor %1").arg(tensor),

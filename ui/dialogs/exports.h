@@ -12,10 +12,12 @@ namespace litelens::ui {
 // `saved` is called once the file is complete.
 void export_profile_csv(Document& document, QWidget* parent, std::function<void()> saved);
 void export_profile_statistics(Document& document, QWidget* parent);
+void export_predictions(Document& document, QWidget* parent);
 void export_instrumented_model(Document& document, QWidget* parent);
 void export_raw_samples(Document& document, QWidget* parent, const DatasetPtr& dataset);
 
-// The selected constant, or the largest one that the selected operator reads; else kNone.
+// The selected constant, or the largest one that the selected operator reads; or else, if there is
+// a sample to run, the selected activation or result. Otherwise kNone.
 int exportable_tensor(const Document& document);
 
 void export_selected_tensor(Document& document, QWidget* parent, Reading reading);

@@ -10,6 +10,7 @@
 #include <QSpinBox>
 
 #include "core/base/limits.h"
+#include "core/run/state.h"
 #include "core/runtime/program.h"
 #include "ui/dialogs/dataset_form.h"
 #include "ui/dialogs/form_rows.h"
@@ -42,14 +43,15 @@ int entry_subgraph(const Document& document) {
 
 }  // namespace
 
-ProfileDialog::ProfileDialog(Document& document, QWidget* parent)
+ProfileDialog::ProfileDialog(Document& document, QWidget* parent, bool predict_only)
     : QDialog(parent),
       model_(document.model_ptr()),
       operators_job_(document.jobs()),
+      predict_only_(predict_only),
       graph_(new QComboBox(this)),
       refusals_(new QPlainTextEdit(this)),
       form_(new DatasetForm(model_, entry_subgraph(document), this)) {
-  setWindowTitle(tr("Profile"));
+  setWindowTitle(predict_only ? tr("Predict") : tr("Profile"));
   graph_->setAccessibleName(tr("Subgraph to profile"));
   for (int i = 0; i < std::ssize(model_->subgraphs); ++i) {
     graph_->addItem(graph_choice_text(*model_, i));
@@ -62,7 +64,9 @@ ProfileDialog::ProfileDialog(Document& document, QWidget* parent)
   refusals_->setTabChangesFocus(true);
   refusals_->setFixedHeight(fontMetrics().lineSpacing() * 5 + 12);
   refusals_->hide();
-  QLabel* title = plain_label(tr("Profile %1").arg(document.name()), this, "title");
+  QLabel* title =
+      plain_label((predict_only ? tr("Predict with %1") : tr("Profile %1")).arg(document.name()),
+                  this, "title");
   title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
   auto* layout = new QVBoxLayout(this);
@@ -95,11 +99,34 @@ ProfileDialog::ProfileDialog(Document& document, QWidget* parent)
     emit raw_files_requested(form_->dataset());
   });
   connect(form_, &DatasetForm::dataset_changed, this, &ProfileDialog::update_buttons);
-  connect(graph_, &QComboBox::currentIndexChanged, this, [this](int subgraph) {
-    form_->set_subgraph(subgraph);
-    check_operators();
-  });
+  connect(graph_, &QComboBox::currentIndexChanged, this, &ProfileDialog::follow_graph);
+  connect(feed_state_, &QCheckBox::toggled, this, &ProfileDialog::follow_graph);
+  follow_graph();
+}
+
+void ProfileDialog::follow_graph() {
+  const Subgraph& graph = model_->subgraphs[graph_->currentIndex()];
+  const std::vector<StateLink> links = likely_state_links(graph);
+  QStringList pairs{
+      tr("For streaming models. Each of these outputs goes into its input for the next sample:")};
+  for (const StateLink& link : std::span(links).first(std::min<std::size_t>(links.size(), 20))) {
+    pairs << QString::fromStdString(state_link_text(graph, link));
+  }
+  feed_state_->setToolTip(plain_tooltip(pairs.join('\n')));
+  feed_state_->setHidden(links.empty());
+  form_->set_subgraph(graph_->currentIndex(),
+                      feed_state_->isChecked() ? links : std::vector<StateLink>());
   check_operators();
+}
+
+void ProfileDialog::try_samples(const std::filesystem::path& path) {
+  const auto decide = [this] {
+    if (!form_->dataset()) return open();
+    // Not remembered: the dataset that the user chose is still the one to offer next time.
+    QDialog::accept();
+  };
+  connect(form_, &DatasetForm::checked, this, decide, Qt::SingleShotConnection);
+  form_->set_path(path);
 }
 
 QWidget* ProfileDialog::make_options_row() {
@@ -126,9 +153,15 @@ QWidget* ProfileDialog::make_options_row() {
   keep_state_->setChecked(mode.value("keep_state").toBool());
   threads_->setDisabled(keep_state_->isChecked());
   connect(keep_state_, &QCheckBox::toggled, threads_, &QWidget::setDisabled);
+  feed_state_ = new QCheckBox(tr("Feed state back"), this);
+  feed_state_->setObjectName("feed_state");
+  feed_state_->setChecked(mode.value("feed_state").toBool());
+  QLabel* bins_label = plain_label(tr("Bins"), this);
+  for (QWidget* only_profile : QList<QWidget*>{bins_label, bins_, single_pass_})
+    only_profile->setHidden(predict_only_);
   QWidget* row = form_row(this,
-                          {plain_label(tr("Bins"), this), bins_, plain_label(tr("Threads"), this),
-                           threads_, single_pass_, keep_state_},
+                          {bins_label, bins_, plain_label(tr("Threads"), this), threads_,
+                           single_pass_, keep_state_, feed_state_},
                           keep_state_);
   row->layout()->setSpacing(12);
   return row;
@@ -168,7 +201,8 @@ ProfilePlan ProfileDialog::plan() const {
            .bins = bins_->value(),
            .threads = keep_state_->isChecked() ? 0 : threads_->value(),
            .single_pass = single_pass_->isChecked(),
-           .keep_state = keep_state_->isChecked()}};
+           .keep_state = keep_state_->isChecked()},
+          predict_only_};
 }
 
 void ProfileDialog::accept() {
@@ -179,7 +213,8 @@ void ProfileDialog::accept() {
   settings.setValue("profile/threads", threads_->value());
   settings.setValue(key_of_run_mode(*model_),
                     QVariantMap{{"single_pass", single_pass_->isChecked()},
-                                {"keep_state", keep_state_->isChecked()}});
+                                {"keep_state", keep_state_->isChecked()},
+                                {"feed_state", feed_state_->isChecked()}});
   QDialog::accept();
 }
 

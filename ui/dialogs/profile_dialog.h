@@ -15,11 +15,16 @@ namespace litelens::ui {
 
 class DatasetForm;
 
-// Profile > Run. It can be accepted only with a dataset that fits and a graph that can run.
+// Profile > Run and Predict. It can be accepted only with a dataset that fits and a graph that can
+// run.
 class ProfileDialog : public QDialog {
   Q_OBJECT
  public:
-  ProfileDialog(Document& document, QWidget* parent = nullptr);
+  ProfileDialog(Document& document, QWidget* parent = nullptr, bool predict_only = false);
+
+  // In place of open(): accepts itself for these samples if the last choices serve for them, and
+  // opens only if something must be asked.
+  void try_samples(const std::filesystem::path& path);
 
   ProfilePlan plan() const;
   void accept() override;
@@ -29,11 +34,13 @@ class ProfileDialog : public QDialog {
 
  private:
   QWidget* make_options_row();
+  void follow_graph();
   void check_operators();
   void update_buttons();
 
   ModelPtr model_;
   Job operators_job_;
+  bool predict_only_;
   bool runnable_ = false;
   QComboBox* graph_;
   QPlainTextEdit* refusals_;
@@ -42,6 +49,7 @@ class ProfileDialog : public QDialog {
   QSpinBox* threads_ = nullptr;
   QCheckBox* single_pass_ = nullptr;
   QCheckBox* keep_state_ = nullptr;
+  QCheckBox* feed_state_ = nullptr;
   QPushButton* save_raw_ = nullptr;
   QPushButton* run_ = nullptr;
 };

@@ -11,6 +11,7 @@
 
 #include "core/base/text.h"
 #include "core/dataset/preview.h"
+#include "ui/dialogs/sample_picture.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
@@ -22,7 +23,6 @@ class SamplePicture : public QWidget {
 
   void set_preview(SamplePreview preview) {
     preview_ = std::move(preview);
-    std::erase_if(preview_.curve, [](float value) { return !std::isfinite(value); });
     update();
   }
 
@@ -34,42 +34,15 @@ class SamplePicture : public QWidget {
     painter.setBrush(colors().canvas);
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
     const QRectF area = QRectF(rect()).adjusted(8, 8, -8, -8);
-    if (!preview_.rgb.empty()) {
-      paint_image(painter, area);
-    } else if (!preview_.curve.empty()) {
-      paint_curve(painter, area.adjusted(0, 30, 0, -30));
-    } else {
+    painter.setPen(colors().accent);
+    paint_sample(painter, area, preview_);
+    if (preview_.rgb.empty() && preview_.curve.empty()) {
       painter.setPen(colors().muted);
       painter.drawText(area, Qt::AlignCenter, tr("A prepared sample\nwill show here."));
     }
   }
 
  private:
-  void paint_image(QPainter& painter, const QRectF& area) const {
-    const QImage image(preview_.rgb.data(), preview_.width, preview_.height, 3 * preview_.width,
-                       QImage::Format_RGB888);
-    QRectF target({}, QSizeF(image.size()).scaled(area.size(), Qt::KeepAspectRatio));
-    target.moveCenter(area.center());
-    painter.setRenderHint(QPainter::SmoothPixmapTransform, image.width() * 2 > target.width());
-    painter.drawImage(target, image);
-  }
-
-  void paint_curve(QPainter& painter, const QRectF& area) const {
-    const std::vector<float>& values = preview_.curve;
-    const double low = std::ranges::min(values);
-    const double span = std::ranges::max(values) - low;
-    const double step = area.width() / std::max(1.0, static_cast<double>(values.size()) - 1);
-    QPolygonF points;
-    for (const float value : values) {
-      const double height = span > 0 ? (value - low) / span : 0.5;
-      points << QPointF(area.left() + step * static_cast<double>(points.size()),
-                        area.bottom() - height * area.height());
-    }
-    if (points.size() == 1) points << QPointF(area.right(), points[0].y());
-    painter.setPen(QPen(colors().accent, 1));
-    painter.drawPolyline(points);
-  }
-
   SamplePreview preview_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "ui/document/profile_runner.h"
 namespace litelens::ui {
 
 CompareRunner::CompareRunner(Document& document) : document_(document), job_(document.jobs()) {
@@ -19,8 +20,10 @@ void CompareRunner::start(const ComparePlan& plan) {
   if (document_.operator_errors()) document_.set_operator_errors({});
   if (plan.dataset) {
     // Posted updates run only while the job, and so this runner, lives.
-    const auto work = [this, plan](const JobContext& context) {
+    const auto work = [this, plan, labels = document_.profiler().answer_files().labels](
+                          const JobContext& context) {
       MeasureOptions options{plan.dataset_is_for_candidate, true, 0, context.stop};
+      options.answers = {.labels = labels, .top = 3};
       options.on_progress = [&](const RunProgress& now) { context.report(now.done, now.total); };
       options.on_snapshot = [&](const MeasurementPtr& snapshot) {
         context.post([this, snapshot] { take_measurement(snapshot); });
@@ -45,6 +48,14 @@ void CompareRunner::start(const ComparePlan& plan) {
 std::optional<Place> CompareRunner::own_place(const std::optional<Place>& reference,
                                               const std::optional<Place>& candidate) const {
   return plan_.comparison->candidate == document_.model_ptr() ? candidate : reference;
+}
+
+std::optional<DocumentDataset> CompareRunner::own_samples() const {
+  const bool is_candidate = plan_.comparison->candidate == document_.model_ptr();
+  if (is_candidate != plan_.dataset_is_for_candidate) return std::nullopt;
+  const GraphPairing& main = plan_.comparison->main();
+  return DocumentDataset{plan_.dataset,
+                         is_candidate ? main.candidate_subgraph : main.reference_subgraph};
 }
 
 void CompareRunner::take_measurement(MeasurementPtr measurement) {

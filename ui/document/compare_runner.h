@@ -39,6 +39,9 @@ class CompareRunner : public QObject {
   std::optional<Place> own_place(const std::optional<Place>& reference,
                                  const std::optional<Place>& candidate) const;
 
+  // The samples that were compared, if they were opened for the document's model.
+  std::optional<DocumentDataset> own_samples() const;
+
  signals:
   void plan_changed();
   void measured();

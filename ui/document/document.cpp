@@ -61,7 +61,7 @@ std::function<void(const std::filesystem::path&)> Document::overwrite_guard() co
   if (compared.comparison) {
     models = {compared.comparison->reference, compared.comparison->candidate};
   }
-  std::vector datasets = {samples_.dataset, compared.dataset};
+  std::vector datasets = {samples_.dataset, compared.dataset, predicting_.samples.dataset};
   if (profiling_.dataset != samples_.dataset) datasets.push_back(profiling_.dataset);
   return [models, datasets](const std::filesystem::path& path) {
     for (const ModelPtr& model : models) refuse_to_overwrite_model(path, *model);
@@ -84,6 +84,17 @@ DatasetPtr Document::dataset() const {
 void Document::set_current_sample(std::size_t sample) {
   sample = within_samples(sample, samples_);
   if (std::exchange(current_sample_, sample) != sample) emit sample_changed();
+}
+
+void Document::choose_sample(const DocumentDataset& samples, std::size_t sample) {
+  if (samples.dataset == samples_.dataset) return set_current_sample(sample);
+  current_sample_ = sample;
+  set_samples(samples);
+}
+
+void Document::set_predicting(DocumentPredictions predicting) {
+  predicting_ = std::move(predicting);
+  emit predictions_changed();
 }
 
 void Document::set_profiling(DocumentProfile profiling) {

@@ -10,10 +10,11 @@
 #include "ui/document/job.h"
 
 namespace litelens {
-class Dataset;      // core/dataset/dataset.h
-struct Finding;     // core/analysis/health/finding.h
-struct GpuVerdict;  // core/analysis/gpu/gpu_verdict.h
-struct Profile;     // core/profile/profile.h
+class Dataset;       // core/dataset/dataset.h
+struct Finding;      // core/analysis/health/finding.h
+struct GpuVerdict;   // core/analysis/gpu/gpu_verdict.h
+struct Predictions;  // core/predict/predictor.h
+struct Profile;      // core/profile/profile.h
 }  // namespace litelens
 
 namespace litelens::ui {
@@ -49,6 +50,12 @@ struct DocumentDataset {
   std::shared_ptr<const Dataset> dataset;
   int subgraph = 0;  // Whose inputs it was opened for.
   bool keep_state = false;
+};
+
+struct DocumentPredictions {
+  std::shared_ptr<const Predictions> predictions;  // Null until the first sample has run.
+  DocumentDataset samples;
+  bool running = false;
 };
 
 // Against another model: SQNR in dB by operator of this model, NaN where there is none.
@@ -113,6 +120,13 @@ class Document : public QObject {
   std::size_t current_sample() const { return current_sample_; }
   void set_current_sample(std::size_t sample);
 
+  // One of another dataset, which then becomes the current one.
+  void choose_sample(const DocumentDataset& samples, std::size_t sample);
+
+  // Of the last run, with or without a profile. A run that ended early leaves those so far.
+  const DocumentPredictions& predicting() const { return predicting_; }
+  void set_predicting(DocumentPredictions predicting);
+
   // Of whichever subgraph was profiled; see Profile::subgraph.
   const DocumentProfile& profiling() const { return profiling_; }
   void set_profiling(DocumentProfile profiling);
@@ -139,6 +153,7 @@ class Document : public QObject {
 
   // As Profile > Run, for an empty panel's button.
   void request_profile() { emit profile_requested(); }
+  void request_predictions() { emit predictions_requested(); }
 
  signals:
   // Both fire after the subgraph and the selection are set; selection_changed follows every
@@ -151,12 +166,14 @@ class Document : public QObject {
 
   // About 15 times a second during a run, and whenever its state changes.
   void profile_changed();
+  void predictions_changed();
 
   void gpu_verdict_changed();
   void findings_changed();
   void operator_errors_changed();
   void announced(const QString& message);
   void profile_requested();
+  void predictions_requested();
 
  private:
   ModelPtr model_;
@@ -167,6 +184,7 @@ class Document : public QObject {
   DocumentDataset samples_;
   std::size_t current_sample_ = 0;
   DocumentProfile profiling_;
+  DocumentPredictions predicting_;
   std::shared_ptr<const GpuVerdict> gpu_verdict_;
   std::shared_ptr<const std::vector<Finding>> findings_;
   bool checks_done_ = false;

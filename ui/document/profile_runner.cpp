@@ -7,7 +7,9 @@
 
 #include "core/base/text.h"
 #include "core/model/operator_table.h"
+#include "core/predict/predictor.h"
 #include "core/profile/profile_csv.h"
+#include "core/run/state.h"
 #include "ui/document/sample.h"
 #include "ui/theme/text.h"
 
@@ -28,23 +30,122 @@ QString run_progress_text(const RunProgress& progress) {
   return parts.join(", ");
 }
 
+RunListener reporting_to(const JobContext& context) {
+  return {context.stop, [&context](const RunProgress& progress) {
+            context.report(progress.done, progress.total);
+            context.set_detail(run_progress_text(progress));
+          }};
+}
+
+// Snapshots are dropped, not queued, while the window is busy with an earlier one.
+template <typename Snapshot>
+std::function<void(Snapshot)> posting_to(const JobContext& context,
+                                         std::function<void(Snapshot)> show) {
+  return [&context, show = std::move(show),
+          waiting = std::make_shared<std::atomic<bool>>(false)](const Snapshot& snapshot) {
+    if (waiting->exchange(true)) return;
+    context.post([show, waiting, snapshot] {
+      show(snapshot);
+      *waiting = false;
+    });
+  };
+}
+
+// Each answer is kept, so those of a model with hundreds of outputs are cut short.
+PredictOptions kept_answers(const ProfilePlan& plan, const AnswerFiles& files) {
+  return {.subgraph = plan.options.subgraph,
+          .answers = {.labels = files.labels, .boxes = 20, .outputs = 4},
+          .ground_truth = files.ground_truth,
+          .rank = true};
+}
+
+QStringList run_warnings(const Model& model, const ProfilePlan& plan, const Profile* profile,
+                         const Predictions* predictions) {
+  std::vector<std::string> all = profile != nullptr ? profile->warnings : plan.dataset->warnings();
+  if (predictions != nullptr)
+    all.insert(all.end(), predictions->warnings.begin(), predictions->warnings.end());
+  const auto stateless =
+      missing_state_warning(model, plan.options.subgraph, plan.dataset->state_links());
+  if (plan.options.keep_state && stateless) all.push_back(*stateless);
+  QStringList warnings;
+  for (const std::string& warning : all) warnings << qlines(warning);
+  warnings.removeDuplicates();
+  return warnings;
+}
+
 }  // namespace
 
 ProfileRunner::ProfileRunner(Document& document)
     : document_(document), run_job_(document.jobs()), read_job_(document.jobs()) {
   connect(&run_job_, &Job::cancelled, this, [this] {
+    const bool profiled = document_.profiling().state == ProfileState::Running;
     abandon();
-    document_.announce(tr("Profiling was cancelled."));
+    document_.announce(profiled ? tr("Profiling was cancelled.") : tr("The run was cancelled."));
   });
 }
 
 void ProfileRunner::run(const ProfilePlan& plan) {
   read_job_.cancel();
+  cancel();
+  if (plan.dataset != document_.predicting().samples.dataset) files_.ground_truth.clear();
   last_plan_ = plan;
+  if (plan.predict_only) {
+    predict(plan, files_);
+  } else {
+    profile(plan);
+  }
+  emit started();
+}
+
+void ProfileRunner::predict_with(const AnswerFiles& files) {
+  const DocumentDataset samples = document_.predicting().samples;
+  predict({samples.dataset, {.subgraph = samples.subgraph, .keep_state = samples.keep_state}},
+          files);
+}
+
+void ProfileRunner::begin_predictions(const ProfilePlan& plan) {
+  earlier_predictions_ = document_.predicting();
+  earlier_samples_ = document_.samples();
+  const DocumentDataset samples{plan.dataset, plan.options.subgraph, plan.options.keep_state};
+  document_.choose_sample(samples, 0);
+  document_.set_predicting({nullptr, samples, true});
+}
+
+void ProfileRunner::show_predictions(PredictionsPtr predictions, bool running) {
+  if (!running) earlier_predictions_ = {};
+  document_.set_predicting({std::move(predictions), document_.predicting().samples, running});
+}
+
+void ProfileRunner::predict(const ProfilePlan& plan, const AnswerFiles& files) {
+  const auto show = [this](PredictionsPtr snapshot) {
+    show_predictions(std::move(snapshot), true);
+  };
+  run_job_.start(
+      tr("Predicting"),
+      [model = document_.compiled(), plan, files, show](const JobContext& context) {
+        Predictor predictor(model.model(), *plan.dataset, kept_answers(plan, files));
+        predictor.on_snapshot = posting_to<PredictionsPtr>(context, show);
+        predictor.run(model, {plan.options.threads, plan.options.keep_state},
+                      reporting_to(context));
+        return std::make_shared<const Predictions>(predictor.predictions());
+      },
+      [this, plan, files](const PredictionsPtr& predictions) {
+        files_ = files;
+        earlier_samples_ = {};
+        show_predictions(predictions, false);
+        warn_of(run_warnings(document_.model(), plan, nullptr, predictions.get()));
+      },
+      [this](const QString& why) {
+        abandon();
+        emit document_.jobs().failed(tr("The Run Stopped"), why);
+      });
+  begin_predictions(plan);
+}
+
+void ProfileRunner::profile(const ProfilePlan& plan) {
   const ProfileState state = document_.profiling().state;
   if (state == ProfileState::Finished || state == ProfileState::Imported) {
     earlier_ = document_.profiling();
-    earlier_samples_ = document_.samples();
   }
   const auto with = [plan](ProfileState now, ProfilePtr profile) {
     return DocumentProfile{now, std::move(profile), plan.dataset};
@@ -52,31 +153,38 @@ void ProfileRunner::run(const ProfilePlan& plan) {
   const auto show = [this, with](ProfilePtr snapshot) {
     document_.set_profiling(with(ProfileState::Running, std::move(snapshot)));
   };
+  const auto show_answers = [this](PredictionsPtr snapshot) {
+    show_predictions(std::move(snapshot), true);
+  };
   QElapsedTimer clock;
   clock.start();
   run_job_.start(
       tr("Profiling"),
-      [model = document_.compiled(), plan, show](const JobContext& context) {
-        // Snapshots are dropped, not queued, while the window is busy with an earlier one.
-        const auto waiting = std::make_shared<std::atomic<bool>>(false);
-        const ProfileListener listener{context.stop,
-                                       [&](const RunProgress& progress) {
-                                         context.report(progress.done, progress.total);
-                                         context.set_detail(run_progress_text(progress));
-                                       },
-                                       [&](const ProfilePtr& snapshot) {
-                                         if (waiting->exchange(true)) return;
-                                         context.post([show, waiting, snapshot] {
-                                           show(snapshot);
-                                           *waiting = false;
-                                         });
-                                       }};
+      [model = document_.compiled(), plan, files = files_, show,
+       show_answers](const JobContext& context) {
+        const RunListener run = reporting_to(context);
+        ProfileListener listener{run.stop, run.on_progress, posting_to<ProfilePtr>(context, show)};
+        std::optional<Predictor> predictor;
+        std::vector<std::string> trouble;
+        try {
+          listener.also =
+              &predictor.emplace(model.model(), *plan.dataset, kept_answers(plan, files));
+          predictor->on_snapshot = posting_to<PredictionsPtr>(context, show_answers);
+        } catch (const Error& error) {
+          trouble.push_back(fmt::format("there are no predictions; {}", error.what()));
+        }
         Profile profile = run_profile(model, *plan.dataset, plan.options, listener);
-        return std::make_shared<const Profile>(std::move(profile));
+        profile.warnings.insert(profile.warnings.end(), trouble.begin(), trouble.end());
+        return std::pair(
+            std::make_shared<const Profile>(std::move(profile)),
+            predictor ? std::make_shared<const Predictions>(predictor->predictions()) : nullptr);
       },
-      [this, with, clock](const ProfilePtr& profile) {
+      [this, plan, with, clock](const std::pair<ProfilePtr, PredictionsPtr>& results) {
+        const auto& [profile, predictions] = results;
         unexported_ = profile;
+        show_predictions(predictions, false);
         complete(with(ProfileState::Finished, profile));
+        warn_of(run_warnings(document_.model(), plan, profile.get(), predictions.get()));
         document_.announce(tr("Profiled %1 on %2 in %3 s.")
                                .arg(qtext(counted(profile->tensors.size(), "tensor")),
                                     qtext(counted(profile->samples, "sample")),
@@ -87,9 +195,8 @@ void ProfileRunner::run(const ProfilePlan& plan) {
         emit document_.jobs().failed(tr("Profiling Stopped"), why);
       });
   show(nullptr);
-  document_.set_samples({plan.dataset, plan.options.subgraph, plan.options.keep_state});
+  begin_predictions(plan);
   choose_tensor_to_watch(plan.options.subgraph);
-  emit started();
 }
 
 // So that there is a histogram to see without a further click.
@@ -137,6 +244,9 @@ void ProfileRunner::import_csv(const std::filesystem::path& path) {
         cancel();
         document_.set_samples({});
         complete({ProfileState::Imported, profile});
+        QStringList warnings;
+        for (const std::string& warning : profile->warnings) warnings << qlines(warning);
+        warn_of(warnings);
         choose_tensor_to_watch(profile->subgraph);
         document_.announce(tr("Imported %1 from %2")
                                .arg(qtext(counted(profile->tensors.size(), "tensor")),
@@ -148,20 +258,31 @@ void ProfileRunner::complete(DocumentProfile profiling) {
   earlier_ = {};
   earlier_samples_ = {};
   if (profiling.state == ProfileState::Imported) unexported_.reset();
-  QStringList warnings;
-  for (const std::string& warning : profiling.profile->warnings) warnings << qlines(warning);
   document_.set_profiling(std::move(profiling));
+}
+
+void ProfileRunner::warn_of(const QStringList& warnings) {
   if (!warnings.isEmpty()) emit warned(warnings);
 }
 
+// What was complete before the run comes back. Otherwise the results so far stay.
 void ProfileRunner::abandon() {
-  DocumentProfile profiling = std::exchange(earlier_, {});
-  if (!profiling.profile && document_.profiling().profile) {
-    profiling = document_.profiling();
-    profiling.state = ProfileState::Partial;
+  const bool was_profiling = document_.profiling().state == ProfileState::Running;
+  DocumentProfile profiling = was_profiling ? std::exchange(earlier_, {}) : document_.profiling();
+  DocumentPredictions predicting = std::exchange(earlier_predictions_, {});
+  const bool stays = !predicting.predictions && !profiling.profile &&
+                     (document_.profiling().profile || document_.predicting().predictions);
+  if (stays) {
+    predicting = document_.predicting();
+    predicting.running = false;
   } else {
     document_.set_samples(std::exchange(earlier_samples_, {}));
   }
+  if (!profiling.profile && document_.profiling().profile) {
+    profiling = document_.profiling();
+    profiling.state = ProfileState::Partial;
+  }
+  document_.set_predicting(std::move(predicting));
   document_.set_profiling(std::move(profiling));
 }
 

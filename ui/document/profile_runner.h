@@ -11,9 +11,16 @@ namespace litelens::ui {
 struct ProfilePlan {
   DatasetPtr dataset;
   ProfileOptions options;
+  bool predict_only = false;
 };
 
-// Fills a document's profile: live from a run, or from a file.
+// What the user chose in place of the packed labels, and of the ground truth among the samples.
+struct AnswerFiles {
+  std::filesystem::path labels;
+  std::filesystem::path ground_truth;
+};
+
+// Fills a document's profile and predictions live from a run, or its profile from a file.
 class ProfileRunner : public QObject {
   Q_OBJECT
  public:
@@ -22,6 +29,11 @@ class ProfileRunner : public QObject {
   // If the run does not finish, an earlier complete profile comes back.
   void run(const ProfilePlan& plan);
   void run_on_sample_data();
+
+  // Predicts the same samples again. The files are kept for later runs only if they fit.
+  void predict_with(const AnswerFiles& files);
+  const AnswerFiles& answer_files() const { return files_; }
+
   void import_csv(const std::filesystem::path& path);
 
   void cancel() { run_job_.cancel(); }
@@ -37,14 +49,21 @@ class ProfileRunner : public QObject {
   void warned(const QStringList& warnings);
 
  private:
+  void profile(const ProfilePlan& plan);
+  void predict(const ProfilePlan& plan, const AnswerFiles& files);
+  void begin_predictions(const ProfilePlan& plan);
+  void show_predictions(std::shared_ptr<const Predictions> predictions, bool running);
   void choose_tensor_to_watch(int subgraph);
   void complete(DocumentProfile profiling);
+  void warn_of(const QStringList& warnings);
   void abandon();
 
   Document& document_;
   Job run_job_;
   Job read_job_;
   std::optional<ProfilePlan> last_plan_;
+  AnswerFiles files_;
+  DocumentPredictions earlier_predictions_;
   DocumentProfile earlier_;
   DocumentDataset earlier_samples_;
   std::weak_ptr<const Profile> unexported_;

@@ -124,8 +124,13 @@ SheetSection profile_section(const Document& document, int index) {
         {"Steps in use", qtext(with_commas(steps->used) + " of " + with_commas(steps->available))});
   }
   if (const auto& dataset = document.profiling().dataset) {
-    rows.push_back({"Lowest in", qtext(dataset->sample_name(statistics.min_sample))});
-    rows.push_back({"Highest in", qtext(dataset->sample_name(statistics.max_sample))});
+    const auto reached_by = [&](std::size_t first, std::size_t samples) {
+      const std::string name = dataset->sample_name(first);
+      return qtext(samples > 1 ? fmt::format("{} alike, first {}", counted(samples, "sample"), name)
+                               : name);
+    };
+    rows.push_back({"Lowest in", reached_by(statistics.min_sample, statistics.min_samples)});
+    rows.push_back({"Highest in", reached_by(statistics.max_sample, statistics.max_samples)});
   }
   return section;
 }

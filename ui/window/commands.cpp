@@ -6,9 +6,9 @@
 #include <QTimer>
 
 #include "core/base/text.h"
+#include "core/dataset/sample_files.h"
 #include "ui/dialogs/exports.h"
 #include "ui/dialogs/model_chooser.h"
-#include "ui/dialogs/profile_dialog.h"
 #include "ui/document/sample.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/prompts.h"
@@ -50,6 +50,8 @@ void Commands::choose_entries(const std::filesystem::path& container, const Seve
 void Commands::open_dropped(const std::filesystem::path& path) {
   if (workspace_.current() != nullptr && ascii_lower(path.extension().string()) == ".csv") {
     import_profile(*workspace_.current(), path);
+  } else if (workspace_.current() != nullptr && looks_like_samples(path)) {
+    make_run_dialog(*workspace_.current(), true)->try_samples(path);
   } else {
     workspace_.open({path});
   }
@@ -98,15 +100,16 @@ bool Commands::may_quit() {
   return true;
 }
 
-void Commands::ask_and_profile(ModelTab& tab) {
-  auto* dialog = new ProfileDialog(tab.document(), window_);
+ProfileDialog* Commands::make_run_dialog(ModelTab& tab, bool predict_only) {
+  auto* dialog = new ProfileDialog(tab.document(), window_, predict_only);
+  connect(&tab, &QObject::destroyed, dialog, &QObject::deleteLater);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   connect(dialog, &QDialog::accepted, &tab, [dialog, &tab] { tab.profiler().run(dialog->plan()); });
   connect(dialog, &ProfileDialog::raw_files_requested, &tab,
           [dialog, &tab](const DatasetPtr& dataset) {
             export_raw_samples(tab.document(), dialog, dataset);
           });
-  dialog->open();
+  return dialog;
 }
 
 void Commands::import_profile(ModelTab& tab, std::optional<std::filesystem::path> path) {

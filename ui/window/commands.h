@@ -3,6 +3,7 @@
 #include <QObject>
 #include <functional>
 
+#include "ui/dialogs/profile_dialog.h"
 #include "ui/window/workspace.h"
 
 namespace litelens::ui {
@@ -17,7 +18,8 @@ class Commands : public QObject {
   void open_sample(bool and_profile);
   void choose_entries(const std::filesystem::path& container, const SeveralModels& models);
 
-  // A .csv is taken for a profile of the current model.
+  // A .csv is taken for a profile of the current model, and a photo, a sound or a folder for its
+  // samples.
   void open_dropped(const std::filesystem::path& path);
 
   void reload(ModelTab& tab);
@@ -26,13 +28,16 @@ class Commands : public QObject {
   // False if the user wants to stay, or to export first; the window is then closed afterwards.
   bool may_quit();
 
-  void ask_and_profile(ModelTab& tab);
+  void ask_and_profile(ModelTab& tab) { make_run_dialog(tab, false)->open(); }
+  void ask_and_predict(ModelTab& tab) { make_run_dialog(tab, true)->open(); }
   void import_profile(ModelTab& tab, std::optional<std::filesystem::path> path = {});
   void export_profile(ModelTab& tab, std::function<void()> then = {});
   void accept_notice(ModelTab& tab);
   void show_about();
 
  private:
+  ProfileDialog* make_run_dialog(ModelTab& tab, bool predict_only);
+
   // Asks if the tab has a profile that is in no file. `retry` runs after an export.
   bool may_discard_profile(ModelTab& tab, const QString& verb, std::function<void()> retry);
 

@@ -17,6 +17,7 @@
 #include "ui/graph/graph_panel.h"
 #include "ui/panels/files_panel.h"
 #include "ui/panels/properties_panel.h"
+#include "ui/samples/samples_panel.h"
 #include "ui/theme/empty_state.h"
 #include "ui/theme/prompts.h"
 #include "ui/theme/text.h"
@@ -134,11 +135,16 @@ void MainWindow::adopt(ModelTab& tab) {
   });
   connect(document, &Document::selection_changed, menus_.get(), &Menus::refresh);
   connect(document, &Document::profile_changed, menus_.get(), &Menus::refresh);
+  connect(document, &Document::predictions_changed, menus_.get(), &Menus::refresh);
+  connect(document, &Document::predictions_requested, this,
+          [this, &tab] { commands_->ask_and_predict(tab); });
   connect(document, &Document::profile_requested, this,
           [this, &tab] { commands_->ask_and_profile(tab); });
   connect(&tab.profiler(), &ProfileRunner::started, this, [this, &tab] {
     statusBar()->clearMessage();
-    if (&tab == shown_) workbench_->show_panel(PanelId::Histogram);
+    if (&tab != shown_) return;
+    workbench_->show_panel(tab.profiler().last_plan()->predict_only ? PanelId::Samples
+                                                                    : PanelId::Histogram);
   });
   if (audience_ == Audience::Person) {
     connect(&document->jobs(), &JobList::failed, this,
@@ -150,6 +156,9 @@ void MainWindow::on_panel_built(ModelTab& tab, PanelId id) {
   if (id == PanelId::Graph && audience_ == Audience::Person) {
     connect(tab.built<GraphPanel>(id), &GraphPanel::drawn, &tab.checks(),
             &BackgroundChecks::check_weights, Qt::QueuedConnection);
+  } else if (id == PanelId::Samples) {
+    connect(tab.built<SamplesPanel>(id), &SamplesPanel::values_requested, this,
+            [this] { workbench_->show_panel(PanelId::Values); });
   } else if (id == PanelId::Properties) {
     connect(tab.built<PropertiesPanel>(id), &PropertiesPanel::packed_file_requested, this,
             [this](int index) {

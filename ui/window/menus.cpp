@@ -132,6 +132,9 @@ void Menus::make_profile_menu(QMenu* menu) {
       menu, tr("&Run…"), QKeySequence("Ctrl+R"),
       [this](ModelTab& tab) { commands_.ask_and_profile(tab); }, idle);
   add(
+      menu, tr("&Predict…"), QKeySequence("Ctrl+P"),
+      [this](ModelTab& tab) { commands_.ask_and_predict(tab); }, idle);
+  add(
       menu, tr("Run &Again"), QKeySequence("Ctrl+Shift+R"),
       [](ModelTab& tab) { tab.profiler().run(ProfilePlan(*tab.profiler().last_plan())); },
       [idle](ModelTab& tab) { return idle(tab) && tab.profiler().last_plan(); });

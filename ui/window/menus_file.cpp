@@ -61,6 +61,12 @@ void Menus::make_export_menu(QMenu* menu) {
       menu, tr("&Profile Statistics (.csv)…"), {},
       [this](ModelTab& tab) { export_profile_statistics(tab.document(), &window_); },
       [](ModelTab& tab) { return tab.document().profiling().state == ProfileState::Finished; });
+  add(
+      menu, tr("Pre&dictions (.csv)…"), {},
+      [this](ModelTab& tab) { export_predictions(tab.document(), &window_); },
+      [](ModelTab& tab) {
+        return tab.document().predicting().predictions && !tab.document().predicting().running;
+      });
   add(menu, tr("&Instrumented Model (.tflite)…"), {},
       [this](ModelTab& tab) { export_instrumented_model(tab.document(), &window_); });
 }

@@ -8,6 +8,7 @@
 #include "ui/panels/properties_panel.h"
 #include "ui/panels/report_panel.h"
 #include "ui/problems/problems_panel.h"
+#include "ui/samples/samples_panel.h"
 #include "ui/tables/operator_table_panel.h"
 #include "ui/tables/tensor_table_panel.h"
 #include "ui/values/channels_panel.h"
@@ -52,6 +53,7 @@ std::span<const PanelKind> panel_kinds() {
       kind_of<TensorTablePanel>(Id::Tensors, "tensors", "Tensors", "Alt+3", Tables),
       kind_of<OperatorTablePanel>(Id::Operators, "operators", "Operators", "Alt+4", Tables),
       kind_of<RangesPanel>(Id::Ranges, "ranges", "Ranges", "Alt+5", Tables),
+      kind_of<SamplesPanel>(Id::Samples, "samples", "Samples", "Ctrl+Shift+P", Tables),
       kind_of<ProblemsPanel>(Id::Problems, "problems", "Problems", "Alt+6", Tables),
       kind_of<ComparePanel>(Id::Compare, "compare", "Compare", "", Tables),
       kind_of<ReportPanel>(Id::Report, "report", "Report", "Alt+0", Tables),

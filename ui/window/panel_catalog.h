@@ -17,6 +17,7 @@ enum class PanelId {
   Tensors,
   Operators,
   Ranges,
+  Samples,
   Problems,
   Compare,
   Report,

@@ -171,14 +171,16 @@ DatasetRequest dataset_request(const DatasetFlags& flags, const std::vector<Inpu
 }
 
 Dataset open_dataset(const DatasetFlags& flags, const std::vector<InputSpec>& inputs,
-                     const std::stop_token& stop) {
+                     const std::stop_token& stop, const std::vector<StateLink>& state_links) {
   try {
     Dataset dataset = [&] {
       ProgressBar bar;
       const auto show = [&](std::uint64_t done, std::uint64_t total) {
         bar.show("Checking samples", done, total);
       };
-      return Dataset(inputs, dataset_request(flags, inputs), {stop, show});
+      DatasetRequest request = dataset_request(flags, inputs);
+      request.state_links = state_links;
+      return Dataset(inputs, request, {stop, show});
     }();
     for (std::size_t position = 0; position < inputs.size(); ++position) {
       const InputSpec& input = dataset.inputs()[position];

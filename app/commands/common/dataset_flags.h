@@ -39,6 +39,6 @@ DatasetRequest dataset_request(const DatasetFlags& flags, const std::vector<Inpu
 
 // Opens the dataset and prints the binding to stderr. An error says which flags would help.
 Dataset open_dataset(const DatasetFlags& flags, const std::vector<InputSpec>& inputs,
-                     const std::stop_token& stop);
+                     const std::stop_token& stop, const std::vector<StateLink>& state_links = {});
 
 }  // namespace litelens

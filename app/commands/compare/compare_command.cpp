@@ -19,13 +19,16 @@ struct CompareArguments {
   bool json = false;
   bool csv = false;
   bool all = false;
+  bool answers = false;
+  std::string labels;
 };
 
 Measurement measure_with_progress(const Comparison& comparison, const CompareArguments& arguments,
-                                  const std::stop_token& stop) {
+                                  std::optional<Dataset>& dataset, const std::stop_token& stop) {
   require_measurable(comparison);
   MeasureOptions options{.threads = arguments.threads, .stop = stop};
-  const Dataset dataset = open_for_either(
+  if (arguments.answers) options.answers = {.labels = arguments.labels};
+  dataset = open_for_either(
       input_specs(*comparison.reference, comparison.main().reference_subgraph),
       input_specs(*comparison.candidate, comparison.main().candidate_subgraph),
       options.dataset_is_for_candidate,
@@ -34,12 +37,15 @@ Measurement measure_with_progress(const Comparison& comparison, const CompareArg
   options.on_progress = [&](const RunProgress& progress) {
     bar.show("Comparing", progress.done, progress.total);
   };
-  return measure_error(comparison, dataset, options);
+  return measure_error(comparison, *dataset, options);
 }
 
 int run_compare(const CompareArguments& arguments, const std::stop_token& stop) {
   require(!(arguments.json && arguments.csv), "Give either --json or --csv, not both.");
   require(arguments.threads >= 0, "--threads must be positive, or 0 for every core.");
+  require(!arguments.answers || (arguments.dataset.names_a_dataset() && !arguments.csv),
+          "--answers needs a dataset, and has no place in the CSV.");
+  require(arguments.answers || arguments.labels.empty(), "--labels goes with --answers.");
   ModelPtr reference = arguments.a.open(stop);
   ModelPtr candidate = arguments.b.open(stop);
   if (is_coarser(*reference, *candidate)) {
@@ -50,17 +56,19 @@ int run_compare(const CompareArguments& arguments, const std::stop_token& stop) 
   const Comparison comparison =
       compare_models(reference, candidate, find_graph(*reference, arguments.graph_name),
                      find_graph(*candidate, arguments.graph_name), {stop});
+  std::optional<Dataset> dataset;
   std::optional<Measurement> measured;
   if (arguments.dataset.names_a_dataset())
-    measured = measure_with_progress(comparison, arguments, stop);
+    measured = measure_with_progress(comparison, arguments, dataset, stop);
   const Measurement* measurement = measured ? &*measured : nullptr;
 
   if (arguments.json) {
-    print_comparison_json(comparison, measurement);
+    print_comparison_json(comparison, measurement, arguments.answers ? &*dataset : nullptr);
   } else if (arguments.csv) {
     print_result(comparison_csv(comparison, measurement));
   } else {
     print_comparison_text(comparison, measurement, arguments.all);
+    if (arguments.answers) print_paired_answers(measurement->answers, *dataset);
   }
   for (const std::string& warning : comparison_warnings(comparison, measurement)) {
     print_note("warning: " + warning);
@@ -82,6 +90,10 @@ Command compare_command() {
               {"--json", &arguments->json, "Print JSON"},
               {"--csv", &arguments->csv, "Print CSV"},
               {"--all", &arguments->all, "List every change, not only the first few of each kind"},
+              {"--answers", &arguments->answers,
+               "Also list both models' answers, the disagreements first"},
+              {"--labels", &arguments->labels, "The labels for --answers, if the models have none",
+               "FILE"},
               {"--graph-name", &arguments->graph_name, "A subgraph's name or a signature key",
                "NAME"},
               {"--entry-a", &arguments->a.entry, "Which model to open, if A holds several", "NAME"},

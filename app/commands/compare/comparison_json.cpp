@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "app/commands/common/answer_json.h"
 #include "app/commands/common/model_json.h"
 #include "app/commands/compare/comparison_output.h"
 #include "core/compare/comparison_tables.h"
@@ -48,13 +49,31 @@ void print_activation_errors(JsonStream& json, const Comparison& comparison,
   }
 }
 
+void print_answer_rows(JsonStream& json, const PairedAnswers& answers, const Dataset& dataset) {
+  const auto side = [&](const OutputAnswer& answer) {
+    Json object = Json::object();
+    add_answer_fields(object, answer, *answers.labels, answer.top.size());
+    return object;
+  };
+  json.open_list("answers");
+  for (const AnswerPair* pair : answers.disagreements_first()) {
+    json.row(json_object({{"name", dataset.sample_name(pair->sample)},
+                          {"disagree", pair->disagree()},
+                          {"reference", side(pair->reference)},
+                          {"candidate", side(pair->candidate)}}));
+  }
+  json.close();
+}
+
 }  // namespace
 
-void print_comparison_json(const Comparison& comparison, const Measurement* measurement) {
+void print_comparison_json(const Comparison& comparison, const Measurement* measurement,
+                           const Dataset* answered) {
   JsonStream json(json_object({{"reference", comparison.reference->source.label()},
                                {"candidate", comparison.candidate->source.label()},
                                {"samples", measurement == nullptr ? 0 : measurement->samples},
                                {"warnings", comparison_warnings(comparison, measurement)}}));
+  if (answered != nullptr) print_answer_rows(json, measurement->answers, *answered);
   json.open_list("activations");
   if (measurement != nullptr) print_activation_errors(json, comparison, *measurement);
   json.close();

@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <map>
 
+#include "app/commands/common/listing.h"
 #include "app/commands/compare/comparison_output.h"
 #include "core/base/text.h"
 #include "core/compare/comparison_tables.h"
+#include "core/predict/answer_text.h"
 
 namespace litelens {
 namespace {
@@ -62,6 +64,19 @@ void print_changes(const Comparison& comparison, bool all) {
 }
 
 }  // namespace
+
+void print_paired_answers(const PairedAnswers& answers, const Dataset& dataset) {
+  if (answers.pairs.empty()) return;
+  std::vector<std::vector<std::string>> rows{{"Sample", "Reference", "Candidate", ""}};
+  for (const AnswerPair* pair : answers.disagreements_first()) {
+    rows.push_back({printable(dataset.sample_name(pair->sample)),
+                    answer_text(pair->reference, *answers.labels, 2),
+                    answer_text(pair->candidate, *answers.labels, 2),
+                    pair->disagree() ? "differs" : ""});
+  }
+  print_result("\n" + answers.summary() + "\n");
+  print_columns(rows);
+}
 
 void print_comparison_text(const Comparison& comparison, const Measurement* measurement, bool all) {
   print_result(fmt::format("Reference: {}\nCandidate: {}\n",

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "app/commands/common/dataset_flags.h"
 #include "app/commands/common/progress_bar.h"
+#include "app/commands/common/run_flags.h"
 #include "core/base/atomic_file.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
@@ -13,16 +13,13 @@
 #include "core/profile/profile_csv.h"
 #include "core/profile/profiler.h"
 #include "core/profile/statistics_csv.h"
-#include "core/runtime/program.h"
 
 namespace litelens {
 namespace {
 
-constexpr int kMostProfileThreads = 1024;
-
 struct ProfileFlags {
   GraphArguments graph;
-  DatasetFlags dataset;
+  RunFlags run;
   ProfileOptions options;
   std::string output;
   std::string statistics;
@@ -100,21 +97,19 @@ int run_profile_command(ProfileFlags& flags, const std::stop_token& stop) {
   ProfileOptions& options = flags.options;
   require(options.bins >= 1 && options.bins <= limits::kHistogramBins,
           "--histogram-num-bins takes 1 to {}, not {}", limits::kHistogramBins, options.bins);
-  require(options.threads >= 0 && options.threads <= kMostProfileThreads,
-          "--threads takes 1 to {}, or 0 for as many as fit, not {}", kMostProfileThreads,
-          options.threads);
+  options.threads = flags.run.options.threads;
+  options.keep_state = flags.run.options.keep_state;
   const ModelPtr model = flags.graph.open(stop);
   options.subgraph = flags.graph.subgraph_of(*model);
   options.statistics = !flags.statistics.empty();
   const ProfileOutputs outputs(flags, *model);
-  if (!outputs.instrumented.empty() && !flags.dataset.names_a_dataset()) {
+  if (!outputs.instrumented.empty() && !flags.run.dataset.names_a_dataset()) {
     refuse_to_overwrite_model(outputs.instrumented, *model);
     dump_instrumented(*model, options.subgraph, outputs.instrumented, stop);
     print_note("No dataset was given, so there is no profile.");
     return kExitSuccess;
   }
-  require_runnable(*model, options.subgraph);
-  const Dataset dataset = open_dataset(flags.dataset, input_specs(*model, options.subgraph), stop);
+  const Dataset dataset = flags.run.open_dataset_for(*model, options.subgraph, stop);
   outputs.refuse_clashes(*model, dataset);
 
   // A place that cannot be written fails now, not after the run.
@@ -158,15 +153,11 @@ Command profile_command() {
        {"--stats", &flags->statistics, "Also write a table of statistics, with a header", "FILE"},
        {"--single-pass", &options.single_pass,
         "Run the dataset once: exact ranges and totals, close counts"},
-       {"--keep-state", &options.keep_state,
-        "Carry recurrent state from sample to sample, on one thread"},
-       {"--threads", &options.threads,
-        "Worker threads (default: what the cores and the memory allow)", "N"},
        {"--dump-instrumented-model", &flags->instrument,
         "Also write the model with every profiled tensor as an output", "[true|false]"},
        {"--dump-instrumented-model-name", &flags->instrumented_name,
         "That model's file (default: <model stem>_instrumented.tflite)", "FILE"}});
-  add_dataset_arguments(command, flags->dataset);
+  flags->run.add_to(command);
   return command;
 }
 

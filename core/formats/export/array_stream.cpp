@@ -81,12 +81,12 @@ Bytes ArrayStream::piece(std::int64_t start, std::int64_t count) {
   return piece_;
 }
 
-std::string ArrayStream::npy_header() const {
+std::string ArrayStream::npy_header(const Shape& shape) const {
   const bool has_byte_order = item_bytes_ > 1 && type_ != Type::String;
   std::string fields =
       fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
                   has_byte_order ? '<' : '|', numpy_kind(type_), item_bytes_,
-                  fmt::join(values_.shape(), ", "), values_.shape().size() == 1 ? "," : "");
+                  fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   std::string header("\x93NUMPY\x01\x00", 8);
   const std::size_t unpadded = header.size() + 2 + fields.size() + 1;
   fields.append((kNpyAlignment - unpadded % kNpyAlignment) % kNpyAlignment, ' ') += '\n';

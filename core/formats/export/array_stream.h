@@ -34,7 +34,8 @@ class ArrayStream {
   // Valid until the next call.
   Bytes piece(std::int64_t start, std::int64_t count);
 
-  std::string npy_header() const;
+  std::string npy_header() const { return npy_header(values_.shape()); }
+  std::string npy_header(const Shape& shape) const;
 
   // The header, then the values.
   void write_npy(const std::function<void(Bytes)>& write, ExportMeter& meter);

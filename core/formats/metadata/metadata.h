@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +27,13 @@ struct PortMetadata {
     int sample_rate = 0;
     int channels = 0;
   };
+  struct Box {
+    enum class Form { Edges, CornerAndSize, CentreAndSize };
+
+    std::array<int, 4> order{0, 1, 2, 3};  // Where the form's x, y, x and y are among its numbers.
+    Form form = Form::Edges;
+    bool in_pixels = false;  // Otherwise in shares of the image.
+  };
   struct File {
     std::string name;  // One of packed_files().
     std::string type;  // "TENSOR_AXIS_LABELS", "VOCABULARY"...
@@ -38,6 +46,7 @@ struct PortMetadata {
   std::optional<Image> image;
   std::optional<Audio> audio;
   std::vector<File> files;
+  std::optional<Box> box;
 };
 
 // As long as the subgraph's inputs and outputs, and blank where the model says nothing.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/base/limits.h"
 #include "core/base/text_file.h"
 #include "core/formats/metadata/flatbuffer_entries.h"
 #include "core/formats/metadata/metadata.h"
@@ -7,9 +8,6 @@
 
 namespace litelens {
 namespace {
-
-constexpr std::uint64_t kLargestLabelFile = 16 << 20;
-constexpr std::size_t kMostLabels = 1'000'000;
 
 std::vector<float> metadata_floats(const Value& list) {
   std::vector<float> numbers;
@@ -19,6 +17,21 @@ std::vector<float> metadata_floats(const Value& list) {
 
 int metadata_count(const Value& number) {
   return static_cast<int>(std::min<std::int64_t>(number.integer(), INT32_MAX));
+}
+
+std::optional<PortMetadata::Box> box_from_tree(const Value& properties) {
+  using Box = PortMetadata::Box;
+  const std::string_view form = properties["type"].text();
+  if (form != "BOUNDARIES" && form != "UPPER_LEFT" && form != "CENTER") return std::nullopt;
+  Box box{.form = form == "BOUNDARIES" ? Box::Form::Edges
+                  : form == "CENTER"   ? Box::Form::CentreAndSize
+                                       : Box::Form::CornerAndSize,
+          .in_pixels = properties["coordinate_type"].text() == "PIXEL"};
+  const Value::List& order = properties["index"].items();
+  if (order.empty()) return box;
+  if (order.size() != box.order.size()) return std::nullopt;
+  std::ranges::transform(order, box.order.begin(), metadata_count);
+  return std::ranges::is_permutation(box.order, Box().order) ? std::optional(box) : std::nullopt;
 }
 
 PortMetadata port_from_tree(const Value& tree) {
@@ -36,6 +49,8 @@ PortMetadata port_from_tree(const Value& tree) {
     port.image = {std::string(properties["color_space"].text()),
                   metadata_count(properties["default_size"]["width"]),
                   metadata_count(properties["default_size"]["height"])};
+  } else if (content == "BoundingBoxProperties") {
+    port.box = box_from_tree(properties);
   } else if (content == "AudioProperties") {
     port.audio = {metadata_count(properties["sample_rate"]),
                   metadata_count(properties["channels"])};
@@ -60,7 +75,7 @@ std::vector<std::string> parse_labels(Bytes file) {
   std::string_view text = decoded.view();
   text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
   std::vector<std::string> lines;
-  while (!text.empty() && lines.size() < kMostLabels) lines.emplace_back(take_line(text));
+  while (!text.empty() && lines.size() < limits::kLabels) lines.emplace_back(take_line(text));
   return lines;
 }
 
@@ -92,7 +107,7 @@ std::vector<std::string> read_labels(const Model& model, const PortMetadata& por
   if (wanted == port.files.end()) return {};
   const std::vector<PackedFile> files = packed_files(model);
   const auto file = std::ranges::find(files, wanted->name, &PackedFile::name);
-  if (file == files.end() || file->size > kLargestLabelFile) return {};
+  if (file == files.end() || file->size > limits::kLabelFileBytes) return {};
   try {
     return parse_labels(read_packed_file(*file).view);
   } catch (const Error&) {

@@ -14,7 +14,9 @@ TensorProfile Recorder::row(bool finished) const {
                       .nans = summary_.nans,
                       .infinities = summary_.infinities,
                       .min_sample = summary_.min_sample,
-                      .max_sample = summary_.max_sample};
+                      .max_sample = summary_.max_sample,
+                      .min_samples = summary_.min_samples,
+                      .max_samples = summary_.max_samples};
   }
   if (summary_.count == 0) return row;
   // Adding zero turns -0 into 0.

@@ -39,6 +39,8 @@ void Summary::merge(const Summary& later) {
   nans += later.nans;
   infinities += later.infinities;
   if (later.count == 0) return;
+  if (later.min <= min) min_samples = later.min_samples + (later.min == min ? min_samples : 0);
+  if (later.max >= max) max_samples = later.max_samples + (later.max == max ? max_samples : 0);
   if (later.min < min) {
     min = later.min;
     min_sample = later.min_sample;

@@ -13,6 +13,8 @@ struct Summary {
   float max = -std::numeric_limits<float>::infinity();
   std::size_t min_sample = 0;
   std::size_t max_sample = 0;
+  std::uint32_t min_samples = 0;  // How many reach the minimum.
+  std::uint32_t max_samples = 0;
   double mean = 0;
   double squared_deviations = 0;
   std::uint64_t zeros = 0;

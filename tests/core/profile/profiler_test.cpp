@@ -44,6 +44,16 @@ TEST(Profiler, ARearrangedTensorHasTheRowAndTheNaNsOfItsSource) {
   EXPECT_THAT(profile.warnings, ElementsAre(StartsWith("4 NaN and 0 infinite")));
 }
 
+TEST(Profiler, CountsTheSamplesThatTieForAnEnd) {
+  const Profile profile =
+      ProfileCase(relu_model(), FloatSamples{{-1, 2}, {-3, 6}, {1, 6}, {-2, 6}}).run();
+  const TensorStatistics& relu = *profile.find(1)->statistics;
+  EXPECT_EQ(relu.max_sample, 1U);
+  EXPECT_EQ(relu.max_samples, 3U);
+  EXPECT_EQ(relu.min_samples, 3U);
+  EXPECT_EQ(profile.find(0)->statistics->min_samples, 1U);
+}
+
 TEST(Profiler, BytesDoNotDependOnThreadsOrSnapshots) {
   const ProfileCase data(relu_model(), bell_samples(40, 5000));
   for (const bool single_pass : {false, true}) {
@@ -163,7 +173,7 @@ TEST(Profiler, QuantizedActivationsAreRealValuesWithTheirClipping) {
   EXPECT_THAT(
       statistics_csv(profile, *bytes.model, *bytes.dataset),
       EndsWith("\n0,q,int8,8,-63,64.5,8.6875,38.22625,-63,-63,-63,0,1,1.5,64.5,64.5,64.5,2,0,0,"
-               "000.bin,001.bin,0.5,-2,0.125,0.25,5,256\n"));
+               "000.bin,001.bin,0.5,-2,0.125,0.25,5,256,1,1\n"));
 
   const Profile wide = ProfileCase(quantized_passthrough(Type::Int16),
                                    std::vector<std::vector<std::int16_t>>{{-32768, -2, -2, 1000}})
@@ -178,8 +188,9 @@ TEST(Profiler, StatisticsTableKeepsNamesAsText) {
   EXPECT_THAT(table,
               StartsWith("index,name,type,count,min,max,mean,deviation,p0.01,p0.1,p1,p25,p50,"
                          "p75,p99,p99.9,p99.99,zeros,nan,inf,min_sample,max_sample,int8_scale,"
-                         "int8_zero_point,clipped_low,clipped_high,steps_used,steps_available\n"));
-  EXPECT_THAT(table, HasSubstr(",0,1,0,000.bin,001.bin,0.0117647059,-43,,,,\n"));
+                         "int8_zero_point,clipped_low,clipped_high,steps_used,steps_available,"
+                         "min_samples,max_samples\n"));
+  EXPECT_THAT(table, HasSubstr(",0,1,0,000.bin,001.bin,0.0117647059,-43,,,,,1,1\n"));
   EXPECT_THAT(table, HasSubstr("'=relu"));
 }
 

@@ -1,0 +1,1 @@
+litelens_library(predict litelens_profile litelens_formats)

@@ -1,0 +1,2 @@
+litelens_test(run_command nlohmann_json::nlohmann_json)
+add_dependencies(test_run_command litelens-cli)

@@ -1,0 +1,1 @@
+litelens_test(predict litelens_predict)

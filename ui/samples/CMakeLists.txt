@@ -1,0 +1,1 @@
+litelens_ui_library(samples litelens_ui_dialogs litelens_predict litelens_compare)
