@@ -54,9 +54,10 @@ inline ModelPtr layer_model() {
 inline void publish_profile(ui::Document& document, ui::ProfileState state, double highest) {
   auto profile = std::make_shared<Profile>();
   const TensorStatistics stepped{.steps = StepUse{25, 5, 3, 256}};
-  profile->tensors = {{kImage, -1, 1, 100, {25, 25, 25, 25}},
-                      {kFeatures, 0, 0.2, 100, {25, 0, 0, 0, 70, 0, 0, 5}, stepped},
-                      {kScores, 0, highest, 100, {70, 20, 9, 1}}};
+  const auto counts = [](const std::vector<std::uint64_t>& bins) { return Counts(bins); };
+  profile->tensors = {{kImage, -1, 1, 100, counts({25, 25, 25, 25})},
+                      {kFeatures, 0, 0.2, 100, counts({25, 0, 0, 0, 70, 0, 0, 5}), stepped},
+                      {kScores, 0, highest, 100, counts({70, 20, 9, 1})}};
   profile->operator_seconds = {0.003, 0.001};
   document.set_profiling({.state = state, .profile = profile});
 }
