@@ -45,14 +45,19 @@ class Bench:
         rounds = [[program() for program in programs] for _ in range(self.repeat)]
         return [min(times) for times in zip(*rounds)]
 
+    def predict(self) -> float:
+        command = [str(self.programs / "litelens-cli"), "run", str(self.model), "--dataset",
+                   str(self.data), "--threads", str(self.cores)]
+        return seconds_of(lambda: subprocess.run(command, check=True, capture_output=True))
+
     def speed(self) -> None:
         profile = partial(self.profile, self.cores)
-        floor, exact, single, narrow = self.best_times(
-            partial(self.peers.inference, self.cores), profile, partial(profile, "--single-pass"),
-            partial(profile, avx512=False))
+        floor, run, exact, single, narrow = self.best_times(
+            partial(self.peers.inference, self.cores), self.predict, profile,
+            partial(profile, "--single-pass"), partial(profile, avx512=False))
         report("inference (the floor)", f"{floor:.2f} s")
-        report("exact", f"{exact:.2f} s, {exact / floor:.2f} x")
-        report("single pass", f"{single:.2f} s, {single / floor:.2f} x")
+        for name, seconds in (("run", run), ("exact", exact), ("single pass", single)):
+            report(name, f"{seconds:.2f} s, {seconds / floor:.2f} x")
         report("exact, held to AVX2", f"{narrow:.2f} s, {narrow / exact:.2f} x exact")
 
     def others(self) -> None:
@@ -60,8 +65,8 @@ class Bench:
         report("script", f"{self.peers.script(self.cores):.2f} s")
 
     def scaling(self) -> None:
-        times = self.best_times(*(partial(program, threads) for threads in (1, 2)
-                                  for program in (self.profile, self.peers.inference)))
+        times = self.best_times(lambda: self.profile(1), lambda: self.peers.inference(1),
+                                lambda: self.profile(2), lambda: self.peers.inference(2))
         report("two threads", f"{times[0] / times[2]:.2f} x (floor {times[1] / times[3]:.2f} x)")
 
     def memory(self) -> None:
@@ -71,8 +76,8 @@ class Bench:
             with tempfile.TemporaryDirectory() as folder:
                 for number in range(count):
                     Path(folder, f"{number:05}.bin").symlink_to(files[number % len(files)])
-                timed = subprocess.run(["time", "-f", "%M", *self.command(Path(folder), self.cores)],
-                                       check=True, capture_output=True, text=True)
+                command = ["time", "-f", "%M", *self.command(Path(folder), self.cores)]
+                timed = subprocess.run(command, check=True, capture_output=True, text=True)
             report(f"{count} samples", f"{int(timed.stderr.split()[-1]) * 1024 / 1e6:.0f} MB")
 
 
