@@ -1,7 +1,9 @@
 #include "ui/document/job.h"
 
+#include <QCoreApplication>
 #include <atomic>
 #include <condition_variable>
+#include <deque>
 #include <mutex>
 #include <new>
 #include <system_error>
@@ -12,26 +14,43 @@
 namespace litelens::ui {
 
 // One start() of a job, shared with its thread. Being the job's current run is its serial number.
-struct JobRun : std::enable_shared_from_this<JobRun> {
+struct JobRun {
   std::stop_source stop;
   std::atomic<double> fraction = -1;
   std::mutex mutex;
-  Job* job = nullptr;  // Null once retired. Only the GUI thread writes it.
+  QObject* mailbox = nullptr;  // Null once retired. Only the GUI thread writes it.
+  std::deque<std::function<void()>> updates;
   QString detail;
 
+  // The event only wakes the GUI thread. The update crosses under our own mutex, since
+  // ThreadSanitizer cannot see Qt's.
   void post(std::function<void()> update) {
     const std::scoped_lock lock(mutex);
-    if (job == nullptr) return;
-    QMetaObject::invokeMethod(
-        job,
-        [run = shared_from_this(), update = std::move(update)] {
-          if (run->job != nullptr) update();
-        },
-        Qt::QueuedConnection);
+    if (mailbox == nullptr) return;
+    updates.push_back(std::move(update));
+    QCoreApplication::postEvent(mailbox, new QEvent(QEvent::User));
   }
 };
 
 namespace {
+
+// Runs one of a run's updates on the GUI thread for each event.
+class JobMailbox : public QObject {
+ public:
+  JobMailbox(std::shared_ptr<JobRun> run, Job* job) : QObject(job), run_(std::move(run)) {}
+
+ private:
+  void customEvent(QEvent* /*wake_up*/) override {
+    std::unique_lock lock(run_->mutex);
+    if (run_->updates.empty()) return;
+    const std::function<void()> update = std::move(run_->updates.front());
+    run_->updates.pop_front();
+    lock.unlock();
+    update();
+  }
+
+  std::shared_ptr<JobRun> run_;
+};
 
 class JobThreadCount {
  public:
@@ -82,7 +101,7 @@ void Job::launch(const QString& title, Task task, Failed failed) {
   retire();
   title_ = title;
   run_ = std::make_shared<JobRun>();
-  run_->job = this;
+  run_->mailbox = new JobMailbox(run_, this);
   if (!failed) {
     failed = [list = list_, title](const QString& message) {
       if (list) emit list->failed(title, message);
@@ -127,9 +146,11 @@ void Job::launch(const QString& title, Task task, Failed failed) {
 void Job::retire() {
   if (!run_) return;
   const std::shared_ptr<JobRun> run = std::exchange(run_, nullptr);
+  std::deque<std::function<void()>> dropped;
   {
     const std::scoped_lock lock(run->mutex);
-    run->job = nullptr;
+    std::exchange(run->mailbox, nullptr)->deleteLater();
+    dropped.swap(run->updates);
   }
   run->stop.request_stop();
   if (list_ && list_->running_.removeOne(this)) emit list_->changed();
