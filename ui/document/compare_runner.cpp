@@ -4,6 +4,20 @@
 
 #include "ui/document/profile_runner.h"
 namespace litelens::ui {
+namespace {
+
+// The labels that the user chose for this model need not suit the one that it is compared with.
+std::filesystem::path fitting(const std::filesystem::path& labels, const Comparison& comparison) {
+  try {
+    const AnswerReader reader(comparison.reference, comparison.main().reference_subgraph,
+                              {.labels = labels});
+    return labels;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+}  // namespace
 
 CompareRunner::CompareRunner(Document& document) : document_(document), job_(document.jobs()) {
   connect(&job_, &Job::cancelled, this, [this] {
@@ -23,7 +37,7 @@ void CompareRunner::start(const ComparePlan& plan) {
     const auto work = [this, plan, labels = document_.profiler().answer_files().labels](
                           const JobContext& context) {
       MeasureOptions options{plan.dataset_is_for_candidate, true, 0, context.stop};
-      options.answers = {.labels = labels, .top = 3};
+      options.answers = {.labels = fitting(labels, *plan.comparison), .top = 3};
       options.on_progress = [&](const RunProgress& now) { context.report(now.done, now.total); };
       options.on_snapshot = [&](const MeasurementPtr& snapshot) {
         context.post([this, snapshot] { take_measurement(snapshot); });
