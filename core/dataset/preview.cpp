@@ -25,6 +25,12 @@ void draw_preview_image(const std::vector<double>& values, const Shape& shape,
   }
 }
 
+// A long strip is a signal, such as a sensor's three axes over time.
+bool is_picture(std::int64_t height, std::int64_t width) {
+  const auto [shorter, longer] = std::minmax(height, width);
+  return shorter > 2 && (shorter > 16 || longer <= 16 * shorter);
+}
+
 std::vector<float> preview_curve(const std::vector<double>& values) {
   constexpr std::size_t kPoints = 1024;
   if (values.size() <= kPoints) return {values.begin(), values.end()};
@@ -62,7 +68,7 @@ SamplePreview preview_sample(const Dataset& dataset, std::size_t sample, std::si
       std::reduce(finite.begin(), finite.end()) / static_cast<double>(finite.size());
   preview.summary += fmt::format(", from {:.4g} to {:.4g}, mean {:.4g}", low, high, mean);
   const auto axes = image_axes(prepared.shape, ChannelLayout::FromShape);
-  if (axes && prepared.shape[axes->height] > 2 && prepared.shape[axes->height + 1] > 2) {
+  if (axes && is_picture(prepared.shape[axes->height], prepared.shape[axes->height + 1])) {
     draw_preview_image(values, prepared.shape, *axes, low, high, preview);
   } else {
     preview.curve = preview_curve(others > 0 ? finite : values);
