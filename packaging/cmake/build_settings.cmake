@@ -82,6 +82,10 @@ function(litelens_add_sources target folder)
     # Unless they are inlined, Highway's one-instruction functions make the tests crawl.
     set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O1)
   endif()
+  if(LITELENS_SANITIZE STREQUAL "thread")
+    # They only compute, and watching each of their loads would take the tests past their limit.
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=thread")
+  endif()
 endfunction()
 
 # Declares the current folder as the library litelens_<name>, resting on the given libraries.
