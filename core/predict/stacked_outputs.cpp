@@ -43,7 +43,7 @@ void StackedOutputs::add(std::span<const Array> values, const std::string& sampl
             shape_text(stack.first.shape()));
     ArrayStream stream = real_stream(value);
     const std::string_view bytes = as_text(stream.piece(0, value.size()));
-    if (!stack.values.write(bytes.data(), std::ssize(bytes))) {
+    if (!stack.values.write(bytes.data(), static_cast<std::streamsize>(bytes.size()))) {
       fail_to_write(path_, {errno, std::generic_category()});
     }
   }

@@ -33,6 +33,7 @@ TruthTexts truth_from_folders(const Dataset& dataset) {
 TruthTexts truth_from_arrays(const Dataset& dataset, const std::vector<LabelArray>& arrays) {
   TruthTexts truth{.by_sample = std::vector<std::string>(dataset.size()), .are_numbers = true};
   std::vector<std::size_t> positions;
+  positions.reserve(dataset.size());
   for (std::size_t sample = 0; sample < dataset.size(); ++sample) {
     positions.push_back(dataset.origin(sample).position);
   }

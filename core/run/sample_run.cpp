@@ -77,6 +77,7 @@ void SampleRun::run_together(std::span<SampleRun* const> runs,
                              std::span<Observer* const> observers) {
   if (runs.empty()) return;
   std::vector<Executor::Turn> turns;
+  turns.reserve(runs.size());
   for (std::size_t i = 0; i < runs.size(); ++i) turns.push_back(runs[i]->prepare(0, observers[i]));
   if (const auto failure = Executor::run_together(turns, runs[0]->stop_)) {
     runs[failure->turn]->fail_in(0, failure->error);

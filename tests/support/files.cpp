@@ -4,6 +4,10 @@
 #include <fstream>
 #include <sstream>
 
+// Leaks inside libraries: HDF5 1.10's when a write fails, and libsndfile's on a damaged Ogg file.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer looks for this name.
+extern "C" const char* __lsan_default_suppressions() { return "leak:^H5\nleak:vorbis_info_init\n"; }
+
 namespace litelens::test {
 
 std::filesystem::path source_path(const std::string& relative) {

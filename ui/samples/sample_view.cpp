@@ -84,6 +84,7 @@ void SampleView::describe(const SampleList& list, const SampleRow& row) {
     boxes_.emplace_back(
         box, qtext(fmt::format("{} {:.2f}", class_name(labels, box.found.index), box.found.score)));
   }
+  std::ranges::reverse(boxes_);  // The best is drawn last, on top.
   add_scores(*row.answer, labels);
   if (row.other != nullptr) {
     lines_.push_back({tr("The other model:")});
@@ -154,8 +155,7 @@ void SampleView::paintEvent(QPaintEvent* /*event*/) {
 
 void SampleView::paint_boxes(QPainter& painter, const QRectF& image) const {
   painter.setClipRect(image);
-  for (auto entry = boxes_.rbegin(); entry != boxes_.rend(); ++entry) {
-    const auto& [box, caption] = *entry;
+  for (const auto& [box, caption] : boxes_) {
     const auto at = [&](float x, float y) {
       return image.topLeft() + QPointF(std::clamp(x, 0.F, 1.F) * image.width(),
                                        std::clamp(y, 0.F, 1.F) * image.height());

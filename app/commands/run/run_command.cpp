@@ -59,6 +59,7 @@ std::unique_ptr<StackedOutputs> open_stacks(const RunArguments& arguments, const
   refuse_to_overwrite_model(path, model);
   dataset.refuse_to_overwrite(path);
   std::vector<std::string> names;
+  names.reserve(model.subgraphs[options.subgraph].outputs.size() + options.tensors.size());
   for (std::size_t i = 0; i < model.subgraphs[options.subgraph].outputs.size(); ++i) {
     names.push_back(fmt::format("output_{}", i));
   }

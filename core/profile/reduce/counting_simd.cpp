@@ -214,7 +214,10 @@ bool count_scaled_bins_here(const float* values, std::size_t count, float scale,
     spoiled = hn::MulAdd(value, zero, spoiled);
     zeros = hn::Sub(zeros, hn::BitCast(di, hn::VecFromMask(d, hn::Eq(value, zero))));
     const auto below = hn::BitCast(di, hn::VecFromMask(d, hn::Lt(value, zero)));
-    const auto bin = hn::Sub(hn::Add(hn::ConvertTo(di, hn::Mul(value, factor)), below), start);
+    FloatVector scaled = hn::Mul(value, factor);
+    // Without vector instructions the conversion is a cast, which NaN must not reach.
+    if constexpr (HWY_TARGET >= HWY_EMU128) scaled = hn::IfThenZeroElse(hn::IsNaN(scaled), scaled);
+    const auto bin = hn::Sub(hn::Add(hn::ConvertTo(di, scaled), below), start);
     return hn::Add(hn::ShiftLeft<2>(hn::BitCast(di, hn::Min(hn::BitCast(du, bin), last))),
                    counter_of_lane());
   };

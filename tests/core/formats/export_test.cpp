@@ -13,10 +13,6 @@
 #include "tests/support/files.h"
 #include "tests/support/model_builder.h"
 
-// HDF5 1.10 abandons a file's cache when its last flush fails, which one test here brings about.
-// NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer looks for this name.
-extern "C" const char* __lsan_default_suppressions() { return "leak:^H5\n"; }
-
 namespace litelens::test {
 namespace {
 

@@ -13,13 +13,16 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Tensor tensor_from(const std::string& fields) {
+ModelPtr model_with_tensor(const std::string& fields) {
   return model_from_bytes(
-             tflite_from_json("{version: 3, buffers: [{data: [9]}, {data: [1, 2, 3, 4]}], "
-                              "subgraphs: [{tensors: [{" +
-                              fields + "}]}]}"))
-      ->subgraphs[0]
-      .tensors[0];
+      tflite_from_json("{version: 3, buffers: [{data: [9]}, {data: [1, 2, 3, 4]}], "
+                       "subgraphs: [{tensors: [{" +
+                       fields + "}]}]}"));
+}
+
+// Its data does not outlive the call.
+Tensor tensor_from(const std::string& fields) {
+  return model_with_tensor(fields)->subgraphs[0].tensors[0];
 }
 
 std::string fault_in(const std::string& fields) {
@@ -59,7 +62,8 @@ TEST(Reader, OneBadTensorIsAFaultNotAFailure) {
 }
 
 TEST(Reader, SpareBytesAfterTheValuesAreIgnored) {
-  const Tensor tensor = tensor_from("type: INT8, shape: [3], buffer: 1");
+  const ModelPtr model = model_with_tensor("type: INT8, shape: [3], buffer: 1");
+  const Tensor& tensor = model->subgraphs[0].tensors[0];
   EXPECT_THAT(tensor.faults, testing::IsEmpty());
   EXPECT_EQ(as_text(tensor.data), "\1\2\3");
 }

@@ -26,7 +26,7 @@ class Predicting : public WindowTest {
       const std::string shape = stem == "005_square" ? "cross" : stem.substr(4);
       std::string bytes = test::read_file(entry.path());
       if (stem == "042_triangle") bytes.replace(0, 4, test::raw_of<float>({500}));
-      folder.write("shapes/" + shape + "/" + stem + ".bin", bytes);
+      folder.write(fmt::format("shapes/{}/{}.bin", shape, stem), bytes);
     }
     return folder / "shapes";
   }
