@@ -1,2 +1,5 @@
 litelens_ui_test(window litelens_ui_window)
 add_dependencies(test_ui_window tflite-profiler litelens-cli)
+if(LITELENS_SANITIZE STREQUAL "thread")
+  target_compile_definitions(test_ui_window PRIVATE LITELENS_UNDER_THREAD_SANITIZER)
+endif()

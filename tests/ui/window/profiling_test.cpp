@@ -19,6 +19,13 @@
 namespace litelens::ui {
 namespace {
 
+// Enough for a run of a second or two. ThreadSanitizer makes each sample that much slower.
+#ifdef LITELENS_UNDER_THREAD_SANITIZER
+constexpr int kRepeatsToWatch = 1;
+#else
+constexpr int kRepeatsToWatch = 16;
+#endif
+
 class Profiling : public WindowTest {
  protected:
   ProfileState state() const { return document().profiling().state; }
@@ -74,7 +81,7 @@ TEST_F(Profiling, TheSampleIsProfiledLiveAndExportedAsTheCommandLineWould) {
   choose({"File", "Open Sample"});
   settle();
   EXPECT_FALSE(menu_item({"File", "Export Profile CSV"})->isEnabled());
-  const Path data = repeated_sample_data(16);
+  const Path data = repeated_sample_data(kRepeatsToWatch);
   ProfileDialog* dialog = open_dialog();
   ASSERT_NE(dialog, nullptr);
   type_path(data);
