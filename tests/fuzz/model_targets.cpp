@@ -3,7 +3,6 @@
 #include <mutex>
 #include <thread>
 
-#include "core/analysis/gpu/gpu_report.h"
 #include "core/analysis/health/health.h"
 #include "core/analysis/inspect/buffer_size.h"
 #include "core/analysis/inspect/overview.h"
@@ -11,6 +10,7 @@
 #include "core/analysis/inspect/tensor_table.h"
 #include "core/analysis/navigation/search.h"
 #include "core/analysis/navigation/visible_graph.h"
+#include "core/analysis/targets/gpu/gpu_report.h"
 #include "core/formats/containers/archives.h"
 #include "core/formats/export/array_stream.h"
 #include "core/formats/instrument/instrument.h"

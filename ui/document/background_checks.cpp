@@ -3,13 +3,14 @@
 #include <utility>
 
 #include "core/analysis/health/health.h"
+#include "core/analysis/targets/target.h"
 #include "core/profile/profile.h"
 
 namespace litelens::ui {
 namespace {
 
-struct GraphChecks {
-  std::shared_ptr<const GpuVerdict> verdict;
+struct TargetChecks {
+  std::shared_ptr<const Verdict> verdict;
   Findings findings;
 };
 
@@ -29,6 +30,7 @@ BackgroundChecks::BackgroundChecks(Document& document)
     : QObject(&document),
       document_(document),
       graph_job_(document.jobs()),
+      target_job_(document.jobs()),
       weights_job_(document.jobs()),
       profile_job_(document.jobs()) {
   connect(&document, &Document::profile_changed, this, &BackgroundChecks::check_new_profile);
@@ -37,28 +39,50 @@ BackgroundChecks::BackgroundChecks(Document& document)
         unfinished_check(FindingKind::Weights, "The weights were", "The check was cancelled.");
     publish();
   });
+  connect(&document, &Document::target_changed, this, [this] {
+    check_target();
+    publish();
+  });
+  check_target();
   check_graph();
 }
 
 void BackgroundChecks::check_graph() {
-  const auto finish = [this](GraphChecks checks) {
-    of_graph_ = std::move(checks.findings);
+  const auto finish = [this](Findings findings) {
+    of_graph_ = std::move(findings);
     graph_checked_ = true;
-    document_.set_gpu_verdict(std::move(checks.verdict));
     publish();
   };
   graph_job_.start(
       {},
       [model = document_.model_ptr()](const JobContext& context) {
-        GraphChecks checks{std::make_shared<const GpuVerdict>(predict_gpu(*model, context)),
-                           check_structure(*model, context)};
-        merge_findings(checks.findings, gpu_findings(*model, *checks.verdict));
-        return checks;
+        return check_structure(*model, context);
+      },
+      finish,
+      [finish](const QString& why) {
+        finish(unfinished_check(FindingKind::Structure, "The graph was", why.toStdString()));
+      });
+}
+
+void BackgroundChecks::check_target() {
+  of_target_.clear();
+  target_checked_ = false;
+  const auto finish = [this](TargetChecks checks) {
+    of_target_ = std::move(checks.findings);
+    target_checked_ = true;
+    document_.set_verdict(std::move(checks.verdict));
+    publish();
+  };
+  target_job_.start(
+      {},
+      [model = document_.model_ptr(), target = &document_.target()](const JobContext& context) {
+        const VerdictPtr verdict = target->judge(*model, {}, context);
+        return TargetChecks{verdict, target_findings(*model, *verdict)};
       },
       finish,
       [finish](const QString& why) {
         finish({.findings =
-                    unfinished_check(FindingKind::Structure, "The graph was", why.toStdString())});
+                    unfinished_check(FindingKind::Target, "The target was", why.toStdString())});
       });
 }
 
@@ -108,9 +132,10 @@ void BackgroundChecks::check_new_profile() {
 
 void BackgroundChecks::publish() {
   Findings all = of_graph_;
+  merge_findings(all, of_target_);
   merge_findings(all, of_weights_);
   merge_findings(all, of_profile_);
-  document_.set_findings(std::move(all), graph_checked_ && weights_started_ &&
+  document_.set_findings(std::move(all), graph_checked() && weights_started_ &&
                                              !weights_job_.is_running() &&
                                              !profile_job_.is_running());
 }

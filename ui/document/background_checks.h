@@ -7,7 +7,7 @@
 
 namespace litelens::ui {
 
-// Keeps a document's GPU verdict and findings up to date, and belongs to it.
+// Keeps a document's verdict and findings up to date, and belongs to it.
 class BackgroundChecks : public QObject {
   Q_OBJECT
  public:
@@ -17,21 +17,25 @@ class BackgroundChecks : public QObject {
   // Reads every weight, so the window leaves it until its first frame is up.
   void check_weights();
 
-  bool graph_checked() const { return graph_checked_; }
+  bool graph_checked() const { return graph_checked_ && target_checked_; }
 
  private:
   void check_graph();
+  void check_target();
   void check_new_profile();
   void publish();
 
   Document& document_;
   Job graph_job_;
+  Job target_job_;
   Job weights_job_;
   Job profile_job_;
   Findings of_graph_;
+  Findings of_target_;
   Findings of_weights_;
   Findings of_profile_;
   bool graph_checked_ = false;
+  bool target_checked_ = false;
   bool weights_started_ = false;
   std::shared_ptr<const Profile> checked_profile_;
 };

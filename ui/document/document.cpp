@@ -1,8 +1,10 @@
 #include "ui/document/document.h"
 
+#include <QSettings>
 #include <utility>
 
 #include "core/analysis/health/finding.h"
+#include "core/analysis/targets/target.h"
 #include "core/formats/open_model.h"
 #include "core/profile/profile.h"
 #include "ui/document/compare_runner.h"
@@ -11,6 +13,13 @@
 
 namespace litelens::ui {
 namespace {
+
+constexpr const char* kTargetKey = "problems/target";
+
+const Target* last_chosen_target() {
+  const Target* target = find_target(QSettings().value(kTargetKey).toString().toStdString());
+  return target != nullptr ? target : all_targets().front();
+}
 
 std::filesystem::path own_file_name(const Source& source) {
   return (source.entry.empty() ? source.path : std::filesystem::path(source.entry)).filename();
@@ -26,6 +35,7 @@ std::size_t within_samples(std::size_t sample, const DocumentDataset& samples) {
 Document::Document(ModelPtr model, QObject* parent)
     : QObject(parent),
       model_(std::move(model)),
+      target_(last_chosen_target()),
       findings_(std::make_shared<Findings>()),
       profiler_(std::make_unique<ProfileRunner>(*this)),
       comparer_(std::make_unique<CompareRunner>(*this)) {}
@@ -107,9 +117,16 @@ const Profile* Document::profile() const {
   return profile != nullptr && profile->subgraph == subgraph_ ? profile : nullptr;
 }
 
-void Document::set_gpu_verdict(std::shared_ptr<const GpuVerdict> verdict) {
-  gpu_verdict_ = std::move(verdict);
-  emit gpu_verdict_changed();
+void Document::set_target(const Target& target) {
+  if (std::exchange(target_, &target) == &target) return;
+  QSettings().setValue(kTargetKey, qtext(target.id));
+  set_verdict(nullptr);
+  emit target_changed();
+}
+
+void Document::set_verdict(std::shared_ptr<const Verdict> verdict) {
+  verdict_ = std::move(verdict);
+  emit verdict_changed();
 }
 
 void Document::set_findings(std::vector<Finding> findings, bool done) {

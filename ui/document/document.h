@@ -12,9 +12,10 @@
 namespace litelens {
 class Dataset;       // core/dataset/dataset.h
 struct Finding;      // core/analysis/health/finding.h
-struct GpuVerdict;   // core/analysis/gpu/gpu_verdict.h
 struct Predictions;  // core/predict/predictor.h
 struct Profile;      // core/profile/profile.h
+struct Target;       // core/analysis/targets/target.h
+struct Verdict;      // core/analysis/targets/verdict.h
 }  // namespace litelens
 
 namespace litelens::ui {
@@ -134,12 +135,16 @@ class Document : public QObject {
   // Null unless the current subgraph is the one that was profiled.
   const Profile* profile() const;
 
-  // Null until the checks have got that far.
-  const std::shared_ptr<const GpuVerdict>& gpu_verdict() const { return gpu_verdict_; }
-  void set_gpu_verdict(std::shared_ptr<const GpuVerdict> verdict);
+  // What the badges, the placement and the findings are about. At first, the one last chosen.
+  const Target& target() const { return *target_; }
+  void set_target(const Target& target);
 
-  // Never null. The GPU's, the structure's, the weights' and the profile's, the worst first; they
-  // grow until checks_done().
+  // The target's. Null until the checks have got that far.
+  const std::shared_ptr<const Verdict>& verdict() const { return verdict_; }
+  void set_verdict(std::shared_ptr<const Verdict> verdict);
+
+  // Never null. The target's, the structure's, the weights' and the profile's, the worst first;
+  // they grow until checks_done().
   const std::shared_ptr<const std::vector<Finding>>& findings() const { return findings_; }
   bool checks_done() const { return checks_done_; }
   void set_findings(std::vector<Finding> findings, bool done);
@@ -168,7 +173,8 @@ class Document : public QObject {
   void profile_changed();
   void predictions_changed();
 
-  void gpu_verdict_changed();
+  void target_changed();
+  void verdict_changed();
   void findings_changed();
   void operator_errors_changed();
   void announced(const QString& message);
@@ -185,7 +191,8 @@ class Document : public QObject {
   std::size_t current_sample_ = 0;
   DocumentProfile profiling_;
   DocumentPredictions predicting_;
-  std::shared_ptr<const GpuVerdict> gpu_verdict_;
+  const Target* target_;
+  std::shared_ptr<const Verdict> verdict_;
   std::shared_ptr<const std::vector<Finding>> findings_;
   bool checks_done_ = false;
   std::shared_ptr<const OperatorErrors> errors_;

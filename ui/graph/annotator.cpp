@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "core/analysis/gpu/gpu_text.h"
+#include "core/analysis/targets/target.h"
+#include "core/analysis/targets/verdict_text.h"
 #include "core/base/text.h"
 #include "ui/graph/descriptions.h"
 #include "ui/theme/text.h"
@@ -15,13 +16,15 @@ namespace {
 template <typename Visit>
 void each_node_problem(const Scene& scene, const Document& document, const Visit& visit) {
   const std::vector<int>& node_of = scene.visible.node_of_operator;
-  if (document.gpu_verdict()) {
-    const GpuSubgraph& verdict = document.gpu_verdict()->subgraphs[scene.request.subgraph];
+  if (document.verdict()) {
+    const SubgraphVerdict& verdict = document.verdict()->subgraphs[scene.request.subgraph];
     for (std::size_t op = 0; op < verdict.nodes.size(); ++op) {
-      const std::optional<GpuWarning>& warning = verdict.nodes[op].warning;
+      const std::optional<TargetWarning>& warning = verdict.nodes[op].warning;
       if (!warning) continue;
-      visit(node_of[op], warning->effect == GpuEffect::Whole ? Severity::Error : Severity::Warning,
-            [&] { return "GPU: " + warning->reason + "\nFix: " + warning->fix; });
+      visit(node_of[op], severity_of(warning->effect), [&] {
+        return fmt::format("{}: {}\nFix: {}", document.target().short_name, warning->reason,
+                           warning->fix);
+      });
     }
   }
   for (const Finding& finding : *document.findings()) {
@@ -56,9 +59,9 @@ Annotator::Annotator(Document& document, GraphView& view)
   connect(&document, &Document::subgraph_changed, this, &Annotator::clear_trace);
   connect(&document, &Document::findings_changed, this, &Annotator::place_badges);
   connect(&document, &Document::operator_errors_changed, this, &Annotator::on_errors_changed);
-  connect(&document, &Document::gpu_verdict_changed, this, [this] {
+  connect(&document, &Document::verdict_changed, this, [this] {
     place_badges();
-    if (color_by_ == ColorBy::GpuPlacement) recolor();
+    if (color_by_ == ColorBy::Placement) recolor();
   });
   connect(&document, &Document::profile_changed, this, [this] {
     if (color_by_ == ColorBy::ActivationRange || color_by_ == ColorBy::Time) recolor();
@@ -188,10 +191,10 @@ QString Annotator::describe(const Hit& hit) const {
                 .toStdString();
   }
   const VisibleGraph::Node& node = scene.node(hit.node);
-  if (color_by_ == ColorBy::GpuPlacement && node.kind == NodeKind::Operator &&
-      document_.gpu_verdict()) {
-    const GpuSubgraph& verdict = document_.gpu_verdict()->subgraphs[scene.request.subgraph];
-    if (!verdict.nodes[node.index].warning) text += "\n" + gpu_node_text(verdict, node.index);
+  if (color_by_ == ColorBy::Placement && node.kind == NodeKind::Operator && document_.verdict()) {
+    const SubgraphVerdict& verdict = document_.verdict()->subgraphs[scene.request.subgraph];
+    if (!verdict.nodes[node.index].warning)
+      text += "\n" + node_verdict_text(*document_.verdict(), scene.request.subgraph, node.index);
   }
   int problems = 0;
   each_node_problem(scene, document_, [&](int at, Severity, const auto& make_text) {

@@ -4,8 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "core/analysis/gpu/gpu_verdict.h"
 #include "core/analysis/inspect/costs.h"
+#include "core/analysis/targets/target.h"
+#include "core/analysis/targets/words.h"
 #include "core/base/text.h"
 #include "core/profile/profile.h"
 #include "ui/document/document.h"
@@ -138,38 +139,50 @@ class RampScale {
 };
 
 void color_by_placement(const Scene& scene, const Document& document, Coloring& coloring) {
-  if (!document.gpu_verdict()) {
+  static constexpr std::string_view kComputesWrongly = "Computes wrongly";
+  coloring.legend.title = qtext(document.target().name);
+  if (!document.verdict()) {
     coloring.legend.notes = {QObject::tr("Checking…")};
     return;
   }
-  const GpuSubgraph& verdict = document.gpu_verdict()->subgraphs[scene.request.subgraph];
-  const std::array<GpuPlacement, 3> best_first = {GpuPlacement::Gpu, GpuPlacement::Stranded,
-                                                  GpuPlacement::Refused};
-  const std::array<QColor, 3> fills = {QColor(0x23856d), QColor(0xf0b84a), QColor(0xc2333f)};
+  const SubgraphVerdict& verdict = document.verdict()->subgraphs[scene.request.subgraph];
+  const Target& target = document.target();
+  const auto text_of = [&](const NodeVerdict& node) {
+    const bool is_wrong = node.warning && node.warning->effect == Effect::Wrong;
+    return is_wrong ? kComputesWrongly : target.placement_text(node.placement);
+  };
+  const std::array<std::pair<std::string_view, QColor>, 4> best_first = {
+      {{target.placement_text(Placement::Taken), QColor(0x23856d)},
+       {target.placement_text(Placement::Stranded), QColor(0xf0b84a)},
+       {target.placement_text(Placement::Refused), QColor(0xc2333f)},
+       {kComputesWrongly, QColor(0x8a3fb5)}}};
   for (std::size_t i = 0; i < best_first.size(); ++i) {
+    const auto& [text, fill] = best_first[i];
     std::uint64_t count = 0;
     for (std::size_t op = 0; op < verdict.nodes.size(); ++op) {
-      if (verdict.nodes[op].placement != best_first[i]) continue;
+      if (text_of(verdict.nodes[op]) != text) continue;
       ++count;
       if (only_unpacks_weights(scene.graph(), static_cast<int>(op))) continue;
       const int node = scene.visible.node_of_operator[op];
-      coloring.colors.fills[node] = fills[i].rgb();
+      coloring.colors.fills[node] = fill.rgb();
       coloring.colors.heat[node] = static_cast<std::uint8_t>(i + 1);
     }
-    coloring.legend.swatches.emplace_back(
-        fills[i], qtext(fmt::format("{} ({})", placement_text(best_first[i]), with_commas(count))));
+    if (text.empty() || (count == 0 && text == kComputesWrongly)) continue;
+    coloring.legend.swatches.emplace_back(fill,
+                                          qtext(fmt::format("{} ({})", text, with_commas(count))));
   }
-  coloring.legend.notes = {
-      QObject::tr("Predicted for the delegate of LiteRT %1;").arg(qtext(kGpuDelegateVersion)),
-      QObject::tr("only a run can vouch for a device.")};
+  for (const std::string_view line : words_of(target.basis, '\n'))
+    coloring.legend.notes << qtext(line);
 }
 
 }  // namespace
 
 QString color_by_title(ColorBy by) {
   const std::array<const char*, kColorByCount> titles = {
-      "Operator kind",     "MACs",          "Weight bytes",      "Activation range",
-      "Time per operator", "GPU placement", "Layer's own error", "Accumulated error"};
+      "Operator kind",     "MACs",
+      "Weight bytes",      "Activation range",
+      "Time per operator", "Placement on the target",
+      "Layer's own error", "Accumulated error"};
   return QObject::tr(titles[static_cast<int>(by)]);
 }
 
@@ -194,7 +207,7 @@ Coloring color_nodes(const Scene& scene, const Document& document, ColorBy by,
   coloring.colors.heat.resize(scene.node_count());
   Legend& legend = coloring.legend;
   legend.title = color_by_title(by);
-  if (by == ColorBy::GpuPlacement) {
+  if (by == ColorBy::Placement) {
     color_by_placement(scene, document, coloring);
     return coloring;
   }

@@ -21,7 +21,7 @@ enum class ColorBy {
   WeightBytes,
   ActivationRange,
   Time,
-  GpuPlacement,
+  Placement,
   OwnError,
   AccumulatedError,
 };

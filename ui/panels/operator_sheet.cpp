@@ -1,6 +1,7 @@
 #include <cmath>
 
-#include "core/analysis/gpu/gpu_text.h"
+#include "core/analysis/targets/target.h"
+#include "core/analysis/targets/verdict_text.h"
 #include "core/base/text.h"
 #include "core/model/operator_table.h"
 #include "core/model/requantization.h"
@@ -52,25 +53,27 @@ SheetSection called_subgraphs_section(const Model& model, const Operator& op) {
   return section;
 }
 
-SheetSection gpu_node_section(const Document& document, int op) {
-  SheetSection section{QString("GPU delegate %1").arg(qtext(kGpuDelegateVersion))};
-  if (!document.gpu_verdict()) return section;
-  const GpuSubgraph& verdict = document.gpu_verdict()->subgraphs[document.subgraph()];
-  const GpuNode& node = verdict.nodes[op];
-  const bool on_gpu = node.placement == GpuPlacement::Gpu;
+SheetSection target_node_section(const Document& document, int op) {
+  const Target& target = document.target();
+  SheetSection section{qtext(target.name)};
+  if (!document.verdict()) return section;
+  const SubgraphVerdict& verdict = document.verdict()->subgraphs[document.subgraph()];
+  const NodeVerdict& node = verdict.nodes[op];
+  const bool is_taken = node.placement == Placement::Taken;
   section.rows.push_back({"Placement",
-                          qtext(placement_text(node.placement)),
+                          qtext(target.placement_text(node.placement)),
                           {},
                           node.warning ? Tone::Warning
-                          : on_gpu     ? Tone::Success
+                          : is_taken   ? Tone::Success
                                        : Tone::Plain});
-  if (!on_gpu || node.warning)
-    section.rows.push_back({"Reason", qtext(gpu_node_text(verdict, op))});
+  if (!is_taken || node.warning)
+    section.rows.push_back(
+        {"Reason", qtext(node_verdict_text(*document.verdict(), document.subgraph(), op))});
   if (node.warning) section.rows.push_back({"Fix", qtext(node.warning->fix)});
-  for (const auto& [at, warning] : verdict.opengl_warnings) {
-    if (at == op) section.rows.push_back({"On OpenGL", qtext(warning.reason), qtext(warning.fix)});
+  for (const auto& [at, warning] : verdict.notes) {
+    if (at == op) section.rows.push_back({"Note", qtext(warning.reason), qtext(warning.fix)});
   }
-  section.rows.push_back({.text = qtext(kGpuCaveat), .tone = Tone::Muted});
+  section.rows.push_back({.text = qtext(target.caveat), .tone = Tone::Muted});
   return section;
 }
 
@@ -127,9 +130,9 @@ Sheet operator_sheet(const Document& document, int index) {
   sheet.add(std::move(problems));
 
   // A refusal is what the badge was clicked for, so it goes first.
-  const auto& verdict = document.gpu_verdict();
+  const auto& verdict = document.verdict();
   const bool refused = verdict && verdict->subgraphs[document.subgraph()].nodes[index].warning;
-  if (refused) sheet.add(gpu_node_section(document, index));
+  if (refused) sheet.add(target_node_section(document, index));
 
   sheet.add(ports_section("Inputs", graph, op.inputs, [&](auto i) { return input_name(op, i); }));
   sheet.add(
@@ -141,7 +144,7 @@ Sheet operator_sheet(const Document& document, int index) {
   sheet.add(measured_section(document, index));
   sheet.add(requantization_section(graph, op));
   sheet.add(notes_section(document, {.op = index}));
-  if (!refused) sheet.add(gpu_node_section(document, index));
+  if (!refused) sheet.add(target_node_section(document, index));
   return sheet;
 }
 

@@ -1,6 +1,6 @@
-#include "core/analysis/gpu/gpu_text.h"
 #include "core/analysis/inspect/buffer_size.h"
 #include "core/analysis/inspect/overview.h"
+#include "core/analysis/targets/target.h"
 #include "core/base/text.h"
 #include "ui/panels/sheets.h"
 #include "ui/theme/text.h"
@@ -70,17 +70,17 @@ Sheet buffer_size_sheet(const Subgraph& graph, std::uint64_t bytes) {
   return sheet;
 }
 
-SheetSection gpu_summary_section(const Document& document) {
-  SheetSection section{"GPU"};
-  if (!document.gpu_verdict()) return section;
-  const GpuSubgraph& verdict = document.gpu_verdict()->subgraphs[document.subgraph()];
+SheetSection target_summary_section(const Document& document) {
+  SheetSection section{qtext(document.target().name)};
+  if (!document.verdict()) return section;
+  const SubgraphVerdict& verdict = document.verdict()->subgraphs[document.subgraph()];
   section.rows.push_back(
-      {.text = qtext(gpu_headline(verdict)),
-       .tone = verdict.outcome == GpuOutcome::AllOnGpu ? Tone::Success : Tone::Warning});
-  for (const std::string& sentence : gpu_explanation(document.graph(), verdict)) {
+      {.text = qtext(verdict.headline),
+       .tone = document.verdict()->has_warnings() ? Tone::Warning : Tone::Success});
+  for (const std::string& sentence : verdict.explanation) {
     section.rows.push_back({.text = qtext(sentence)});
   }
-  section.rows.push_back({.text = qtext(kGpuCaveat), .tone = Tone::Muted});
+  section.rows.push_back({.text = qtext(document.target().caveat), .tone = Tone::Muted});
   return section;
 }
 

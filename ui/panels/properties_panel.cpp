@@ -82,7 +82,7 @@ PropertiesPanel::PropertiesPanel(Document& document, QWidget* parent)
     view_->scrollToTop();
     refresh();
   });
-  connect(&document, &Document::gpu_verdict_changed, this, &PropertiesPanel::refresh);
+  connect(&document, &Document::verdict_changed, this, &PropertiesPanel::refresh);
   for (const auto signal : {&Document::profile_changed, &Document::findings_changed,
                             &Document::operator_errors_changed}) {
     connect(&document, signal, this, &PropertiesPanel::refresh_soon);
@@ -124,7 +124,7 @@ Sheet PropertiesPanel::current_sheet() const {
   if (document_.model().subgraphs.size() > 1) {
     sheet.subtitle.prepend(tr("Subgraph %1  ·  ").arg(document_.subgraph()));
   }
-  if (is_complete()) sheet.add(gpu_summary_section(document_));
+  if (is_complete()) sheet.add(target_summary_section(document_));
   return sheet;
 }
 

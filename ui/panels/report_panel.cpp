@@ -7,8 +7,8 @@
 #include <QPushButton>
 #include <QSettings>
 
-#include "core/analysis/gpu/gpu_report.h"
 #include "core/analysis/inspect/report.h"
+#include "core/analysis/targets/gpu/gpu_report.h"
 #include "core/base/atomic_file.h"
 #include "core/formats/open_model.h"
 #include "ui/panels/text_view.h"

@@ -37,7 +37,7 @@ std::vector<SheetRow> finding_rows(const Document& document, const Selection& pl
                                                     : Tone::Plain;
   std::vector<SheetRow> rows;
   for (const Finding& finding : *document.findings()) {
-    // The GPU has a section of its own.
+    // The target has a section of its own.
     if (finding.severity != severity || finding.is_about_target()) continue;
     for (const Occurrence& at : finding.occurrences) {
       const bool here =

@@ -16,7 +16,7 @@ Sheet overview_sheet(const Model& model, int subgraph);
 Sheet buffer_size_sheet(const Subgraph& graph, std::uint64_t bytes);
 
 // The whole subgraph's verdict, for the overview.
-SheetSection gpu_summary_section(const Document& document);
+SheetSection target_summary_section(const Document& document);
 
 // Parts that the sheets share.
 SheetRow tensor_link_row(const QString& label, const Subgraph& graph, int tensor);

@@ -13,8 +13,8 @@
 #include <QToolButton>
 #include <QTreeView>
 
-#include "core/analysis/gpu/gpu_text.h"
 #include "core/analysis/health/findings_text.h"
+#include "core/analysis/targets/target.h"
 #include "ui/problems/problems_model.h"
 #include "ui/theme/empty_state.h"
 #include "ui/theme/icons.h"
@@ -160,11 +160,11 @@ void ProblemsPanel::refresh() {
   const Findings& findings = *document_.findings();
   QString summary =
       document_.checks_done() ? qtext(findings_summary(findings)) + "." : tr("Checking…");
-  if (const auto& verdict = document_.gpu_verdict(); verdict && show_gpu_->isChecked()) {
-    summary += " " + qtext(gpu_headline(verdict->subgraphs[0]));
+  if (const auto& verdict = document_.verdict(); verdict && show_gpu_->isChecked()) {
+    summary += " " + qtext(verdict->subgraphs[0].headline);
   }
   summary_->setText(summary);
-  summary_->setToolTip(plain_tooltip(summary + "\n" + qtext(kGpuCaveat)));
+  summary_->setToolTip(plain_tooltip(summary + "\n" + qtext(document_.target().caveat)));
   copy_->setEnabled(model_->rowCount() > 0);
   pages_->setCurrentIndex(model_->rowCount() > 0 ? 0 : 1);
   show_emptiness();

@@ -6,7 +6,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/analysis/gpu/gpu_text.h"
+#include "core/analysis/targets/target.h"
+#include "core/analysis/targets/verdict_text.h"
 #include "core/base/text.h"
 #include "core/model/operator_table.h"
 #include "ui/plots/brief_text.h"
@@ -29,7 +30,8 @@ std::vector<ItemTableModel::Column> operator_columns() {
       {tr("Time (ms)"), Kind::Amount, "000.000",
        tr("The fastest of all samples, measured on this computer while profiling")},
       {tr("Share"), Kind::Amount, "<0.01%", tr("Of the time of all operators")},
-      {tr("Runs on"), Kind::Text, "CPU: stranded", qtext(kGpuCaveat)},
+      {tr("Runs on"), Kind::Text, "CPU: stranded",
+       tr("Predicted for the chosen target; only a run can vouch for a device")},
       {tr("Version"), Kind::Amount, "00"},
       {tr("Inputs"), Kind::Text, "0000, 0000, 0000", tr("Tensor indices")},
       {tr("Outputs"), Kind::Text, "00000", tr("Tensor indices")},
@@ -66,7 +68,7 @@ void OperatorTableModel::set_seconds(std::vector<double> seconds, bool settled) 
   columns_changed({kTime, kTimeShare}, settled);
 }
 
-void OperatorTableModel::set_gpu_verdict(const std::shared_ptr<const GpuVerdict>& verdict) {
+void OperatorTableModel::set_verdict(const std::shared_ptr<const Verdict>& verdict) {
   if (std::exchange(verdict_, verdict) != verdict) columns_changed({kPlacement}, true);
 }
 
@@ -75,9 +77,9 @@ bool OperatorTableModel::has_column(int column) const {
   return column != kPlacement || verdict_ != nullptr;
 }
 
-const GpuNode* OperatorTableModel::gpu_node(int item) const {
+const NodeVerdict* OperatorTableModel::node_verdict(int item) const {
   if (!verdict_) return nullptr;
-  const std::vector<GpuNode>& nodes = verdict_->subgraphs[subgraph_].nodes;
+  const std::vector<NodeVerdict>& nodes = verdict_->subgraphs[subgraph_].nodes;
   return item < std::ssize(nodes) ? &nodes[item] : nullptr;
 }
 
@@ -106,8 +108,8 @@ std::string OperatorTableModel::sort_text(int item, int column) const {
   if (column == kInputs) return index_list(op.inputs);
   if (column == kOutputs) return index_list(op.outputs);
   if (column == kPlacement) {
-    const GpuNode* node = gpu_node(item);
-    return std::string(node != nullptr ? placement_text(node->placement) : "");
+    const NodeVerdict* node = node_verdict(item);
+    return std::string(node != nullptr ? verdict_->target->placement_text(node->placement) : "");
   }
   if (op.outputs.empty()) return {};
   const Tensor& output = graph_->tensors[op.outputs.front()];
@@ -147,8 +149,8 @@ QString OperatorTableModel::tooltip(int item, int column) const {
   }
   if (column == kMacs) return qtext(counted(costs_[subgraph_][item].macs, "MAC"));
   if (column == kWeights) return qtext(counted(costs_[subgraph_][item].weight_bytes, "byte"));
-  if (column == kPlacement && gpu_node(item) != nullptr) {
-    return qtext(gpu_node_text(verdict_->subgraphs[subgraph_], item));
+  if (column == kPlacement && node_verdict(item) != nullptr) {
+    return qtext(node_verdict_text(*verdict_, subgraph_, item));
   }
   return ItemTableModel::tooltip(item, column);
 }
@@ -156,7 +158,7 @@ QString OperatorTableModel::tooltip(int item, int column) const {
 QColor OperatorTableModel::color(int item, int column) const {
   if (column == kOperator && !graph_->operators[item].faults.empty()) return colors().error;
   if (column == kInputs || column == kOutputs) return colors().muted;
-  const GpuNode* node = column == kPlacement ? gpu_node(item) : nullptr;
+  const NodeVerdict* node = column == kPlacement ? node_verdict(item) : nullptr;
   return node != nullptr && node->warning ? colors().warning : QColor();
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/analysis/gpu/gpu_verdict.h"
 #include "core/analysis/inspect/costs.h"
+#include "core/analysis/targets/verdict.h"
 #include "ui/tables/item_table_model.h"
 
 namespace litelens::ui {
 
-// A subgraph's operators, with their costs, measured times and GPU placement.
+// A subgraph's operators, with their costs, measured times and placement on the target.
 class OperatorTableModel : public ItemTableModel {
   Q_OBJECT
 
@@ -33,7 +33,7 @@ class OperatorTableModel : public ItemTableModel {
 
   // By operator; empty for none. `settled` once they no longer change.
   void set_seconds(std::vector<double> seconds, bool settled);
-  void set_gpu_verdict(const std::shared_ptr<const GpuVerdict>& verdict);
+  void set_verdict(const std::shared_ptr<const Verdict>& verdict);
 
   bool has_column(int column) const override;
 
@@ -46,14 +46,14 @@ class OperatorTableModel : public ItemTableModel {
   QColor color(int item, int column) const override;
 
  private:
-  const GpuNode* gpu_node(int item) const;
+  const NodeVerdict* node_verdict(int item) const;
 
   const Subgraph* graph_ = nullptr;
   int subgraph_ = 0;
   std::vector<std::vector<OperatorCost>> costs_;
   std::vector<double> seconds_;
   double total_seconds_ = 0;
-  std::shared_ptr<const GpuVerdict> verdict_;
+  std::shared_ptr<const Verdict> verdict_;
 };
 
 }  // namespace litelens::ui

@@ -12,7 +12,7 @@ OperatorTablePanel::OperatorTablePanel(Document& document, QWidget* parent)
     : TablePanel(document, new OperatorTableModel, OperatorTableModel::kName, "operator", parent) {
   filter().setPlaceholderText(tr("Filter by operator, name, shape or #index"));
   connect(&view(), &ItemTableView::item_chosen, &document, &Document::select_operator);
-  connect(&document, &Document::gpu_verdict_changed, this, &OperatorTablePanel::request_refresh);
+  connect(&document, &Document::verdict_changed, this, &OperatorTablePanel::request_refresh);
 }
 
 void OperatorTablePanel::refresh(Changes changes) {
@@ -23,7 +23,7 @@ void OperatorTablePanel::refresh(Changes changes) {
     operators.set_seconds(profile != nullptr ? profile->operator_seconds : std::vector<double>(),
                           !is_profiling());
   }
-  operators.set_gpu_verdict(document().gpu_verdict());
+  operators.set_verdict(document().verdict());
   view().update_columns();
   if (!changes.selection) return;
   const Selection& selection = document().selection();

@@ -1,7 +1,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/common/model_arguments.h"
-#include "core/analysis/gpu/gpu_report.h"
 #include "core/analysis/inspect/report.h"
+#include "core/analysis/targets/gpu/gpu_report.h"
 
 namespace litelens {
 

@@ -1,11 +1,16 @@
 #include "app/commands/commands.h"
 
+#include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "app/commands/check/check_json.h"
 #include "app/commands/common/model_arguments.h"
 #include "core/analysis/health/findings_text.h"
 #include "core/analysis/health/health.h"
+#include "core/analysis/targets/gpu/gpu.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/profile/profile_csv.h"
 
 namespace litelens {
@@ -18,7 +23,10 @@ constexpr std::size_t kListedPlacementLines = 16;
 constexpr std::string_view kNoProfile("\0", 1);
 
 struct CheckArguments {
-  ModelArguments model;
+  std::vector<std::string> paths;
+  ModelArguments model;  // What they share.
+  std::vector<std::string> targets;
+  TargetOptions device;
   bool gpu = false;
   std::string profile{kNoProfile};
   bool json = false;
@@ -42,31 +50,105 @@ void print_findings(const Model& model, const Findings& findings, bool all) {
   print_result(findings_summary(findings) + ".\n");
 }
 
+bool asks_for(const CheckArguments& arguments, const Target& target) {
+  return (arguments.gpu && &target == &gpu_target()) ||
+         std::ranges::find(arguments.targets, target.id) != arguments.targets.end();
+}
+
+CheckedModel check_model(const CheckArguments& arguments, const std::string& path,
+                         const std::stop_token& stop) {
+  ModelArguments source = arguments.model;
+  source.path = path;
+  CheckedModel checked{source.open(stop)};
+  const Model& model = *checked.model;
+  const int subgraph = source.subgraph_of(model);
+  const Progress progress{stop};
+  Findings& findings = checked.findings = check_structure(model, progress);
+  if (arguments.profile != kNoProfile) {
+    merge_findings(findings, check_profile_file(arguments.profile, model, subgraph));
+  }
+  merge_findings(findings, check_weights(model, progress));
+  for (const Target* target : all_targets()) {
+    if (!asks_for(arguments, *target)) continue;
+    checked.verdicts.push_back(target->judge(model, arguments.device, progress));
+    merge_findings(findings, target_findings(model, *checked.verdicts.back()));
+  }
+  const Severity threshold = arguments.fail_on == "error" ? Severity::Error : Severity::Warning;
+  checked.passed = findings.empty() || findings.front().severity < threshold;
+  return checked;
+}
+
+int check_one_model(const CheckArguments& arguments, const std::stop_token& stop) {
+  const CheckedModel checked = check_model(arguments, arguments.paths.front(), stop);
+  if (arguments.json) {
+    JsonStream json(check_summary_json(checked));
+    print_check_details(json, checked);
+    json.close();
+  } else {
+    print_findings(*checked.model, checked.findings, arguments.all);
+  }
+  return checked.passed ? kExitSuccess : kExitFindings;
+}
+
+// A model that cannot be checked does not keep the others from it.
+int check_several_models(const CheckArguments& arguments, const std::stop_token& stop) {
+  require(arguments.profile == kNoProfile,
+          "--profile describes one model, but {} are given. Check them one at a time.",
+          arguments.paths.size());
+  std::optional<JsonStream> json;
+  if (arguments.json) json.emplace(Json::object()).open_list("models");
+  std::size_t passed = 0;
+  std::size_t unchecked = 0;
+  for (const std::string& path : arguments.paths) {
+    CheckedModel checked;
+    try {
+      checked = check_model(arguments, path, stop);
+    } catch (const Error& error) {
+      ++unchecked;
+      print_note(fmt::format("litelens-cli: {}", error.what()));
+      if (json)
+        json->row(json_object({{"model", path}, {"passed", false}, {"error", error.what()}}));
+      continue;
+    }
+    if (checked.passed) ++passed;
+    if (json) {
+      json->open_row(check_summary_json(checked));
+      print_check_details(*json, checked);
+      json->close();
+    } else {
+      print_result(fmt::format("==> {} <==\n", printable(checked.model->source.label())));
+      print_findings(*checked.model, checked.findings, arguments.all);
+      print_result("\n");
+    }
+  }
+  const bool all_passed = passed == arguments.paths.size();
+  if (json) {
+    json->close();
+    json->add(json_object({{"passed", all_passed}}));
+    json->close();
+  } else {
+    print_result(fmt::format(
+        "{} of {} passed{}.\n", with_commas(passed), counted(arguments.paths.size(), "model"),
+        unchecked == 0 ? "" : fmt::format("; {} could not be checked", with_commas(unchecked))));
+  }
+  if (unchecked > 0) return kExitUnusable;
+  return all_passed ? kExitSuccess : kExitFindings;
+}
+
 int run_check(const CheckArguments& arguments, const std::stop_token& stop) {
   require(!arguments.profile.empty(),
           "--profile is empty; name a profile CSV, or leave the flag out.");
-  const ModelPtr model = arguments.model.open(stop);
-  const int subgraph = arguments.model.subgraph_of(*model);
-  const Progress progress{stop};
-  Findings findings = check_structure(*model, progress);
-  if (arguments.profile != kNoProfile) {
-    merge_findings(findings, check_profile_file(arguments.profile, *model, subgraph));
-  }
-  merge_findings(findings, check_weights(*model, progress));
-  std::optional<GpuVerdict> verdict;
-  if (arguments.gpu) {
-    verdict = predict_gpu(*model, progress);
-    merge_findings(findings, gpu_findings(*model, *verdict));
-  }
+  return arguments.paths.size() == 1 ? check_one_model(arguments, stop)
+                                     : check_several_models(arguments, stop);
+}
 
-  const Severity threshold = arguments.fail_on == "error" ? Severity::Error : Severity::Warning;
-  const bool passed = findings.empty() || findings.front().severity < threshold;
-  if (arguments.json) {
-    print_check_json(*model, findings, verdict, passed);
-  } else {
-    print_findings(*model, findings, arguments.all);
-  }
-  return passed ? kExitSuccess : kExitFindings;
+Command::Argument target_argument(std::vector<std::string>& targets) {
+  Command::Argument argument{.name = "--target", .target = &targets, .value_name = "TARGET"};
+  argument.choices.reserve(all_targets().size());
+  for (const Target* target : all_targets()) argument.choices.emplace_back(target->id);
+  argument.help = fmt::format("Also predict what this would do with it: {}. Can be repeated",
+                              fmt::join(argument.choices, ", "));
+  return argument;
 }
 
 }  // namespace
@@ -75,13 +157,17 @@ Command check_command() {
   const auto arguments = std::make_shared<CheckArguments>();
   Command::Argument subgraph = arguments->model.subgraph_argument();
   subgraph.help = "The subgraph that the profile describes (default 0)";
+  Command::Argument paths = arguments->model.path_argument();
+  paths.target = &arguments->paths;
+  paths.help += "; or several";
   return {
       .name = "check",
-      .summary = "Look for faults in weights, scales and operators, and predict the GPU's verdict",
+      .summary = "Look for faults in weights, scales and operators, and predict where a model runs",
       .arguments =
           {
-              arguments->model.path_argument(),
-              {"--gpu", &arguments->gpu, "Also predict what the GPU delegate would do"},
+              paths,
+              target_argument(arguments->targets),
+              {"--gpu", &arguments->gpu, "Short for --target gpu"},
               {"--profile", &arguments->profile, "Also check the activations in this profile",
                "CSV"},
               {"--json", &arguments->json, "Print JSON"},
@@ -96,7 +182,7 @@ Command check_command() {
               subgraph,
           },
       .run = [arguments](const std::stop_token& stop) { return run_check(*arguments, stop); },
-      .footer = "Exits 0 if the model passes, 1 on findings, and 2 if it cannot be checked.",
+      .footer = "Exits 0 if every model passes, 1 on findings, and 2 if one cannot be checked.",
   };
 }
 

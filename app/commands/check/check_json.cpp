@@ -1,9 +1,11 @@
 #include "app/commands/check/check_json.h"
 
+#include <algorithm>
 #include <array>
 
 #include "app/commands/common/model_json.h"
 #include "core/analysis/health/findings_text.h"
+#include "core/analysis/targets/gpu/gpu.h"
 
 namespace litelens {
 namespace {
@@ -28,56 +30,69 @@ void print_finding_json(JsonStream& json, const Model& model, const Finding& fin
   json.close();
 }
 
-Json gpu_subgraph_json(std::size_t index, const GpuSubgraph& verdict) {
-  const auto placement = [](const GpuNode& node) {
+Json gpu_subgraph_json(std::size_t index, const SubgraphVerdict& verdict) {
+  const Delegation& delegation = *verdict.delegation;
+  const auto placement = [](const NodeVerdict& node) {
     return kGpuPlacementIds.at(static_cast<std::size_t>(node.placement));
   };
   const auto partition = [](const GpuPartition& part) {
     return json_object({{"operators", part.operators}, {"macs", part.macs}});
   };
   Json best_fix;
-  if (const auto& fix = verdict.best_fix) {
+  if (const auto& fix = delegation.best_fix) {
     best_fix = json_object({{"operators", fix->operators},
                             {"advice", fix->advice},
                             {"gpu_operators", fix->gpu_operators},
                             {"gpu_macs", fix->gpu_macs}});
   }
   return json_object({{"subgraph", index},
-                      {"outcome", kGpuOutcomeIds.at(static_cast<std::size_t>(verdict.outcome))},
+                      {"outcome", kGpuOutcomeIds.at(static_cast<std::size_t>(delegation.outcome))},
                       {"operators", verdict.nodes.size()},
-                      {"gpu_operators", verdict.gpu_operators},
-                      {"macs", verdict.total_macs},
-                      {"gpu_macs", verdict.gpu_macs},
+                      {"gpu_operators", delegation.gpu_operators},
+                      {"macs", delegation.total_macs},
+                      {"gpu_macs", delegation.gpu_macs},
                       {"placement", json_array(verdict.nodes, placement)},
-                      {"partitions", json_array(verdict.partitions, partition)},
+                      {"partitions", json_array(delegation.partitions, partition)},
                       {"best_fix", std::move(best_fix)}});
 }
 
-Json gpu_verdict_json(const GpuVerdict& verdict) {
-  Json subgraphs = Json::array();
-  for (const GpuSubgraph& subgraph : verdict.subgraphs) {
-    subgraphs.push_back(gpu_subgraph_json(subgraphs.size(), subgraph));
+Json verdict_json(const Verdict& verdict) {
+  Json object = Json::object();
+  if (verdict.target == &gpu_target())
+    add_fields(object, {{"delegate_version", kGpuDelegateVersion}});
+  add_fields(object, {{"caveat", verdict.target->caveat},
+                      {"runs", verdict.runs},
+                      {"compatible", !verdict.has_warnings()}});
+  if (verdict.subgraphs.front().delegation) {
+    Json subgraphs = Json::array();
+    for (const SubgraphVerdict& subgraph : verdict.subgraphs) {
+      subgraphs.push_back(gpu_subgraph_json(subgraphs.size(), subgraph));
+    }
+    add_fields(object, {{"subgraphs", std::move(subgraphs)}});
   }
-  return json_object({{"delegate_version", kGpuDelegateVersion},
-                      {"caveat", kGpuCaveat},
-                      {"compatible", !verdict.has_warnings()},
-                      {"subgraphs", std::move(subgraphs)}});
+  return object;
 }
 
 }  // namespace
 
-void print_check_json(const Model& model, const Findings& findings,
-                      const std::optional<GpuVerdict>& verdict, bool passed) {
-  JsonStream json(json_object({{"model", model.source.label()},
-                               {"passed", passed},
-                               {"errors", count_findings(findings, Severity::Error)},
-                               {"warnings", count_findings(findings, Severity::Warning)},
-                               {"notes", count_findings(findings, Severity::Note)}}));
+Json check_summary_json(const CheckedModel& checked) {
+  return json_object({{"model", checked.model->source.label()},
+                      {"passed", checked.passed},
+                      {"errors", count_findings(checked.findings, Severity::Error)},
+                      {"warnings", count_findings(checked.findings, Severity::Warning)},
+                      {"notes", count_findings(checked.findings, Severity::Note)}});
+}
+
+void print_check_details(JsonStream& json, const CheckedModel& checked) {
   json.open_list("findings");
-  for (const Finding& finding : findings) print_finding_json(json, model, finding);
+  for (const Finding& finding : checked.findings) print_finding_json(json, *checked.model, finding);
   json.close();
-  json.add(json_object({{"gpu", verdict ? gpu_verdict_json(*verdict) : Json()}}));
-  json.close();
+  for (const Target* target : all_targets()) {
+    const auto verdict = std::ranges::find_if(
+        checked.verdicts, [&](const VerdictPtr& given) { return given->target == target; });
+    json.add(json_object({{std::string(target->id).c_str(),
+                           verdict != checked.verdicts.end() ? verdict_json(**verdict) : Json()}}));
+  }
 }
 
 }  // namespace litelens

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "core/analysis/gpu/gpu_text.h"
 #include "core/analysis/health/health_check.h"
+#include "core/analysis/targets/verdict_text.h"
 #include "core/base/text.h"
 
 namespace litelens {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/gpu/gpu_verdict.h"
 #include "core/analysis/health/finding.h"
+#include "core/analysis/targets/verdict.h"
 #include "core/base/progress.h"
 #include "core/model/model.h"
 #include "core/profile/profile.h"
@@ -18,7 +18,7 @@ Findings check_weights(const Model& model, const Progress& progress = {});
 // Fails if a row names a tensor that the subgraph lacks.
 Findings check_profile(const Model& model, const Profile& profile);
 
-// The verdict's warnings, grouped by rule, and a note for each subgraph's placement.
-Findings gpu_findings(const Model& model, const GpuVerdict& verdict);
+// The verdict's warnings, grouped by rule, and a note on where the operators run.
+Findings target_findings(const Model& model, const Verdict& verdict);
 
 }  // namespace litelens

@@ -1,7 +1,7 @@
 #include <charconv>
 
-#include "core/analysis/gpu/words.h"
 #include "core/analysis/health/health_check.h"
+#include "core/analysis/targets/words.h"
 #include "core/base/text.h"
 
 namespace litelens {

@@ -50,6 +50,32 @@ TEST_F(CheckCommands, CheckExitsOneFromTheChosenSeverityOn) {
   EXPECT_EQ(cli({"check", folder_ / "missing.tflite"}).exit_code, 2);
 }
 
+TEST_F(CheckCommands, GpuIsShortForATargetWhichCountsOnce) {
+  const std::string refused = model_with(2, Op::CEIL);
+  EXPECT_EQ(cli({"check", "--target", "gpu", refused, "--target", "gpu", "--gpu"}).out,
+            cli({"check", refused, "--gpu"}).out);
+  EXPECT_EQ(cli({"check", refused, "--target", "gpu"}).exit_code, 1);
+  EXPECT_EQ(cli({"check", refused, "--target", "abacus"}).exit_code, 2);
+}
+
+TEST_F(CheckCommands, SeveralModelsExitWithTheWorstAndNoneKeepsTheOthersFromBeingChecked) {
+  const std::string refused = model_with(2, Op::CEIL);
+  const std::string missing = folder_ / "missing.tflite";
+  EXPECT_EQ(cli({"check", float_, refused}).exit_code, 0);
+  const ProgramResult one_fails = cli({"check", refused, float_, "--gpu"});
+  EXPECT_EQ(one_fails.exit_code, 1);
+  EXPECT_THAT(one_fails.out, testing::EndsWith("1 of 2 models passed.\n"));
+
+  const ProgramResult one_is_missing = cli({"check", missing, refused, "--gpu", "--json"});
+  EXPECT_EQ(one_is_missing.exit_code, 2);
+  const auto report = nlohmann::json::parse(one_is_missing.out);
+  EXPECT_EQ(report["passed"], false);
+  EXPECT_TRUE(report["models"][0].contains("error"));
+  EXPECT_EQ(report["models"][1],
+            nlohmann::json::parse(cli({"check", refused, "--gpu", "--json"}).out));
+  EXPECT_EQ(cli({"check", float_, refused, "--profile", "p.csv"}).exit_code, 2);
+}
+
 TEST_F(CheckCommands, CheckJsonHasFindingsAndPlacement) {
   const auto report =
       nlohmann::json::parse(cli({"check", model_with(2, Op::CEIL), "--gpu", "--json"}).out);

@@ -66,7 +66,7 @@ std::vector<std::string> svg_texts(const std::filesystem::path& file) {
 
 TEST_F(GraphLook, TheLegendMakesWayForTheSelectedNode) {
   open(model_with_a_refusal());
-  color_by(ColorBy::GpuPlacement);
+  color_by(ColorBy::Placement);
   const QRect usual = view().legend_rect();
   document->select_operator(30);
   Camera camera = view().camera();
@@ -91,11 +91,11 @@ TEST_F(GraphLook, HeadersHaveTheirCategorysColourInBothThemes) {
 TEST_F(GraphLook, ARefusedOperatorHasABadgeAtAnyZoomAndItsReasonInTheTooltip) {
   open(model_with_a_refusal());
   new BackgroundChecks(*document);
-  ASSERT_TRUE(QTest::qWaitFor([&] { return document->gpu_verdict() != nullptr; }));
+  ASSERT_TRUE(QTest::qWaitFor([&] { return document->verdict() != nullptr; }));
   ASSERT_EQ(view().marks().badges.size(), 1);
   EXPECT_THAT(tooltip_at(header_of(node_of(2))), HasSubstr("GPU:"));
 
-  color_by(ColorBy::GpuPlacement);
+  color_by(ColorBy::Placement);
   ASSERT_GE(view().legend().swatches.size(), 3);
   EXPECT_EQ((std::set{painted(1), painted(2), painted(3)}.size()), 3);
   EXPECT_TRUE(view().legend().swatches[0].second.endsWith("(57)"));

@@ -1,0 +1,69 @@
+#include "core/analysis/targets/operands.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace litelens {
+namespace {
+
+const Tensor& absent_operand() {
+  static const Tensor absent{.type = Type::Unknown};
+  return absent;
+}
+
+}  // namespace
+
+bool unpacks_float16_weights(const Subgraph& graph, const Operator& op) {
+  if (op.code != Op::DEQUANTIZE || op.input(0) == kNone || op.outputs.empty()) return false;
+  const Tensor& weights = graph.tensors[op.inputs[0]];
+  return weights.type == Type::Float16 && weights.is_constant();
+}
+
+Operands::Operands(const JudgedGraph& judged, const Operator& op) : judged_(judged), op_(&op) {
+  for (int i = 0; i < inputs(); ++i) {
+    if (op.inputs[i] != kNone) ++(is_constant(i) ? constant_inputs_ : runtime_inputs_);
+  }
+}
+
+const Tensor& Operands::input(int position) const {
+  const int index = op_->input(position);
+  if (index == kNone) return absent_operand();
+  const Tensor& tensor = graph().tensors[index];
+  if (tensor.producer == kNone || !judged_.reads_float16_weights) return tensor;
+  const Operator& producer = graph().operators[tensor.producer];
+  return unpacks_float16_weights(graph(), producer) ? graph().tensors[producer.inputs[0]] : tensor;
+}
+
+const Tensor& Operands::output(int position) const {
+  return position < outputs() ? graph().tensors[op_->outputs[position]] : absent_operand();
+}
+
+std::vector<Operands::Port> Operands::ports() const {
+  std::vector<Port> ports;
+  ports.reserve(op_->inputs.size() + op_->outputs.size());
+  for (int i = 0; i < inputs(); ++i) {
+    if (op_->inputs[i] != kNone) ports.push_back({&input(i), true, i});
+  }
+  for (int i = 0; i < outputs(); ++i) ports.push_back({&output(i), false, i});
+  return ports;
+}
+
+std::string Operands::port_text(const Port& port) {
+  return fmt::format("{} {}", port.is_input ? "input" : "output", port.position);
+}
+
+std::int64_t Operands::option(std::string_view name) const {
+  if (!op_->is_custom()) return op_->options[name].integer();
+  static constexpr std::array<std::string_view, 6> kWords = {
+      "padding",      "stride_w",      "stride_h",
+      "filter_width", "filter_height", "fused_activation_function"};
+  const auto word = std::ranges::find(kWords, name);
+  if (word == kWords.end()) return 0;
+  const auto bytes = slice(op_->custom_options, (word - kWords.begin()) * sizeof(std::int32_t),
+                           sizeof(std::int32_t));
+  return bytes ? load<std::int32_t>(*bytes, 0) : 0;
+}
+
+}  // namespace litelens

@@ -1,1 +1,0 @@
-litelens_test(gpu litelens_analysis)

@@ -1,0 +1,1 @@
+litelens_test(targets litelens_analysis)
