@@ -42,6 +42,7 @@ Json gpu_subgraph_json(std::size_t index, const SubgraphVerdict& verdict) {
   if (const auto& fix = delegation.best_fix) {
     best_fix = json_object({{"operators", fix->operators},
                             {"advice", fix->advice},
+                            {"changes", fix->changes},
                             {"gpu_operators", fix->gpu_operators},
                             {"gpu_macs", fix->gpu_macs}});
   }

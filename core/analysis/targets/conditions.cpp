@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "core/base/text.h"
 
 namespace litelens::conditions {
@@ -52,6 +54,17 @@ Condition constant_inputs_are(int count) {
 Condition outputs_are(int count) {
   return [=](const Operands& node) {
     return count_outside(node, node.outputs(), count, count, "output");
+  };
+}
+
+Condition if_ranks_are_known(Condition condition) {
+  return [condition = std::move(condition)](const Operands& node) -> std::string {
+    std::string reason = condition(node);
+    if (reason.empty()) return {};
+    for (const auto& port : node.ports()) {
+      if (!node.has_rank(*port.tensor)) return {};
+    }
+    return reason;
   };
 }
 

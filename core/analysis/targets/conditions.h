@@ -15,6 +15,9 @@ Condition runtime_inputs_between(int least, int most);
 Condition constant_inputs_are(int count);
 Condition outputs_are(int count);
 
+// Passes wherever the file leaves a rank for the runtime to work out.
+Condition if_ranks_are_known(Condition condition);
+
 // Of every input and output.
 Condition ranks_up_to(std::size_t limit);
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/model/tensor_values.h"
+
 namespace litelens {
 namespace {
 
@@ -38,6 +40,44 @@ const Tensor& Operands::input(int position) const {
 
 const Tensor& Operands::output(int position) const {
   return position < outputs() ? graph().tensors[op_->outputs[position]] : absent_operand();
+}
+
+int Operands::index_of(const Tensor& tensor) const {
+  return &tensor == &absent_operand() ? kNone : static_cast<int>(&tensor - graph().tensors.data());
+}
+
+const PreparedTensor* Operands::prepared(const Tensor& tensor) const {
+  const int index = index_of(tensor);
+  return judged_.prepared == nullptr || index == kNone ? nullptr
+                                                       : &judged_.prepared->tensors[index];
+}
+
+Storage Operands::storage(const Tensor& tensor) const {
+  if (const PreparedTensor* known = prepared(tensor)) return known->storage;
+  if (tensor.is_constant()) return Storage::Constant;
+  return tensor.is_variable ? Storage::Variable : Storage::Arena;
+}
+
+bool Operands::has_rank(const Tensor& tensor) const {
+  const PreparedTensor* known = prepared(tensor);
+  return known == nullptr || known->has_rank;
+}
+
+std::optional<std::vector<std::int64_t>> Operands::integers(int position, std::int64_t most) const {
+  const Tensor& tensor = input(position);
+  if (tensor.data.empty() || !is_integer(tensor.type) || tensor.blocking_fault() != nullptr) {
+    return std::nullopt;
+  }
+  const TensorValues values(graph(), index_of(tensor));
+  if (values.size() > most) return std::nullopt;
+  // Leaves room for sums of a few, and is far beyond any size.
+  constexpr double kLargest = 1e15;
+  std::vector<std::int64_t> result(values.size());
+  for (std::int64_t i = 0; i < values.size(); ++i) {
+    result[i] =
+        static_cast<std::int64_t>(std::clamp(values.at(i, Reading::Stored), -kLargest, kLargest));
+  }
+  return result;
 }
 
 std::vector<Operands::Port> Operands::ports() const {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
+#include <vector>
 
+#include "core/analysis/targets/preparation.h"
 #include "core/model/model.h"
 
 namespace litelens {
@@ -16,6 +19,7 @@ struct JudgedGraph {
   bool reads_float16_weights =
       false;  // Float16 weights behind a DEQUANTIZE stand in for its output.
   std::string_view device = "the target";  // For reasons.
+  const Preparation* prepared = nullptr;   // For a target that TensorFlow Lite's runtime drives.
 };
 
 // One operator as a target sees it. Every position may be asked for: one that is missing reads as a
@@ -39,7 +43,16 @@ class Operands {
 
   const Tensor& input(int position) const;
   const Tensor& output(int position = 0) const;
-  bool is_constant(int position) const { return input(position).is_constant(); }
+  bool is_constant(int position) const { return storage(input(position)) == Storage::Constant; }
+
+  // Of a tensor that input() or output() gave.
+  int index_of(const Tensor& tensor) const;  // kNone for one that is missing.
+  Storage storage(const Tensor& tensor) const;
+  bool has_rank(const Tensor& tensor) const;
+
+  // The stored values of an integer constant; nothing for any other input, or one with more than
+  // `most` values.
+  std::optional<std::vector<std::int64_t>> integers(int position, std::int64_t most) const;
 
   // The inputs that are present, then the outputs.
   struct Port {
@@ -56,6 +69,8 @@ class Operands {
   std::int64_t option(std::string_view name) const;
 
  private:
+  const PreparedTensor* prepared(const Tensor& tensor) const;
+
   JudgedGraph judged_;
   const Operator* op_;
   int constant_inputs_ = 0;

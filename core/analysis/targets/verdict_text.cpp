@@ -28,6 +28,14 @@ std::vector<int> nodes_with(const SubgraphVerdict& verdict, Effect effect) {
   return result;
 }
 
+std::vector<int> nodes_placed(const SubgraphVerdict& verdict, Placement placement) {
+  std::vector<int> result;
+  for (int op = 0; op < std::ssize(verdict.nodes); ++op) {
+    if (verdict.nodes[op].placement == placement) result.push_back(op);
+  }
+  return result;
+}
+
 std::string node_verdict_text(const Verdict& verdict, int subgraph, int op) {
   const SubgraphVerdict& judged = verdict.subgraphs.at(subgraph);
   const NodeVerdict& node = judged.nodes.at(op);

@@ -13,6 +13,8 @@ Severity severity_of(Effect effect);
 // The operators whose warning has this effect, ascending.
 std::vector<int> nodes_with(const SubgraphVerdict& verdict, Effect effect);
 
+std::vector<int> nodes_placed(const SubgraphVerdict& verdict, Placement placement);
+
 // Why an operator runs where it does, in one sentence: its warning's reason if it has one.
 std::string node_verdict_text(const Verdict& verdict, int subgraph, int op);
 

@@ -17,4 +17,13 @@ inline std::vector<std::string_view> words_of(std::string_view text, char separa
   return words;
 }
 
+inline bool has_word(std::string_view text, std::string_view word) {
+  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
+  for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || text[at - 1] == ' ') && (end == text.size() || text[end] == ' ')) return true;
+  }
+  return false;
+}
+
 }  // namespace litelens

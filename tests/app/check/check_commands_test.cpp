@@ -88,6 +88,16 @@ TEST_F(CheckCommands, CheckJsonHasFindingsAndPlacement) {
   EXPECT_EQ(report["gpu"]["subgraphs"][0]["placement"].dump(), R"(["gpu","refused"])");
 }
 
+TEST_F(CheckCommands, EachTargetHasItsOwnVerdict) {
+  const std::string model = model_with(2, Op::CEIL);
+  EXPECT_EQ(cli({"check", model, "--target", "mldrift"}).exit_code, 0);
+  const auto report =
+      nlohmann::json::parse(cli({"check", model, "--target", "mldrift", "--gpu", "--json"}).out);
+  EXPECT_EQ(report["gpu"]["subgraphs"][0]["outcome"], "cpu-tail");
+  EXPECT_EQ(report["mldrift"]["subgraphs"][0]["outcome"], "all-on-gpu");
+  EXPECT_THAT(report["mldrift"]["caveat"].get<std::string>(), HasSubstr("read, not run"));
+}
+
 TEST_F(CheckCommands, CheckReadsAProfile) {
   const auto profile = folder_.write("profile.csv", "0,0,90000,2,2,\n1,0,1,2,2,\n3,0,1,2,2,\n");
   const ProgramResult result = cli({"check", model_with(2, Op::RELU), "--profile", profile});

@@ -22,7 +22,11 @@ MEDIAPIPE = ("Convolution2DTransposeBias", "MaxPoolingWithArgmax2D", "MaxUnpooli
 BEYOND_THE_ANALYZER = {
     "gpu-version", "gpu-rank", "gpu-type", "gpu-comparison", "gpu-bool-cast", "gpu-dynamic-tensor",
     "gpu-scalar", "gpu-per-axis-activation", "gpu-constant-matmul", "gpu-grouped-weights",
-    "gpu-fully-connected-channels", "gpu-prelu-alpha", "gpu-slice-stride", "gpu-identical-inputs"}
+    "gpu-fully-connected-channels", "gpu-prelu-alpha", "gpu-slice-stride", "gpu-identical-inputs",
+    "gpu-unscaled-activation", "gpu-variable", "gpu-constant-table", "gpu-constant-condition",
+    "gpu-constant-input", "gpu-constant-type", "gpu-constant-rank", "gpu-constant-batch",
+    "gpu-runtime-bias", "gpu-lstm-batch", "gpu-slice-bounds", "gpu-slice-first-axis",
+    "gpu-transpose-rank", "gpu-ignored-option", "gpu-cumsum-axis", "gpu-pad-value"}
 
 
 def analyzer_warnings(path: str) -> dict[Node, tuple[str, str]]:

@@ -93,6 +93,45 @@ TEST(GpuPartitions, TheBestFixGoesByWorkAndMendsAllOfItsKind) {
   EXPECT_FALSE(verdict_of(chain("DENSE RELU")).delegation->best_fix);
 }
 
+TEST(GpuPartitions, KindsOfRefusalAreMendedTogetherWhereNoneHelpsAlone) {
+  const SubgraphVerdict verdict = verdict_of(chain("RELU RELU RELU CEIL ROUND BIG ATAN2 RELU"));
+  const auto& fix = verdict.delegation->best_fix;
+  ASSERT_TRUE(fix);
+  EXPECT_THAT(fix->operators, ElementsAre(3, 4));
+  EXPECT_EQ(fix->changes, 2);
+  EXPECT_EQ(fix->gpu_macs, 1'600);
+  EXPECT_THAT(verdict.explanation, Contains(HasSubstr("2 changes that help only together")));
+
+  const auto stopped =
+      verdict_of({"SUB x:f[2] x > a:f[2]", "GATHER #f[9] i[2] > b:f[2]", "ADD a b > f[2]"});
+  EXPECT_THAT(stopped.delegation->best_fix->operators, ElementsAre(0, 1));
+  EXPECT_EQ(stopped.delegation->best_fix->gpu_operators, 1) << "The lookup is moved to the CPU";
+}
+
+TEST(GpuPartitions, AdviceNeverLeadsAnEmbeddingOntoTheGpu) {
+  for (const char* lookup : {"GATHER #f[9,4] i[1,1]", "GATHER #f[9,4] l[1]",
+                             "GATHER_ND #f[9,4] i[1,1]", "EMBEDDING_LOOKUP i[1] #f[9,4]"}) {
+    const SubgraphVerdict verdict =
+        verdict_of({std::string(lookup) + " > e:f[1,4]", "FULLY_CONNECTED e #f[4,4] > f[1,4]"});
+    EXPECT_THAT(verdict.nodes[0].warning->fix, HasSubstr("Leave this lookup on the CPU")) << lookup;
+    EXPECT_FALSE(verdict.delegation->best_fix) << lookup;
+  }
+  EXPECT_THAT(verdict_of({"GATHER f[9,4] i[1,1] > f[1,4]"}).nodes[0].warning->fix,
+              HasSubstr("Flatten"));
+}
+
+TEST(GpuPartitions, AnIgnoredOptionIsAnErrorOnlyOnTheGpu) {
+  std::vector<std::string> lines = chain("RELU CEIL RELU RELU RELU");
+  const std::string product = " #f[4,4] > f[1,4] BatchMatMulOptions {adj_y: true}";
+  lines.push_back("BATCH_MATMUL t4" + product);
+  const SubgraphVerdict taken = verdict_of(lines);
+  EXPECT_EQ(placements(taken), "SRGGGG");
+  EXPECT_EQ(severity_of(taken.nodes[5].warning->effect), Severity::Error);
+  EXPECT_THAT(taken.headline, HasSubstr("but with wrong results"));
+  lines.back() = "BATCH_MATMUL t0" + product;
+  EXPECT_EQ(severity_of(verdict_of(lines).nodes[5].warning->effect), Severity::Warning);
+}
+
 TEST(GpuPartitions, AnOperatorStopsTheDelegateOnlyFromInsideThePartitionTaken) {
   std::vector<std::string> lines = chain("RELU CEIL RELU RELU RELU");
   lines.emplace_back("SUB t0 t0 > f[1,4]");
@@ -120,6 +159,10 @@ TEST(GpuPartitions, WhatNeedsOpenClIsANoteAndMovesNothing) {
   ASSERT_EQ(verdict.notes.size(), 2);
   EXPECT_EQ(verdict.notes[0].second.rule, "gpu-opengl-batch");
   EXPECT_EQ(verdict.notes[1].second.rule, "gpu-opengl-split");
+  EXPECT_EQ(verdict_of({"SIGN f[2] > f[2]"}).notes.at(0).second.rule, "gpu-opengl-operator");
+  EXPECT_THAT(verdict_of({"FLOOR f[2] > f[2]"}).explanation, Not(Contains(HasSubstr("neither"))));
+  EXPECT_THAT(verdict_of({"FLOOR f[2] > a:f[2]", "SIGN a > f[2]"}).explanation,
+              Contains(HasSubstr("neither OpenCL nor OpenGL")));
 }
 
 TEST(GpuText, SaysWhatDependsOnTheDelegatesQuantizedOption) {

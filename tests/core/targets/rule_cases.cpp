@@ -1,9 +1,7 @@
 #include "tests/core/targets/rule_cases.h"
 
 namespace litelens::test {
-namespace {
 
-// Both sides from one pattern, in which $ stands for what differs.
 RuleCase either(const std::string& rule, const std::string& pattern, const std::string& good,
                 const std::string& bad, const std::string& reason) {
   const auto filled = [&](const std::string& part) {
@@ -11,8 +9,10 @@ RuleCase either(const std::string& rule, const std::string& pattern, const std::
     for (const char letter : pattern) text += letter == '$' ? part : std::string(1, letter);
     return text;
   };
-  return {"gpu-" + rule, filled(good), filled(bad), reason};
+  return {rule, filled(good), filled(bad), reason};
 }
+
+namespace {
 
 std::string lstm_inputs(int count) {
   std::string text = "f[1,4]";
@@ -40,7 +40,7 @@ std::vector<RuleCase> make_rule_cases() {
       either("unsupported", "$" + x + to, "UNPACK", "UNIDIRECTIONAL_SEQUENCE_LSTM", "LSTM is not"),
       either("unsupported", "$" + x + to, "RELU", "READ_VARIABLE", "READ_VARIABLE is not"),
       either("unsupported", "$" + x + "#i[2] #i[2]" + to, "SLICE", "SPACE_TO_BATCH_ND", "is not"),
-      either("unsupported", "$ #f[9,2] i[4] > f[4,2]", "GATHER", "GATHER_ND", "GATHER_ND is not"),
+      either("unsupported", "$ f[9,2] i[4] > f[4,2]", "GATHER", "GATHER_ND", "GATHER_ND is not"),
       either("unsupported", "$" + x + to, "RELU6", "STABLEHLO_COMPOSITE", "COMPOSITE is not"),
       either("unsupported", "$" + x + x + to, "Resampler", "ethos-u", "ethos-u is a custom"),
       either("unsupported", "$" + x + to, "FLOOR", "CEIL", "no implementation"),
@@ -54,11 +54,11 @@ std::vector<RuleCase> make_rule_cases() {
              "has 2"),
       either("operands", "MaxUnpooling2D" + x + "$" + to + "1 2 2 2 2 0", x, "",
              "2 runtime inputs"),
-      either("operands", "DENSIFY $ > f[2]", "#f[2]", "f[2]", "0 runtime inputs"),
+      either("operands", "DENSIFY $ > f[2]", "#f[1,1,1,2]", "f[2]", "0 runtime inputs"),
       either("operands", "CONV_2D" + x + "f[2,1,1,2] $" + to + conv, "#f[2]", "f[2]", "at most 2"),
       either("operands", "FULLY_CONNECTED f[1,2] f[2,2] $ > f[1,2]", "-", "f[2]", "but has 3"),
       either("operands", "SUB $ #f[2]" + to, x, "#f[2]", "0 runtime inputs and 2 constants"),
-      either("operands", "GATHER #f[9,2] $ > f[4,2]", "i[4]", "#i[4]", "two operands"),
+      either("operands", "GATHER $f[9,2] #i[4] > f[4,2]", "", "#", "two operands"),
       either("operands", "ADD_N" + x + x + "$" + to, "", x, "needs 2 inputs on the GPU, but has 3"),
       either("operands", "MUL" + x + "$" + to, x, "", "needs 2 inputs"),
       either("operands", "DEQUANTIZE q[2] $ > f[2]", "", "q[2]", "needs 1 input"),
@@ -90,13 +90,13 @@ std::vector<RuleCase> make_rule_cases() {
       either("broadcast", "ADD f[1,4,2] #f[$] > f[1,4,2]", "2", "4,2", "cannot broadcast"),
       either("activation", "AVERAGE_POOL_2D" + x + to + pool + ", fused_activation_function: $}",
              "TANH", "SIGN_BIT", "SIGN_BIT"),
-      {"gpu-activation", "ADD" + x + x + to + "AddOptions {fused_activation_function: SIGN_BIT}",
+      {"activation", "ADD" + x + x + to + "AddOptions {fused_activation_function: SIGN_BIT}",
        "MUL" + x + x + to + "MulOptions {fused_activation_function: SIGN_BIT}", "SIGN_BIT"},
       either("axes", "SUM" + x + "$" + to, "#i[1]", "#l[1]", "int32 axes, but these are int64"),
       either("axes", "SUM" + x + "$" + to, "#i[1]", "", "as a constant"),
       either("block-size", "SPACE_TO_DEPTH" + x + to + "SpaceToDepthOptions {block_size: $}", "2",
              "1", "but has 1"),
-      {"gpu-bool-cast", compared + "!CAST m > y:f[1,4,4,2]; ABS y" + to,
+      {"bool-cast", compared + "!CAST m > y:f[1,4,4,2]; ABS y" + to,
        "!CAST b[1,4,4,2] > y:f[1,4,4,2]; ABS y" + to, "none does"},
       either("bool-cast", compared + "!CAST m > y:f[1,4,4,2]; ABS y" + to + "$", "",
              "; CAST m" + to, "2 readers"),
@@ -110,9 +110,9 @@ std::vector<RuleCase> make_rule_cases() {
              "but has 2"),
       either("comparison", compared + "$ m" + x + x + to, "SELECT_V2", "LOGICAL_OR",
              "feeds LOGICAL_OR"),
-      either("cumsum", "CUMSUM $[4] #i[] > $[4]", "f", "q", "turns int8 into int8"),
-      either("cumsum", "CUMSUM f[4] #i[] > $[4]", "f", "h", "into float16"),
-      either("cumsum", "CUMSUM f[4] $ > f[4]", "#i[]", "i[1]", "as a constant"),
+      either("cumsum", "CUMSUM $[1,4] #i[] > $[1,4]", "f", "q", "turns int8 into int8"),
+      either("cumsum", "CUMSUM f[1,4] #i[] > $[1,4]", "f", "h", "into float16"),
+      either("cumsum", "CUMSUM f[1,4] $ > f[1,4]", "#i[]", "i[1]", "as a constant"),
       either("depthwise-shapes", "DEPTHWISE_CONV_2D f[$] #f[1,1,1,2]" + to + depthwise + "1}",
              "1,4,4,2", "4,4,2", "input 4×4×2"),
       either("depthwise-shapes", "DEPTHWISE_CONV_2D f[$,4,4,2] #f[1,1,1,2]" + to + depthwise + "1}",
@@ -123,7 +123,7 @@ std::vector<RuleCase> make_rule_cases() {
              "1", "0", "depth_multiplier 0"),
       either("depthwise-shapes", "DEPTHWISE_CONV_2D" + x + "#f[1,1,1,2] $" + to + depthwise + "1}",
              "#f[2]", "-", "2 channels, but has 0"),
-      {"gpu-depth-multiplier", "DEPTHWISE_CONV_2D f[1,4,4,1] #f[1,1,1,2]" + to + depthwise + "2}",
+      {"depth-multiplier", "DEPTHWISE_CONV_2D f[1,4,4,1] #f[1,1,1,2]" + to + depthwise + "2}",
        "DEPTHWISE_CONV_2D" + x + "#f[1,1,1,4] > f[1,4,4,4]" + depthwise + "2}",
        "depth_multiplier 2"},
       either("dequantize", "DEQUANTIZE $[2] > f[2]", "q", "s", "int16"),
@@ -135,8 +135,8 @@ std::vector<RuleCase> make_rule_cases() {
       either("fully-connected",
              "FULLY_CONNECTED f[1,1,2] #f[2,2] > f[1,2] FullyConnectedOptions {keep_num_dims: $}",
              "false", "true", "1×1×2 into 1×2"),
-      either("gather", "GATHER #f[9,2] $ > f[4,2]", "i[4]", "i[1,4]", "rank 2 (1×4)"),
-      either("gather", "GATHER #f[9,2] $ > f[4,2]", "i[4]", "l[4]", "int64 indices"),
+      either("gather", "GATHER f[9,2] $ > f[4,2]", "i[4]", "i[1,4]", "rank 2 (1×4)"),
+      either("gather", "GATHER f[9,2] $ > f[4,2]", "i[4]", "l[4]", "int64 indices"),
       either("lstm", "LSTM " + lstm_inputs(20) + " > f[1,4] $", tanh, "", "no options"),
       either("lstm", "LSTM $ > f[1,4]" + tanh, lstm_inputs(24), lstm_inputs(18), "has 18 and 1"),
       either("lstm", "LSTM " + lstm_inputs(20) + " > f[1,4] $" + tanh, "", "f[1,4]",
@@ -189,9 +189,10 @@ std::vector<RuleCase> make_rule_cases() {
       either("rank", "MUL f[2] #f[$] > f[2]", "1,1,1,2", "1,1,1,1,2", "on input 1"),
       either("type", "RELU $[2] > $[2]", "u", "s", "int16 on input 0"),
       either("type", "MUL f[2] $i[2] > f[2]", "#", "", "int32 on input 1"),
-      either("type", "MUL f[2] $s[2] > f[2]", "~", "", "int16 on input 1"),
+      either("type", "$ x:f[1,4]? > n:i[2]; !MUL n #i[2] > i[2]", "SHAPE", "CAST",
+             "int32 on input 0"),
       either("type", "$ b[2] b[2] > b[2]", "LOGICAL_AND", "CONCATENATION", "bool on input 0"),
-      either("type", "GATHER #i[9] i[4] > $[4]", "f", "i", "int32 on output 0"),
+      either("type", "GATHER i[9] i[4] > $[4]", "f", "i", "int32 on output 0"),
 
       either("scalar", "MUL f[2] $ > f[2]", "#f[]", "k:f[]", "rank 0, \"k\", on input 1"),
       either("scalar", "SUM f[2] #i[1] > f[$]", "1", "", "on output 0"),
@@ -209,12 +210,72 @@ std::vector<RuleCase> make_rule_cases() {
       either("prelu-alpha", "PRELU" + x + "#f[$]" + to, "4,4,2", "4,1,2", "alpha of 4×1×2"),
       either("slice-stride", slice + "#i[4]=$" + to, "2", "-1", "stride -1 on axis 0"),
       either("slice-stride", slice + "#i[4]=$" + to, "1", "0", "stride 0"),
+      either("slice-bounds", "STRIDED_SLICE" + x + "#i[4]=0 #i[4]=1,$,4,2 #i[4]" + to, "4", "9",
+             "0:9 of axis 1"),
+      either("slice-bounds", "STRIDED_SLICE" + x + "#i[4]=0,0,$,0 #i[4]=1,4,4,2 #i[4]" + to, "-4",
+             "-9", "-9:4 of axis 2"),
+      either("slice-bounds",
+             "STRIDED_SLICE" + x + "#i[4]=0 #i[4]=1,9,4,2 #i[4]" + to +
+                 "StridedSliceOptions {end_mask: $}",
+             "2", "1", "past its size of 4"),
+      either("slice-first-axis",
+             "STRIDED_SLICE f[2,4,2] #i[3]=0 #i[3]=1,4,2 #i[3] > f[1,4,2] StridedSliceOptions "
+             "{end_mask: $}",
+             "1", "0", "0:1 of axis 0"),
+      either("slice-first-axis", "STRIDED_SLICE f[$,4,2] #i[3]=0 #i[3]=$,2,2 #i[3] > f[$,2,2]", "1",
+             "2", "left open"),
+      either("unscaled-activation", "RELU u[2]$ > u[2]", "", "^", "uint8 tensor without a scale"),
+      either("variable", "MUL f[2] $f[2] > f[2]", "", "~", "only LSTM"),
+      either("constant-table", "GATHER $f[9,2] i[4] > f[4,2]", "", "#", "(9×2)"),
+      either("constant-condition", "SELECT $b[2] f[2] f[2] > f[2]", "", "#", "as input 0"),
+      either("constant-input", "RELU $f[2] > f[2]", "", "#", "as input 0"),
+      either("constant-input", "SPLIT #i[] $f[2,2] > f[2,1] f[2,1]", "", "#", "as input 1"),
+      either("constant-input",
+             "TRANSPOSE_CONV #i[4] f[2,1,1,2] $f[1,4,4,2]" + to + "TransposeConvOptions {" +
+                 strides + "}",
+             "", "#", "as input 2"),
+      either("constant-input", "ADD $f[2] #f[2] > f[2]", "", "#", "only constant inputs"),
+      either("runtime-bias", "FULLY_CONNECTED f[1,2] #f[2,2] $f[2] > f[1,2]", "#", "",
+             "second runtime"),
+      either("constant-type", "FULLY_CONNECTED f[1,2] #$[2,2] > f[1,2]", "q", "n",
+             "constant of int4"),
+      either("constant-rank", "DEQUANTIZE #q[$] > f[$]", "2,1,1,2", "2,2", "rank 2 (2×2)"),
+      either("constant-rank", "CONCATENATION f[$] #f[$] > f[2,1,2]", "1,1,1,2", "1,1,2", "rank 3"),
+      either("constant-rank", "SELECT b[1,4,3] $ > f[1,4,3]", "f[1,4,3] #f[1,4,3]",
+             "#f[1,4,3] f[1,4,3]", "as input 1"),
+      either("constant-rank", "SELECT b[3] f[3] #f[$] > f[3]", "1", "3", "rank 3 or 4"),
+      either("constant-batch", "ADD f[3,4,4,2] #f[$,1,4,2] > f[3,4,4,2]", "1", "3", "must be 1"),
+      either("constant-batch", "SUB #f[$,1,4,2] f[3,4,4,2] > f[3,4,4,2]", "1", "3", "as input 0"),
+      either("lstm-batch", "LSTM " + lstm_inputs(19) + " ~f[$,4] > f[1,4]" + tanh, "1", "2",
+             "but has 2"),
+      either("prelu-alpha", "PRELU" + x + "$f[2]" + to, "#", "", "as a constant"),
+      either("transpose-rank", "TRANSPOSE f[2,2] #i[$] > f[2,2]", "2", "1", "at least 2 axes"),
+
+      either("ignored-option", "BATCH_MATMUL" + x + x + to + "BatchMatMulOptions {adj_x: $}",
+             "false", "true", "adj_x set to true"),
+      either("ignored-option", "BATCH_MATMUL" + x + x + to + "BatchMatMulOptions {adj_y: $}",
+             "false", "true", "adj_y"),
+      either("ignored-option", "CUMSUM" + x + "#i[]" + to + "CumsumOptions {exclusive: $}", "false",
+             "true", "exclusive"),
+      either("ignored-option", "CUMSUM" + x + "#i[]" + to + "CumsumOptions {reverse: $}", "false",
+             "true", "reverse"),
+      either("ignored-option",
+             "TRANSPOSE_CONV #i[4] #f[2,1,1,2]" + x + to + "TransposeConvOptions {" + strides +
+                 ", fused_activation_function: $}",
+             "NONE", "RELU", "set to RELU"),
+      either("ignored-option", "MEAN f[1,4,2] #i[1]=$ > f[1,4]", "1", "2", "1×4×1 into a 1×4"),
+      either("cumsum-axis", "CUMSUM f[3,4] #i[]=$ > f[3,4]", "1", "-1", "axis -1 of 3×4"),
+      either("cumsum-axis", "CUMSUM f[$] #i[]=0 > f[$]", "3,1,1,4", "3,4", "axis 0 of 3×4"),
+      either("pad-value", "PADV2 q[1,4,4,2] #i[4,2] #q[]=$ > q[1,6,6,4]", "0", "4", "pads with 2"),
+
       either("identical-inputs", "$ x:f[2] x > f[2]", "MUL", "SUB", "\"x\", as both"),
       either("identical-inputs", "MAXIMUM x:f[2] $ > f[2]", "f[2]", "x", "as both"),
 
       either("dynamic-tensor", "RESHAPE" + x + "$i[4]" + to, "#", "n:", "values of input 1, \"n\""),
-      either("dynamic-tensor", "$ f[1,4,4,2]? #i[4] #i[4] #i[4]" + to, "STRIDED_SLICE", "SLICE",
-             "?×4×4×2"),
+      either("dynamic-tensor", "$ f[1,4,4,2]? #i[4] #i[4] #i[4] > f[1,4,4,2]?", "STRIDED_SLICE",
+             "SLICE", "?×4×4×2"),
+      either("dynamic-tensor", "SLICE f[1,4,4,2]? #i[4] #i[4] > f[1,4,4,2]$", "", "?", "unknown"),
+      either("dynamic-tensor", "RELU f[2] > $[2]", "f", "r", "known only while running"),
       either("dynamic-tensor", "$" + x + to, "RELU", "UNIQUE", "known only while running"),
   };
 }

@@ -5,7 +5,7 @@
 #include "core/analysis/targets/gpu/gpu_rules.h"
 #include "core/analysis/targets/words.h"
 #include "core/model/operator_table.h"
-#include "tests/core/targets/rule_cases.h"
+#include "tests/core/targets/judged.h"
 #include "tests/core/targets/sketch.h"
 
 namespace litelens::test {
@@ -13,53 +13,14 @@ namespace {
 
 using testing::HasSubstr;
 
-struct Judged {
-  explicit Judged(const std::string& text) {
-    std::vector<std::string> lines;
-    for (std::string_view line : words_of(text, ';')) {
-      line.remove_prefix(line.find_first_not_of(' '));
-      if (line[0] == '!') index = lines.size();
-      lines.emplace_back(line.substr(line[0] == '!' ? 1 : 0));
-    }
-    model = sketch(lines);
-    warning = predict_gpu(*model).subgraphs[0].nodes[index].warning;
-  }
-
-  const Operator& op() const { return model->subgraphs[0].operators[index]; }
-  Operands operands() const { return {{model.get(), &model->subgraphs[0], true}, op()}; }
-
-  bool is_subject_to(const Rule& rule) const {
-    std::string key = op().code == Op::CUSTOM ? "custom:" + op().name : op().name;
-    if (op().is_flex()) key = "Flex";
-    return rule.operators == "*" || std::ranges::count(words_of(rule.operators), key) > 0;
-  }
-
-  ModelPtr model;
-  std::size_t index = 0;
-  std::optional<TargetWarning> warning;
-};
-
 TEST(GpuRules, EachCasePassesOnOneSideAndFailsOnTheOther) {
-  for (const RuleCase& example : rule_cases()) {
-    const auto clean = Judged(example.passes).warning;
-    EXPECT_FALSE(clean) << example.passes << "\n" << clean.value_or(TargetWarning()).reason;
-    const TargetWarning warning = Judged(example.fails).warning.value_or(TargetWarning());
-    EXPECT_EQ(warning.rule, example.rule) << example.fails << "\n" << warning.reason;
-    EXPECT_THAT(warning.reason, HasSubstr(example.reason));
-    EXPECT_FALSE(warning.fix.empty());
-  }
+  for (const RuleCase& example : rule_cases()) expect_both_sides(gpu_target(), example);
 }
 
 TEST(GpuRules, EveryRowOfTheTableHasACase) {
   std::set<const Rule*> failed;
   for (const RuleCase& example : rule_cases()) {
-    const Judged judged(example.fails);
-    const Operands node = judged.operands();
-    for (const Rule& rule : gpu_rules().rules()) {
-      if (!judged.is_subject_to(rule) || rule.condition(node).empty()) continue;
-      failed.insert(&rule);
-      break;
-    }
+    failed.insert(first_failed_row(gpu_rules(), Judged(gpu_target(), example.fails)));
   }
   for (const Rule& rule : gpu_rules().rules()) {
     EXPECT_TRUE(failed.contains(&rule) || rule.id == "gpu-version" || rule.effect == Effect::Note)
@@ -67,19 +28,10 @@ TEST(GpuRules, EveryRowOfTheTableHasACase) {
   }
 }
 
-TEST(GpuRules, EveryNameInTheTableIsAnOperator) {
-  std::set<std::string_view> known{"*", "Flex"};
-  for (int code = 0; code < kBuiltinOpCount; ++code)
-    known.insert(builtin_name(static_cast<Op>(code)));
-  for (const Rule& rule : gpu_rules().rules()) {
-    for (const std::string_view name : words_of(rule.operators)) {
-      EXPECT_TRUE(known.contains(name) || name.starts_with("custom:")) << name;
-    }
-  }
-}
+TEST(GpuRules, EveryNameInTheTableIsAnOperator) { expect_known_operator_names(gpu_rules()); }
 
 std::string_view rule_at_version(std::string_view name, int version) {
-  const Judged judged(fmt::format("{} f[2] > f[2] @{}", name, version));
+  const Judged judged(gpu_target(), fmt::format("{} f[2] > f[2] @{}", name, version));
   const auto warning = gpu_rules().first_warning(judged.operands());
   return warning ? warning->rule : "";
 }
@@ -125,9 +77,11 @@ TEST(GpuRules, ACustomOperatorIsNotTakenForTheBuiltinOfItsName) {
 
 TEST(GpuRules, Float16WeightsCountAsConstants) {
   const auto convolution = [](const std::string& weights) {
-    return Judged("DEQUANTIZE " + weights + "[2,1,1,2] > w:f[2,1,1,2]; DEQUANTIZE " + weights +
-                  "[2] > b:f[2]; !CONV_2D f[1,4,4,2] w b > f[1,4,4,2] Conv2DOptions {stride_w: 1, "
-                  "stride_h: 1}")
+    return Judged(
+               gpu_target(),
+               "DEQUANTIZE " + weights + "[2,1,1,2] > w:f[2,1,1,2]; DEQUANTIZE " + weights +
+                   "[2] > b:f[2]; !CONV_2D f[1,4,4,2] w b > f[1,4,4,2] Conv2DOptions {stride_w: 1, "
+                   "stride_h: 1}")
         .warning;
   };
   EXPECT_FALSE(convolution("#h"));
@@ -136,13 +90,40 @@ TEST(GpuRules, Float16WeightsCountAsConstants) {
 
 TEST(GpuRules, AShapeThatTheRuntimeComputesWhilePreparingIsNotDynamic) {
   const auto reshaped_by = [](const std::string& joiner) {
-    return *Judged("SHAPE x:f[1,4]? > n:i[2]; " + joiner +
-                   " n #i[2] > m:i[4]; !RESHAPE x m > f[1,4,1,1]")
+    return *Judged(gpu_target(), "SHAPE x:f[1,4]? > n:i[2]; " + joiner +
+                                     " n #i[2] > m:i[4]; !RESHAPE x m > f[1,4,1,1]")
                 .warning;
   };
   EXPECT_EQ(reshaped_by("CONCATENATION").effect, Effect::Node);
   EXPECT_EQ(reshaped_by("PACK").effect, Effect::Whole);
   EXPECT_THAT(reshaped_by("CONCATENATION").fix, HasSubstr("every input dimension fixed"));
+}
+
+TEST(GpuRules, TransposedConvolutionDoesNotAcceptAFoldedShape) {
+  const Judged judged(gpu_target(),
+                      "SHAPE x:f[1,4,4,2] > n:i[4]; !TRANSPOSE_CONV n #f[2,1,1,2] x > f[1,4,4,2]");
+  EXPECT_EQ(judged.warning.value_or(TargetWarning()).rule, "gpu-dynamic-tensor");
+}
+
+TEST(GpuRules, AnEmptyBufferIsAConstant) {
+  const Judged judged(gpu_target(), "RESHAPE f[1] #i[0] > f[]");
+  EXPECT_EQ(judged.warning.value_or(TargetWarning()).rule, "gpu-scalar");
+}
+
+TEST(GpuRules, AShapeThatIsNotRecordedIsNoScalar) {
+  const std::string unknown = "RESHAPE f[1,8] #i[3]=1,4,2 > a:f[]; ";
+  EXPECT_FALSE(Judged(gpu_target(), unknown + "RELU a > f[]").warning);
+  EXPECT_FALSE(Judged(gpu_target(), unknown + "!SLICE a #i[3]=0 #i[3] > f[]").warning);
+  EXPECT_FALSE(Judged(gpu_target(), "SUM f[4,2] #i[1] > f[]").warning);
+  EXPECT_TRUE(Judged(gpu_target(), "SUM f[4,2] #i[2]=0,1 > a:f[]; !RELU a > f[]").warning);
+}
+
+TEST(GpuRules, ASharedVersionIsBlamedOnTheOperatorThatNeedsIt) {
+  const auto verdict = verdict_of({"MUL f[2] f[2] > f[2] @5", "MUL l[2] l[2] > l[2] @5"});
+  EXPECT_THAT(verdict.nodes[0].warning->reason, HasSubstr("with node 1, which works on int64"));
+  EXPECT_EQ(verdict.nodes[0].warning->fix, verdict.nodes[1].warning->fix);
+  EXPECT_THAT(verdict_of({"MUL l[2] l[2] > l[2] @5"}).nodes[0].warning->fix,
+              HasSubstr("convert with float"));
 }
 
 }  // namespace

@@ -62,9 +62,9 @@ class Sketcher {
     const std::string name =
         word.substr(0, word.find(':') == std::string::npos ? 0 : word.find(':'));
     static const std::map<char, Type> types = {
-        {'f', Type::Float32}, {'h', Type::Float16}, {'i', Type::Int32},
-        {'l', Type::Int64},   {'s', Type::Int16},   {'q', Type::Int8},
-        {'u', Type::UInt8},   {'b', Type::Bool},    {'r', Type::Resource}};
+        {'f', Type::Float32},  {'h', Type::Float16}, {'i', Type::Int32}, {'l', Type::Int64},
+        {'s', Type::Int16},    {'q', Type::Int8},    {'u', Type::UInt8}, {'b', Type::Bool},
+        {'r', Type::Resource}, {'n', Type::Int4}};
     const Type type = types.at(word[open - 1]);
     const std::string dimensions = word.substr(open + 1, close - open - 1);
     Shape shape;
@@ -72,7 +72,11 @@ class Sketcher {
     const auto has = [&](char mark) { return word.find(mark) != std::string::npos; };
 
     std::string extra = has('~') ? "is_variable: true," : "";
-    if (has('*')) extra += "quantization: {scale: [0.5, 0.25], zero_point: [0, 0]},";
+    if (has('*')) {
+      extra += "quantization: {scale: [0.5, 0.25], zero_point: [0, 0]},";
+    } else if (is_integer(type) && type_bits(type) <= 8 && !has('^')) {
+      extra += "quantization: {scale: [0.5], zero_point: [0]},";
+    }
     if (has('?')) {
       Shape signature = shape;
       signature[0] = -1;
@@ -80,8 +84,12 @@ class Sketcher {
     }
     if (has('#')) {
       const std::size_t bytes = *byte_size(type, shape);
-      const std::vector<std::int32_t> fill(bytes / 4 + 1,
-                                           has('=') ? std::stoi(word.substr(close + 2)) : 1);
+      const std::string listed = has('=') ? word.substr(word.find('=') + 1) : "1";
+      const auto values = words_of(listed, ',');
+      std::vector<std::int32_t> fill(bytes / 4 + 1);
+      for (std::size_t i = 0; i < fill.size(); ++i) {
+        fill[i] = std::stoi(std::string(values[i % values.size()]));
+      }
       return named_[name] = builder_.constant_bytes(
                  name, type, shape, std::as_bytes(std::span(fill)).first(bytes), extra);
     }

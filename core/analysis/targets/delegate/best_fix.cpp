@@ -2,81 +2,138 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <utility>
 
 namespace litelens {
 namespace {
 
 // Each trial walks the graph, and a file can hold any number of custom operators' names.
-constexpr std::size_t kMostGpuFixTrials = 64;
+constexpr std::size_t kMostGpuChanges = 64;
 
-std::vector<std::vector<int>> gpu_fix_candidates(const Subgraph& graph,
-                                                 std::span<const GpuJudgement> judgements) {
-  std::map<std::pair<std::string_view, std::string_view>, std::size_t> position_of;
-  std::vector<std::vector<int>> candidates;
-  for (std::size_t op = 0; op < judgements.size(); ++op) {
-    const GpuJudgement& judgement = judgements[op];
-    if (!judgement.warning) continue;
-    // Fixing the dimensions mends operators of many kinds at once.
-    std::string_view kind;
-    if (!judgement.is_shape_arithmetic) kind = graph.operators[op].name;
-    const auto [entry, is_new] =
-        position_of.try_emplace({judgement.warning->fix, kind}, candidates.size());
-    if (is_new) candidates.emplace_back();
-    candidates[entry->second].push_back(static_cast<int>(op));
-  }
-  if (candidates.size() > kMostGpuFixTrials) candidates.resize(kMostGpuFixTrials);
-  return candidates;
+std::vector<int> joined_changes(std::span<const std::vector<int>> changes) {
+  std::vector<int> all;
+  for (const auto& change : changes) all.insert(all.end(), change.begin(), change.end());
+  return all;
 }
 
-// Those of the mended operators that make the difference.
-std::vector<int> operators_worth_mending(const std::vector<int>& mended, const Trial& now,
-                                         const Trial& after) {
-  std::vector<int> result;
-  std::ranges::copy_if(mended, std::back_inserter(result), [&](int op) {
-    return std::ranges::binary_search(after.partitions[0].operators, op) ||
-           std::ranges::binary_search(now.blockers, op);
-  });
-  return result.empty() ? mended : result;
+std::pair<std::uint64_t, int> trial_score(const Trial& trial) {
+  return {trial.macs(), trial.operators()};
 }
 
 }  // namespace
 
-Trial delegate_to_gpu(const Subgraph& graph, std::span<const GpuJudgement> judgements,
-                      std::span<const std::uint64_t> macs, std::span<const int> mended) {
-  std::vector<GpuSupport> support;
-  support.reserve(judgements.size());
-  for (const GpuJudgement& judgement : judgements) support.push_back(judgement.support);
-  for (const int op : mended) support[op] = GpuSupport::Supported;
-
-  Trial delegation{gpu_partitions(graph, support, macs), {}};
-  for (int op = 0; op < std::ssize(judgements); ++op) {
-    const GpuJudgement& judgement = judgements[op];
-    if (!judgement.warning || judgement.warning->effect != Effect::Whole) continue;
-    if (std::ranges::binary_search(mended, op)) continue;
-    // The delegate parses only the operators that it takes.
-    if (judgement.is_dynamic ||
-        std::ranges::binary_search(delegation.partitions[0].operators, op)) {
-      delegation.blockers.push_back(op);
+Trials::Trials(const Subgraph& graph, std::span<const GpuJudgement> judgements,
+               std::vector<std::uint64_t> macs)
+    : graph_(graph), judgements_(judgements), partitioner_(graph, std::move(macs)) {
+  support_.reserve(judgements.size());
+  for (const GpuJudgement& judgement : judgements) {
+    if (judgement.warning && judgement.warning->effect == Effect::Whole) {
+      fatal_.push_back(static_cast<int>(support_.size()));
     }
+    support_.push_back(judgement.support);
   }
-  return delegation;
 }
 
-std::optional<GpuFix> best_gpu_fix(const Subgraph& graph, std::span<const GpuJudgement> judgements,
-                                   std::span<const std::uint64_t> macs, const Trial& now,
-                                   const Progress& progress) {
-  std::optional<GpuFix> best;
-  auto to_beat = std::pair(now.macs(), now.operators());
-  for (const std::vector<int>& mended : gpu_fix_candidates(graph, judgements)) {
+Trial Trials::attempt(std::span<const int> mended) const {
+  std::vector<GpuSupport> support = support_;
+  std::vector<bool> is_mended(support.size());
+  for (const int op : mended) {
+    support[op] = judgements_[op].once_mended;
+    is_mended[op] = true;
+  }
+  Trial trial{partitioner_.partitions(support), {}};
+  for (const int op : fatal_) {
+    if (is_mended[op]) continue;
+    // The delegate parses only the operators that it takes.
+    if (judgements_[op].is_dynamic ||
+        std::ranges::binary_search(trial.partitions[0].operators, op)) {
+      trial.blockers.push_back(op);
+    }
+  }
+  return trial;
+}
+
+std::vector<Trials::Change> Trials::changes() const {
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> position_of;
+  std::vector<Change> changes;
+  for (int op = 0; op < std::ssize(judgements_); ++op) {
+    const GpuJudgement& judgement = judgements_[op];
+    if (!judgement.warning || judgement.warning->effect == Effect::Wrong) continue;
+    if (judgement.warning->effect == Effect::Node && judgement.once_mended == GpuSupport::Refused) {
+      continue;
+    }
+    // Fixing the dimensions mends operators of many kinds at once.
+    std::string_view kind;
+    if (!judgement.is_shape_arithmetic) kind = graph_.operators[op].name;
+    const auto [entry, is_new] =
+        position_of.try_emplace({judgement.warning->fix, kind}, changes.size());
+    if (is_new) changes.emplace_back();
+    changes[entry->second].push_back(op);
+  }
+  if (changes.size() > kMostGpuChanges) changes.resize(kMostGpuChanges);
+  return changes;
+}
+
+GpuFix Trials::fix_of(std::span<const Change> changes, const Trial& now) const {
+  const Trial after = attempt(joined_changes(changes));
+  GpuFix fix{.gpu_operators = after.operators(),
+             .gpu_macs = after.macs(),
+             .changes = static_cast<int>(changes.size())};
+  // Only those of a change's operators are named that make the difference.
+  const auto matters = [&](int op) {
+    return std::ranges::binary_search(after.partitions[0].operators, op) ||
+           std::ranges::binary_search(now.blockers, op);
+  };
+  std::set<std::string_view> told;
+  for (const Change& change : changes) {
+    const bool any_matters = std::ranges::any_of(change, matters);
+    std::ranges::copy_if(change, std::back_inserter(fix.operators),
+                         [&](int op) { return !any_matters || matters(op); });
+    const std::string& advice = judgements_[change[0]].warning->fix;
+    if (told.insert(advice).second) fix.advice += (fix.advice.empty() ? "" : " ") + advice;
+  }
+  std::ranges::sort(fix.operators);
+  return fix;
+}
+
+std::optional<GpuFix> Trials::best_single_fix(const std::vector<Change>& changes, const Trial& now,
+                                              const Progress& progress) const {
+  const Change* best = nullptr;
+  auto to_beat = trial_score(now);
+  for (const Change& change : changes) {
     progress.check();
-    const Trial after = delegate_to_gpu(graph, judgements, macs, mended);
-    const auto score = std::pair(after.macs(), after.operators());
+    const auto score = trial_score(attempt(change));
     if (score <= to_beat) continue;
     to_beat = score;
-    best = GpuFix{operators_worth_mending(mended, now, after), judgements[mended[0]].warning->fix,
-                  after.operators(), after.macs()};
+    best = &change;
   }
-  return best;
+  if (best == nullptr) return std::nullopt;
+  return fix_of({best, 1}, now);
+}
+
+// Makes every change, then takes back each that the gain does not depend on.
+std::optional<GpuFix> Trials::joint_fix(std::vector<Change> changes, const Trial& now,
+                                        const Progress& progress) const {
+  auto goal = trial_score(attempt(joined_changes(changes)));
+  if (goal <= trial_score(now)) return std::nullopt;
+  // No change is asked for that only adds operators without MACs.
+  if (goal.first > now.macs()) goal.second = 0;
+  for (std::size_t i = changes.size(); i-- > 0;) {
+    progress.check();
+    Change taken_back = std::exchange(changes[i], {});
+    if (trial_score(attempt(joined_changes(changes))) < goal) changes[i] = std::move(taken_back);
+  }
+  std::erase_if(changes, [](const Change& change) { return change.empty(); });
+  return fix_of(changes, now);
+}
+
+std::optional<GpuFix> Trials::best_fix(const Trial& now, const Progress& progress) const {
+  const std::vector<Change> all = changes();
+  std::optional<GpuFix> single = best_single_fix(all, now, progress);
+  if (all.size() < 2 || (single && single->gpu_macs > now.macs())) return single;
+  std::optional<GpuFix> joint = joint_fix(all, now, progress);
+  return joint && (!single || joint->gpu_macs > single->gpu_macs) ? joint : single;
 }
 
 }  // namespace litelens

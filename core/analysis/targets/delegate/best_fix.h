@@ -4,18 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "core/analysis/targets/delegate/partition.h"
+#include "core/analysis/targets/delegate/judgement.h"
 #include "core/base/progress.h"
 
 namespace litelens {
-
-// One operator, judged alone.
-struct GpuJudgement {
-  GpuSupport support = GpuSupport::Supported;
-  std::optional<TargetWarning> warning;
-  bool is_dynamic = false;  // Stops the delegate wherever the operator is placed.
-  bool is_shape_arithmetic = false;
-};
 
 struct Trial {
   std::vector<GpuPartition> partitions;
@@ -26,13 +18,33 @@ struct Trial {
   std::uint64_t macs() const { return runs() ? partitions[0].macs : 0; }
 };
 
-// What the delegate takes if the `mended` operators pass every rule.
-Trial delegate_to_gpu(const Subgraph& graph, std::span<const GpuJudgement> judgements,
-                      std::span<const std::uint64_t> macs, std::span<const int> mended = {});
+// Tries a subgraph on the delegate, as it is and with some operators mended.
+class Trials {
+ public:
+  Trials(const Subgraph& graph, std::span<const GpuJudgement> judgements,
+         std::vector<std::uint64_t> macs);
 
-// Tries each kind of change on all the operators that call for it. Nothing if none wins anything.
-std::optional<GpuFix> best_gpu_fix(const Subgraph& graph, std::span<const GpuJudgement> judgements,
-                                   std::span<const std::uint64_t> macs, const Trial& now,
-                                   const Progress& progress);
+  Trial attempt(std::span<const int> mended = {}) const;
+
+  // The kind of change that wins the most, on all the operators that call for it. Where no single
+  // kind wins any MACs, the kinds that do so together. Nothing if nothing can be won.
+  std::optional<GpuFix> best_fix(const Trial& now, const Progress& progress) const;
+
+ private:
+  using Change = std::vector<int>;  // The operators that one piece of advice mends.
+
+  std::vector<Change> changes() const;
+  std::optional<GpuFix> best_single_fix(const std::vector<Change>& changes, const Trial& now,
+                                        const Progress& progress) const;
+  std::optional<GpuFix> joint_fix(std::vector<Change> changes, const Trial& now,
+                                  const Progress& progress) const;
+  GpuFix fix_of(std::span<const Change> changes, const Trial& now) const;
+
+  const Subgraph& graph_;
+  std::span<const GpuJudgement> judgements_;
+  Partitioner partitioner_;
+  std::vector<GpuSupport> support_;
+  std::vector<int> fatal_;  // Those with Effect::Whole, ascending.
+};
 
 }  // namespace litelens

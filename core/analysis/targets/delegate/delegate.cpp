@@ -1,15 +1,11 @@
 #include "core/analysis/targets/delegate/delegate.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/analysis/inspect/costs.h"
 #include "core/analysis/targets/delegate/best_fix.h"
 #include "core/analysis/targets/delegate/delegate_text.h"
-#include "core/analysis/targets/delegate/partition.h"
-#include "core/analysis/targets/delegate/shapes.h"
-#include "core/base/text.h"
+#include "core/analysis/targets/delegate/shared_versions.h"
 #include "core/model/operator_table.h"
 
 namespace litelens {
@@ -18,35 +14,6 @@ namespace {
 // Below both shares, what stays on the CPU is a small head or tail and not a cut.
 constexpr double kSmallMacShare = 0.05;
 constexpr double kSmallStrandedShare = 0.25;
-
-constexpr std::string_view kFixDimensions =
-    "Convert with every input dimension fixed, the batch too, so that the shape arithmetic becomes "
-    "constants.";
-constexpr std::string_view kFixDynamicSize =
-    "Convert with every input dimension fixed, and give this result a fixed size or compute it in "
-    "the app.";
-
-GpuJudgement judge_for_gpu(const RuleTable& rules, const Operands& node,
-                           const ShapeKnowledge& shapes) {
-  const Operator& op = node.op();
-  GpuJudgement judgement;
-  if (unpacks_float16_weights(node.graph(), op)) {
-    judgement.support = GpuSupport::Float16Weights;
-    return judgement;
-  }
-  auto& warning = judgement.warning = rules.first_warning(node);
-  if (warning && warning->effect == Effect::Node) judgement.support = GpuSupport::Refused;
-  if (!shapes.dynamic.empty()) {
-    judgement.is_dynamic = true;
-    const std::string earlier = warning ? warning->reason + " It also" : printable(op.name);
-    warning =
-        TargetWarning{"gpu-dynamic-tensor", Effect::Whole,
-                      fmt::format("{} {}.", earlier, shapes.dynamic), std::string(kFixDynamicSize)};
-  }
-  judgement.is_shape_arithmetic = warning && shapes.is_shape_arithmetic;
-  if (judgement.is_shape_arithmetic) warning->fix = kFixDimensions;
-  return judgement;
-}
 
 GpuOutcome partial_outcome(const Subgraph& graph, const SubgraphVerdict& verdict) {
   if (verdict.delegation->gpu_operators == 0) return GpuOutcome::AllOnCpu;
@@ -81,80 +48,57 @@ GpuOutcome partial_outcome(const Subgraph& graph, const SubgraphVerdict& verdict
   return has_head ? GpuOutcome::CpuHead : GpuOutcome::CpuTail;
 }
 
-void add_opengl_warnings(const JudgedGraph& judged, const RuleTable& rules,
-                         SubgraphVerdict& verdict) {
-  const Subgraph& graph = *judged.graph;
-  const Tensor* first = nullptr;
-  bool batches_differ = false;
-  for (const int index : verdict.delegation->partitions.front().operators) {
-    const Operator& op = graph.operators[index];
-    for (TargetWarning& note : rules.notes({judged, op}))
-      verdict.notes.emplace_back(index, std::move(note));
-    if (batches_differ || unpacks_float16_weights(graph, op)) continue;
-    for (const auto& port : Operands(judged, op).ports()) {
-      const Tensor& tensor = *port.tensor;
-      if (!tensor.is_activation || tensor.shape.empty()) continue;
-      if (first == nullptr) first = &tensor;
-      batches_differ = tensor.shape[0] != first->shape[0];
-      if (!batches_differ) continue;
-      verdict.notes.emplace_back(
-          index,
-          TargetWarning{
-              "gpu-opengl-batch", Effect::Note,
-              fmt::format("{} has {} on {}, but earlier tensors begin with {}. Without OpenCL "
-                          "the delegate needs one batch size throughout, and fails to start.",
-                          printable(op.name), shape_text(tensor.shape), Operands::port_text(port),
-                          first->shape[0]),
-              "Keep the batch as the first dimension of every tensor."});
-      break;
-    }
+NodeVerdict placed_node(GpuJudgement judgement, bool is_blocker, bool is_in_partition) {
+  NodeVerdict node{is_in_partition ? Placement::Taken : Placement::Stranded,
+                   std::move(judgement.warning)};
+  if (is_blocker || judgement.support == GpuSupport::Refused) {
+    node.placement = Placement::Refused;
+  } else if (judgement.support == GpuSupport::Float16Weights && !is_in_partition) {
+    node.placement = Placement::Weights;
+  }
+  return node;
+}
+
+// What would stop the delegate or mislead it does no harm on the CPU.
+void soften_stranded_warnings(SubgraphVerdict& verdict) {
+  for (NodeVerdict& node : verdict.nodes) {
+    if (node.placement != Placement::Stranded || !node.warning) continue;
+    node.warning->reason += node.warning->effect == Effect::Wrong
+                                ? " That would give wrong results, were it on the GPU."
+                                : " That would stop the delegate, were it in the partition taken.";
+    node.warning->effect = Effect::Node;
   }
 }
 
-SubgraphVerdict predict_gpu_subgraph(const JudgedGraph& judged, const RuleTable& rules,
-                                     const std::vector<OperatorCost>& costs,
-                                     const Progress& progress) {
-  const Subgraph& graph = *judged.graph;
-  SubgraphVerdict verdict{.delegation = Delegation()};
-  const auto shapes = shape_knowledge(graph);
-  std::vector<GpuJudgement> judgements;
+SubgraphVerdict delegate_subgraph(const Subgraph& graph, std::vector<GpuJudgement> judgements,
+                                  const std::vector<OperatorCost>& costs,
+                                  const Progress& progress) {
+  SubgraphVerdict verdict;
+  Delegation& delegation = verdict.delegation.emplace();
   std::vector<std::uint64_t> macs;
+  macs.reserve(costs.size());
   for (std::size_t op = 0; op < graph.operators.size(); ++op) {
-    progress.check();
-    judgements.push_back(judge_for_gpu(rules, {judged, graph.operators[op]}, shapes[op]));
     // A called subgraph is delegated apart, and has a verdict of its own.
     macs.push_back(graph.operators[op].subgraphs.empty() ? costs[op].macs : 0);
-    verdict.delegation->total_macs = add_macs(verdict.delegation->total_macs, macs.back());
+    delegation.total_macs = add_macs(delegation.total_macs, macs.back());
   }
-  Trial delegation = delegate_to_gpu(graph, judgements, macs);
-  verdict.delegation->best_fix = best_gpu_fix(graph, judgements, macs, delegation, progress);
-  verdict.delegation->gpu_operators = delegation.operators();
-  verdict.delegation->gpu_macs = delegation.macs();
-  verdict.delegation->partitions = std::move(delegation.partitions);
+  const Trials trials(graph, judgements, std::move(macs));
+  Trial now = trials.attempt();
+  delegation.best_fix = trials.best_fix(now, progress);
+  delegation.gpu_operators = now.operators();
+  delegation.gpu_macs = now.macs();
 
-  for (std::size_t op = 0; op < judgements.size(); ++op) {
-    NodeVerdict node{Placement::Stranded, std::move(judgements[op].warning)};
-    if (std::ranges::binary_search(delegation.blockers, static_cast<int>(op)) ||
-        judgements[op].support == GpuSupport::Refused) {
-      node.placement = Placement::Refused;
-    } else if (judgements[op].support == GpuSupport::Float16Weights) {
-      node.placement = Placement::Weights;
-    } else if (node.warning) {
-      node.warning->effect = Effect::Node;
-      node.warning->reason += " That would stop the delegate, were it in the partition taken.";
-    }
-    verdict.nodes.push_back(std::move(node));
+  verdict.nodes.reserve(judgements.size());
+  for (int op = 0; op < std::ssize(judgements); ++op) {
+    verdict.nodes.push_back(
+        placed_node(std::move(judgements[op]), std::ranges::binary_search(now.blockers, op),
+                    now.runs() && std::ranges::binary_search(now.partitions[0].operators, op)));
   }
-  if (!delegation.blockers.empty()) {
-    verdict.delegation->outcome = GpuOutcome::DelegateFails;
-  } else if (!verdict.delegation->partitions.empty()) {
-    for (const int op : verdict.delegation->partitions.front().operators) {
-      verdict.nodes[op].placement = Placement::Taken;
-    }
-    verdict.delegation->outcome = partial_outcome(graph, verdict);
-    add_opengl_warnings(judged, rules, verdict);
+  delegation.partitions = std::move(now.partitions);
+  if (!now.blockers.empty()) {
+    delegation.outcome = GpuOutcome::DelegateFails;
   } else if (!graph.operators.empty()) {
-    verdict.delegation->outcome = GpuOutcome::AllOnCpu;
+    delegation.outcome = partial_outcome(graph, verdict);
   }
   return verdict;
 }
@@ -165,9 +109,17 @@ void withdraw_from_gpu(SubgraphVerdict& verdict) {
   verdict.delegation->gpu_operators = 0;
   verdict.delegation->gpu_macs = 0;
   verdict.delegation->best_fix.reset();
-  verdict.notes.clear();
   for (NodeVerdict& node : verdict.nodes) {
     if (node.placement == Placement::Taken) node.placement = Placement::Stranded;
+  }
+}
+
+void add_notes(const JudgedGraph& judged, const RuleTable& rules, SubgraphVerdict& verdict) {
+  for (int op = 0; op < std::ssize(verdict.nodes); ++op) {
+    if (verdict.nodes[op].placement != Placement::Taken) continue;
+    for (TargetWarning& note : rules.notes({judged, judged.graph->operators[op]})) {
+      verdict.notes.emplace_back(op, std::move(note));
+    }
   }
 }
 
@@ -176,19 +128,47 @@ void withdraw_from_gpu(SubgraphVerdict& verdict) {
 Verdict judge_delegate(const Model& model, const Delegate& delegate, const Progress& progress) {
   Verdict verdict(delegate.target);
   const auto costs = operator_costs(model);
-  for (std::size_t index = 0; index < model.subgraphs.size(); ++index) {
+  const auto preparations = prepare_subgraphs(model);
+  const SharedVersions versions(model);
+  const auto judged = [&](int index) {
+    return JudgedGraph{&model, &model.subgraphs[index], true, "the GPU", &preparations[index]};
+  };
+  // A composite that the delegate takes has a kernel of its own, which replaces its subgraph.
+  std::vector<bool> is_replaced(model.subgraphs.size());
+  for (int index = 0; index < std::ssize(model.subgraphs); ++index) {
     progress.step(index, model.subgraphs.size());
-    verdict.subgraphs.push_back(
-        predict_gpu_subgraph({&model, &model.subgraphs[index], true, "the GPU"}, delegate.rules,
-                             costs[index], progress));
-    if (verdict.subgraphs.back().delegation->outcome == GpuOutcome::DelegateFails)
-      verdict.runs = false;
+    const Subgraph& graph = model.subgraphs[index];
+    std::vector<GpuJudgement> judgements = judge_operators(judged(index), delegate, progress);
+    for (int op = 0; op < std::ssize(judgements); ++op) {
+      GpuJudgement& judgement = judgements[op];
+      if (is_replaced[index] && !judgement.is_dynamic) judgement = {};
+      if (judgement.warning && judgement.warning->rule == delegate.version_rule &&
+          !judgement.is_shape_arithmetic && judgement.once_mended == GpuSupport::Supported) {
+        versions.explain(index, op, *judgement.warning);
+      }
+    }
+    const SubgraphVerdict& result = verdict.subgraphs.emplace_back(
+        delegate_subgraph(graph, std::move(judgements), costs[index], progress));
+    if (result.delegation->outcome == GpuOutcome::DelegateFails) verdict.runs = false;
+    for (std::size_t op = 0; op < graph.operators.size(); ++op) {
+      if (result.nodes[op].placement != Placement::Taken) continue;
+      for (const int called : graph.operators[op].subgraphs) {
+        if (called > index) is_replaced[called] = true;
+      }
+    }
   }
-  // The runtime applies the delegate to all subgraphs or to none.
-  if (!verdict.runs) std::ranges::for_each(verdict.subgraphs, withdraw_from_gpu);
-  for (std::size_t index = 0; index < model.subgraphs.size(); ++index) {
-    describe_delegation({&model, &model.subgraphs[index], true, "the GPU"},
-                        verdict.subgraphs[index]);
+  for (int index = 0; index < std::ssize(model.subgraphs); ++index) {
+    SubgraphVerdict& subgraph = verdict.subgraphs[index];
+    // The runtime applies the delegate to all subgraphs or to none.
+    if (!verdict.runs) withdraw_from_gpu(subgraph);
+    soften_stranded_warnings(subgraph);
+    describe_delegation(model.subgraphs[index], delegate, subgraph);
+    if (is_replaced[index]) {
+      subgraph.explanation.emplace_back("A kernel for the composite that calls it replaces it.");
+      continue;
+    }
+    add_notes(judged(index), delegate.rules, subgraph);
+    delegate.add_remarks(judged(index), subgraph);
   }
   return verdict;
 }

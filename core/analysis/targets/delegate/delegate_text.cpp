@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "core/analysis/targets/verdict_text.h"
 #include "core/base/text.h"
@@ -28,14 +27,6 @@ std::string gpu_work_text(const SubgraphVerdict& verdict, int operators, std::ui
   if (verdict.delegation->total_macs == 0) return count;
   return fmt::format("{} and {} of the MACs", count,
                      mac_share_text(macs, verdict.delegation->total_macs));
-}
-
-std::vector<int> nodes_placed(const SubgraphVerdict& verdict, Placement placement) {
-  std::vector<int> result;
-  for (int op = 0; op < std::ssize(verdict.nodes); ++op) {
-    if (verdict.nodes[op].placement == placement) result.push_back(op);
-  }
-  return result;
 }
 
 std::string gpu_outcome_text(const Subgraph& graph, const SubgraphVerdict& verdict) {
@@ -89,32 +80,19 @@ void describe_gpu_partitions(const SubgraphVerdict& verdict, std::vector<std::st
   }
 }
 
-std::size_t quantized_gpu_operators(const JudgedGraph& judged, const SubgraphVerdict& verdict) {
-  const Subgraph& graph = *judged.graph;
-  return std::ranges::count_if(nodes_placed(verdict, Placement::Taken), [&](int index) {
-    const Operator& op = graph.operators[index];
-    if (unpacks_float16_weights(graph, op)) return false;
-    return op.code == Op::QUANTIZE || op.code == Op::DEQUANTIZE ||
-           std::ranges::any_of(Operands(judged, op).ports(), [](const auto& port) {
-             const Tensor& tensor = *port.tensor;
-             return !tensor.is_constant() && !tensor.is_variable &&
-                    (tensor.type == Type::Int8 || tensor.type == Type::UInt8);
-           });
-  });
+std::string gpu_headline(const Delegate& delegate, const SubgraphVerdict& verdict) {
+  const Delegation& delegation = *verdict.delegation;
+  if (delegation.outcome == GpuOutcome::DelegateFails) return std::string(delegate.failure);
+  return fmt::format(
+      "{} run on {}{}.", gpu_work_text(verdict, delegation.gpu_operators, delegation.gpu_macs),
+      delegate.place, nodes_with(verdict, Effect::Wrong).empty() ? "" : ", but with wrong results");
 }
 
-std::string gpu_headline(const SubgraphVerdict& verdict) {
-  if (verdict.delegation->outcome == GpuOutcome::DelegateFails) {
-    return "The delegate fails to start, so nothing runs on the GPU.";
-  }
-  return gpu_work_text(verdict, verdict.delegation->gpu_operators, verdict.delegation->gpu_macs) +
-         " run on the GPU.";
-}
-
-std::vector<std::string> gpu_explanation(const JudgedGraph& judged,
-                                         const SubgraphVerdict& verdict) {
-  const Subgraph& graph = *judged.graph;
+std::vector<std::string> gpu_explanation(const Subgraph& graph, const SubgraphVerdict& verdict) {
   std::vector<std::string> lines;
+  if (const auto wrong = nodes_with(verdict, Effect::Wrong); !wrong.empty()) {
+    lines.push_back(fmt::format("Wrong results come from {}.", named_nodes_text(graph, wrong)));
+  }
   if (auto outcome = gpu_outcome_text(graph, verdict); !outcome.empty()) {
     lines.push_back(std::move(outcome));
   }
@@ -126,32 +104,23 @@ std::vector<std::string> gpu_explanation(const JudgedGraph& judged,
                     counted(weights, "DEQUANTIZE operator")));
   }
   if (const auto& fix = verdict.delegation->best_fix) {
-    lines.push_back(fmt::format("Best single fix: {}, which would put {} on the GPU. {}",
-                                named_nodes_text(graph, fix->operators),
-                                gpu_work_text(verdict, fix->gpu_operators, fix->gpu_macs),
-                                fix->advice));
-  } else if (verdict.delegation->outcome != GpuOutcome::AllOnGpu &&
-             !nodes_placed(verdict, Placement::Refused).empty()) {
-    lines.emplace_back("No single fix is enough to move more to the GPU.");
-  }
-  if (const std::size_t quantized = quantized_gpu_operators(judged, verdict); quantized > 0) {
+    const std::string lead =
+        fix->changes == 1
+            ? "Best single fix"
+            : fmt::format("Best fix, in {} changes that help only together", fix->changes);
     lines.push_back(fmt::format(
-        "With quantized models switched off in the delegate's options, {} would be refused.",
-        counted(quantized, "more operator")));
-  }
-  std::set<std::string_view> told;
-  for (const auto& [op, warning] : verdict.notes) {
-    if (!told.insert(warning.rule).second) continue;
-    lines.push_back(fmt::format("OpenGL, at node {}: {}", op, warning.reason));
+        "{}: {}, which would put {} on the GPU. {}", lead, named_nodes_text(graph, fix->operators),
+        gpu_work_text(verdict, fix->gpu_operators, fix->gpu_macs), fix->advice));
   }
   return lines;
 }
 
 }  // namespace
 
-void describe_delegation(const JudgedGraph& judged, SubgraphVerdict& verdict) {
-  verdict.headline = gpu_headline(verdict);
-  verdict.explanation = gpu_explanation(judged, verdict);
+void describe_delegation(const Subgraph& graph, const Delegate& delegate,
+                         SubgraphVerdict& verdict) {
+  verdict.headline = gpu_headline(delegate, verdict);
+  verdict.explanation = gpu_explanation(graph, verdict);
 }
 
 }  // namespace litelens

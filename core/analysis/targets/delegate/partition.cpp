@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "core/base/checked.h"
 #include "core/model/operator_table.h"
@@ -23,8 +24,25 @@ std::uint64_t add_macs(std::uint64_t a, std::uint64_t b) {
   return checked_add(a, b).value_or(std::numeric_limits<std::uint64_t>::max());
 }
 
-std::vector<GpuPartition> gpu_partitions(const Subgraph& graph, std::span<const GpuSupport> support,
-                                         std::span<const std::uint64_t> macs) {
+Partitioner::Partitioner(const Subgraph& graph, std::vector<std::uint64_t> macs)
+    : macs_(std::move(macs)), starts_{0} {
+  std::vector<int> writer(graph.tensors.size(), kNone);
+  int last_ordered = kNone;
+  for (int index = 0; index < std::ssize(graph.operators); ++index) {
+    const Operator& op = graph.operators[index];
+    if (keeps_its_order(graph, op)) {
+      if (last_ordered != kNone) earlier_.push_back(last_ordered);
+      last_ordered = index;
+    }
+    for (const int tensor : op.inputs) {
+      if (tensor != kNone && writer[tensor] != kNone) earlier_.push_back(writer[tensor]);
+    }
+    for (const int tensor : op.outputs) writer[tensor] = index;
+    starts_.push_back(earlier_.size());
+  }
+}
+
+std::vector<GpuPartition> Partitioner::partitions(std::span<const GpuSupport> support) const {
   // With nothing refused, the operators that unpack weights are delegated too.
   const bool takes_all = std::ranges::find(support, GpuSupport::Refused) == support.end();
   const auto on_gpu = [&](std::size_t op) {
@@ -33,23 +51,19 @@ std::vector<GpuPartition> gpu_partitions(const Subgraph& graph, std::span<const 
 
   // Group 0 is of the first operator's kind, so a group's parity tells its kind.
   std::vector<GpuPartition> groups;
-  std::vector<int> group_of_tensor(graph.tensors.size());
-  int last_ordered_group = 0;
-  for (std::size_t index = 0; index < graph.operators.size(); ++index) {
-    const Operator& op = graph.operators[index];
-    const bool is_ordered = keeps_its_order(graph, op);
-    int group = is_ordered ? last_ordered_group : 0;
-    for (const int tensor : op.inputs) {
-      if (tensor != kNone) group = std::max(group, group_of_tensor[tensor]);
+  std::vector<int> group_of(support.size());
+  for (std::size_t index = 0; index < support.size(); ++index) {
+    int group = 0;
+    for (std::size_t edge = starts_[index]; edge < starts_[index + 1]; ++edge) {
+      group = std::max(group, group_of[earlier_[edge]]);
     }
     if ((group % 2 == 0) != (on_gpu(index) == on_gpu(0))) ++group;
-    if (is_ordered) last_ordered_group = group;
-    for (const int tensor : op.outputs) group_of_tensor[tensor] = group;
+    group_of[index] = group;
     if (!on_gpu(index)) continue;
     if (std::ssize(groups) <= group / 2) groups.resize(group / 2 + 1);
     GpuPartition& partition = groups[group / 2];
     partition.operators.push_back(static_cast<int>(index));
-    partition.macs = add_macs(partition.macs, macs[index]);
+    partition.macs = add_macs(partition.macs, macs_[index]);
   }
   std::ranges::stable_sort(groups, std::greater{},
                            [](const GpuPartition& group) { return group.operators.size(); });

@@ -82,13 +82,17 @@ std::string broadcast(const Operands& node) {
 std::string tensor_types(const Operands& node) {
   for (const auto& port : node.ports()) {
     const Tensor& tensor = *port.tensor;
-    if (tensor.is_constant() || tensor.is_variable || type_is_allowed(node.op(), port)) {
+    if (node.storage(tensor) != Storage::Arena || type_is_allowed(node.op(), port)) {
       continue;
     }
     return fmt::format("has the type {} on {}, where the GPU takes only float and 8-bit tensors",
                        type_name(tensor.type), Operands::port_text(port));
   }
   return {};
+}
+
+Condition needs_back_end(std::string_view name) {
+  return [name](const Operands&) { return fmt::format("has a kernel only for {}", name); };
 }
 
 }  // namespace litelens::gpu

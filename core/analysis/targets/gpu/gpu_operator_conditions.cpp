@@ -161,16 +161,20 @@ std::string mirror_mode(const Operands& node) {
   return fmt::format("needs the mode REFLECT, but has {}", value_text(mode));
 }
 
+// The delegate compares the axis with the last dimension's size, not with its position.
+std::string one_hot_axis(const Operands& node) {
+  const Shape& shape = node.input(0).shape;
+  const std::int64_t axis = node.option("axis");
+  if (axis == -1 || (!shape.empty() && axis == shape.back())) return {};
+  return fmt::format("needs the axis -1, but has {}", axis);
+}
+
 std::string one_hot_form(const Operands& node) {
   const Shape& shape = node.input(0).shape;
   if (node.input(0).type != Type::Int32) {
     return fmt::format("needs int32 indices, but has {}", type_name(node.input(0).type));
   }
-  // The delegate compares the axis with the last dimension's size, not with its position.
-  const std::int64_t axis = node.option("axis");
-  if (axis != -1 && (shape.empty() || axis != shape.back())) {
-    return fmt::format("needs the axis -1, but has {}", axis);
-  }
+  if (auto reason = one_hot_axis(node); !reason.empty()) return reason;
   for (std::size_t i = shape.size() > 3 ? 1 : 0; i + 1 < shape.size(); ++i) {
     if (shape[i] == 1) continue;
     return fmt::format("needs size 1 in dimension {} of its indices, but they are {}", i,
@@ -197,7 +201,7 @@ std::string resize_corners(const Operands& node) {
   return "has both align_corners and half_pixel_centers";
 }
 
-std::string select_operands(const Operands& node) {
+std::string select_shapes(const Operands& node) {
   const Type condition = node.input(0).type;
   if (condition != Type::Bool && !is_gpu_float(condition)) {
     return fmt::format("needs a bool or float condition, but has {}", type_name(condition));
@@ -208,6 +212,14 @@ std::string select_operands(const Operands& node) {
       return fmt::format("cannot broadcast input {} from {} to {} on the GPU", position,
                          shape_text(choice.shape), shape_text(node.output().shape));
     }
+  }
+  return {};
+}
+
+std::string select_operands(const Operands& node) {
+  if (auto reason = select_shapes(node); !reason.empty()) return reason;
+  for (const int position : {1, 2}) {
+    const Tensor& choice = node.input(position);
     if (choice.is_constant() && choice.shape.size() == 2) {
       return fmt::format("takes no constant of rank 2, but input {} is {}", position,
                          operand_text(choice));

@@ -2,6 +2,7 @@
 
 #include "core/analysis/targets/conditions.h"
 #include "core/analysis/targets/gpu/gpu_conditions.h"
+#include "core/analysis/targets/gpu/gpu_remarks.h"
 
 namespace litelens {
 namespace {
@@ -15,6 +16,10 @@ constexpr std::string_view kFixOperands =
     "Make its weights and parameters constants, and let the converter fold whatever has only "
     "constant inputs.";
 constexpr std::string_view kFixRank = "Reshape to rank 4 before it, and back after it.";
+constexpr std::string_view kFixConstantData =
+    "Store its result as a constant, or make its data an input of the model.";
+constexpr std::string_view kFixConstantBatch =
+    "Reshape so that the constant's first dimension is 1, or make the constant an input.";
 
 constexpr std::string_view kGpuUnary =
     "ABS COS ELU EXP FLOOR GELU LOG LOGISTIC NEG RSQRT SIGN SIN SQRT SQUARE TANH";
@@ -30,6 +35,7 @@ std::vector<Rule> make_gpu_rules() {
   using namespace conditions;
   using namespace gpu;
   constexpr auto kWhole = Effect::Whole;
+  constexpr auto kWrong = Effect::Wrong;
   return {
       // Implementation. The named rows only give better advice than the last.
       {"gpu-unsupported", "Flex", no_implementation,
@@ -53,7 +59,8 @@ std::vector<Rule> make_gpu_rules() {
       {"gpu-unsupported", "BATCH_TO_SPACE_ND SPACE_TO_BATCH_ND", no_implementation,
        "Fix the input size and convert again, so that the dilated convolution is fused."},
       {"gpu-unsupported", "EMBEDDING_LOOKUP GATHER_ND", no_implementation,
-       "Use GATHER with a vector of int32 indices, or look the values up in the app."},
+       "From a runtime tensor, use GATHER with a vector of int32 indices; or look the values up in "
+       "the app."},
       {"gpu-unsupported", "STABLEHLO_COMPOSITE", no_implementation,
        "Convert without the composite, so that its decomposition is inlined."},
       {"gpu-unsupported", "custom:DISPATCH_OP custom:edgetpu-custom-op custom:ethos-u",
@@ -126,7 +133,7 @@ std::vector<Rule> make_gpu_rules() {
        positive_options("stride", "stride_h", "stride_w"), kFixMalformed},
       {"gpu-window", "CONV_2D DEPTHWISE_CONV_2D",
        positive_options("dilation", "dilation_h_factor", "dilation_w_factor"), kFixMalformed},
-      {"gpu-broadcast", "ADD MUL", broadcast,
+      {"gpu-broadcast", "ADD MUL", if_ranks_are_known(broadcast),
        "Give both operands the same rank where they are made, in the input's signature or the "
        "constant's shape. The converter removes a reshape that only adds a leading 1."},
       {"gpu-activation",
@@ -144,14 +151,14 @@ std::vector<Rule> make_gpu_rules() {
        comparison_consumer,
        "Cast the result to float at once, and combine masks by multiplying them."},
       {"gpu-cumsum", "CUMSUM", cumsum_types, "Sum in float, along a constant int32 axis."},
-      {"gpu-depthwise-shapes", "DEPTHWISE_CONV_2D", depthwise_shapes,
+      {"gpu-depthwise-shapes", "DEPTHWISE_CONV_2D", if_ranks_are_known(depthwise_shapes),
        "Convert again with every input dimension fixed, and give the layer a bias."},
       {"gpu-depth-multiplier", "DEPTHWISE_CONV_2D", depth_multiplier,
        "Use multiplier 1 and a 1×1 convolution, which needs retraining, or a newer runtime."},
       {"gpu-dequantize", "DEQUANTIZE", dequantize_type, "Keep activations float or 8-bit."},
       {"gpu-fully-connected", "FULLY_CONNECTED", fully_connected_form,
        "Use a plain dense layer: runtime input first, unshuffled weights second."},
-      {"gpu-gather", "GATHER", gather_indices,
+      {"gpu-gather", "GATHER", if_ranks_are_known(gather_indices),
        "Flatten the indices to an int32 vector, and reshape the result."},
       {"gpu-lstm", "LSTM", lstm_form, "Use a standard cell with tanh and without clipping."},
       {"gpu-mirror-mode", "MIRROR_PAD", mirror_mode,
@@ -160,11 +167,11 @@ std::vector<Rule> make_gpu_rules() {
        "Flatten the indices to an int32 vector, and encode along axis -1 with float constants."},
       {"gpu-paddings", "MIRROR_PAD PAD PADV2", paddings_shape, kFixRank},
       {"gpu-resize", "RESIZE_BILINEAR", resize_corners, "Switch one of the two off."},
-      {"gpu-select", "SELECT SELECT_V2", select_operands,
+      {"gpu-select", "SELECT SELECT_V2", if_ranks_are_known(select_operands),
        "Give each choice a single value or the result's full shape, at a rank other than 2."},
       {"gpu-slice-mask", "STRIDED_SLICE", slice_masks,
        "Slice with a range on every axis instead of an integer, None or ..., then reshape."},
-      {"gpu-slice-rank", "SLICE STRIDED_SLICE", slice_rank, kFixRank},
+      {"gpu-slice-rank", "SLICE STRIDED_SLICE", if_ranks_are_known(slice_rank), kFixRank},
       {"gpu-softmax-beta", "SOFTMAX", softmax_beta, "Multiply the input by beta first."},
 
       // Tensors.
@@ -177,20 +184,85 @@ std::vector<Rule> make_gpu_rules() {
        "Give it the shape [1]: declare the input so, or reduce with keepdims.", kWhole},
       {"gpu-per-axis-activation", "*", per_axis_activation,
        "Quantize runtime tensors with one scale each.", kWhole},
+      {"gpu-unscaled-activation", "*", unscaled_activation,
+       "Feed float, or give the tensor a scale by quantizing the model.", kWhole},
+      {"gpu-variable", "*", variable_input, "Pass the state as an input and an output.", kWhole},
+      {"gpu-constant-table", "GATHER", runtime_input_at(0),
+       "Keep the lookup on the CPU, where it is a harmless head: give it indices of rank 2, which "
+       "the delegate refuses. Or look the values up in the app.",
+       kWhole},
+      {"gpu-constant-condition", "SELECT SELECT_V2", runtime_input_at(0),
+       "Apply a constant mask by arithmetic: multiply by it, or add a large negative number.",
+       kWhole},
+      {"gpu-constant-input",
+       "CONV_2D CUMSUM DEPTHWISE_CONV_2D LEAKY_RELU MIRROR_PAD ONE_HOT PAD PADV2 PRELU RELU RELU6 "
+       "RELU_N1_TO_1 RESHAPE RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR SLICE SOFTMAX SPLIT_V "
+       "STRIDED_SLICE TILE TRANSPOSE UNPACK",
+       runtime_input_at(0), kFixConstantData, kWhole},
+      {"gpu-constant-input", "SPLIT", runtime_input_at(1), kFixConstantData, kWhole},
+      {"gpu-constant-input", "TRANSPOSE_CONV", runtime_input_at(2), kFixConstantData, kWhole},
+      {"gpu-constant-input", "ADD ADD_N MUL PACK", constant_operands, kFixConstantData, kWhole},
+      {"gpu-runtime-bias", "CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED TRANSPOSE_CONV", runtime_bias,
+       "Make the bias a constant, or add it in an ADD of its own.", kWhole},
+      {"gpu-constant-type",
+       "ADD BATCH_MATMUL CONCATENATION CONV_2D DENSIFY DEPTHWISE_CONV_2D DEQUANTIZE "
+       "FULLY_CONNECTED "
+       "MUL PACK PRELU SUB TRANSPOSE_CONV",
+       constant_type, "Convert with float, float16 or 8-bit weights.", kWhole},
+      {"gpu-constant-rank", "DENSIFY DEQUANTIZE", constants_of_rank_4,
+       "Convert with float or float16 weights that are not sparse, or quantize the whole model.",
+       kWhole},
+      {"gpu-constant-rank", "CONCATENATION PACK", constants_of_rank_4,
+       "Join them with a CONCATENATION at rank 4, and reshape the result.", kWhole},
+      {"gpu-constant-rank", "SELECT SELECT_V2", constant_choices,
+       "Give a constant choice a single value, or select at rank 4.", kWhole},
+      {"gpu-constant-batch", "ADD ADD_N MUL", constant_batch, kFixConstantBatch, kWhole},
+      {"gpu-constant-batch", kGpuBinary, constant_batch, kFixConstantBatch, kWhole},
       {"gpu-constant-matmul", "BATCH_MATMUL", constant_matmul,
        "Put the constant second, as a plain matrix; transpose the product if need be.", kWhole},
       {"gpu-grouped-weights", "CONV_2D", grouped_runtime_weights,
        "Make the weights a constant, or split the groups into convolutions of their own.", kWhole},
       {"gpu-fully-connected-channels", "FULLY_CONNECTED", fully_connected_channels,
        "Reshape the input to batch × channels before it.", kWhole},
+      {"gpu-lstm-batch", "LSTM", lstm_batch, "Convert with a batch of 1.", kWhole},
       {"gpu-prelu-alpha", "PRELU", prelu_alpha,
        "Share alpha over height and width, keeping one value per channel.", kWhole},
       {"gpu-slice-stride", "STRIDED_SLICE", slice_strides,
        "Use positive strides; reverse the data in the app, or with GATHER.", kWhole},
+      {"gpu-slice-bounds", "STRIDED_SLICE", slice_bounds,
+       "Keep the bounds within the axis, or leave the end open.", kWhole},
+      {"gpu-slice-first-axis", "STRIDED_SLICE", slice_first_axis, kFixRank, kWhole},
+      {"gpu-transpose-rank", "TRANSPOSE", transpose_rank, "Remove it: it changes nothing.", kWhole},
       {"gpu-identical-inputs", kGpuBinary, identical_inputs,
        "Replace it by its result, which is a constant or a function of one input.", kWhole},
 
-      {"gpu-opengl-split", "SPLIT SPLIT_V", needs_opencl, "Use one SLICE for each part.",
+      // What it takes, and computes wrongly.
+      {"gpu-ignored-option", "BATCH_MATMUL", ignores_options({"adj_x", "adj_y"}),
+       "Transpose the operand in a TRANSPOSE of its own, and leave the option off.", kWrong},
+      {"gpu-ignored-option", "CUMSUM", ignores_options({"exclusive", "reverse"}),
+       "Use a plain CUMSUM: subtract the input for exclusive, and subtract from the total for "
+       "reverse.",
+       kWrong},
+      {"gpu-ignored-option", "TRANSPOSE_CONV", ignores_options({"fused_activation_function"}),
+       "Apply the activation in an operator of its own.", kWrong},
+      {"gpu-ignored-option", "MEAN", if_ranks_are_known(mean_without_dimensions),
+       "Take the mean with keepdims, and reshape the result.", kWrong},
+      {"gpu-cumsum-axis", "CUMSUM", cumsum_axis,
+       "Count the axis from the front, and sum along axis 0 only at rank 4.", kWrong},
+      {"gpu-pad-value", "PADV2", pad_value, "Keep this operator float32, or pad with zero.",
+       kWrong},
+
+      // What only one of its back ends has.
+      {"gpu-opengl-split", "SPLIT SPLIT_V UNPACK", needs_back_end("OpenCL"),
+       "Use one SLICE for each part.", Effect::Note},
+      {"gpu-opengl-operator",
+       "BATCH_MATMUL CAST CUMSUM EQUAL GATHER GREATER GREATER_EQUAL LESS LESS_EQUAL LOGICAL_AND "
+       "NOT_EQUAL ONE_HOT REDUCE_MAX REDUCE_MIN REDUCE_PROD SELECT SELECT_V2 SIGN SUM TRANSPOSE",
+       needs_back_end("OpenCL"),
+       "Fall back to the CPU in the app, for devices on which the delegate does not start.",
+       Effect::Note},
+      {kOpenClOperatorRule, "FLOOR FLOOR_DIV FLOOR_MOD", needs_back_end("OpenGL"),
+       "Move it out of the model, or the delegate falls back to OpenGL, which has fewer operators.",
        Effect::Note},
   };
 }

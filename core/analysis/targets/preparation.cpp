@@ -1,0 +1,188 @@
+#include "core/analysis/targets/preparation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/model/operator_table.h"
+
+namespace litelens {
+namespace {
+
+constexpr std::string_view kDynamicLead = "has a result whose size is known only while running";
+
+// The runtime takes a buffer that is present for a constant, even if it holds no values.
+bool is_stored_in_file(const Tensor& tensor) {
+  return tensor.is_constant() || (tensor.data.data() != nullptr && tensor.producer == kNone &&
+                                  element_count(tensor.shape) == 0);
+}
+
+// Pairs of tensors whose shapes the runtime wants equal, or it leaves the caller's results open.
+bool shapes_differ(const Subgraph& left_graph, const std::vector<int>& left,
+                   const Subgraph& right_graph, const std::vector<int>& right) {
+  for (std::size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
+    const Shape& one = left_graph.tensors[left[i]].shape;
+    const Shape& other = right_graph.tensors[right[i]].shape;
+    if (!one.empty() && !other.empty() && one != other) return true;
+  }
+  return false;
+}
+
+class GraphPreparer {
+ public:
+  GraphPreparer(const Model& model, const Subgraph& graph, bool borrows_inputs)
+      : model_(model), graph_(graph), from_shapes_(graph.tensors.size()) {
+    result_.tensors.resize(graph.tensors.size());
+    if (borrows_inputs) {
+      for (const int input : graph.inputs) result_.tensors[input].storage = Storage::Borrowed;
+    }
+    for (std::size_t i = 0; i < graph.tensors.size(); ++i) {
+      if (graph.tensors[i].is_variable) result_.tensors[i].storage = Storage::Variable;
+      if (is_stored_in_file(graph.tensors[i])) result_.tensors[i].storage = Storage::Constant;
+    }
+  }
+
+  Preparation prepare() && {
+    result_.operators.reserve(graph_.operators.size());
+    for (const Operator& op : graph_.operators) add(op);
+    return std::move(result_);
+  }
+
+ private:
+  Storage storage(int tensor) const { return result_.tensors[tensor].storage; }
+  bool is_known(int tensor) const {
+    return storage(tensor) == Storage::Constant || storage(tensor) == Storage::Folded;
+  }
+
+  void add(const Operator& op) {
+    const OperatorFacts facts = facts_of(op);
+    bool all_known = true;
+    bool any_shape = false;
+    bool only_shapes = true;
+    for (const int tensor : op.inputs) {
+      if (tensor == kNone) continue;
+      all_known = all_known && is_known(tensor);
+      any_shape = any_shape || from_shapes_[tensor];
+      only_shapes = only_shapes && (from_shapes_[tensor] || storage(tensor) == Storage::Constant);
+    }
+    const bool reads_shape = facts.traits.contains(Trait::ReadsShape);
+    result_.operators.push_back({dynamic_text(op, facts), reads_shape || any_shape});
+    for (const int tensor : op.outputs) {
+      // PACK and ADD lack this trait, which is what makes most computed shapes dynamic.
+      if (reads_shape || (all_known && facts.traits.contains(Trait::RunsWhilePreparing))) {
+        result_.tensors[tensor].storage = Storage::Folded;
+      }
+      from_shapes_[tensor] = reads_shape || (any_shape && only_shapes);
+      const Tensor& output = graph_.tensors[tensor];
+      result_.tensors[tensor].has_rank =
+          output.has_rank || !output.shape.empty() || gives_scalar(op, facts);
+    }
+  }
+
+  // Whether a result without a recorded shape is certain to be a scalar.
+  bool gives_scalar(const Operator& op, const OperatorFacts& facts) const {
+    if (op.code == Op::RANK) return true;
+    const int input = op.input(0);
+    if (input == kNone || op.is_custom() || !op.subgraphs.empty()) return false;
+    const auto rank = std::ssize(graph_.tensors[input].shape);
+    const auto listed =
+        op.input(1) == kNone ? std::nullopt : element_count(graph_.tensors[op.inputs[1]].shape);
+    if (op.code == Op::RESHAPE) return listed == 0;
+    if (!result_.tensors[input].has_rank) return false;
+    if (op.code == Op::STRIDED_SLICE) {
+      return rank < 31 && op.options["shrink_axis_mask"].integer() == (1 << rank) - 1;
+    }
+    if (op.code == Op::SQUEEZE) return element_count(graph_.tensors[input].shape) == 1;
+    if (op.code == Op::GATHER) return rank == 1 && op.input(1) != kNone && is_scalar(op.inputs[1]);
+    if (facts.traits.contains(Trait::DropsAxes)) {
+      return !op.options["keep_dims"].flag() && listed.value_or(1) >= rank;
+    }
+    const bool keeps_rank = facts.sizes.empty() && facts.category != Category::Movement &&
+                            facts.category != Category::Shape;
+    return keeps_rank && std::ranges::all_of(op.inputs, [&](int tensor) {
+             return tensor == kNone || is_scalar(tensor);
+           });
+  }
+
+  bool is_scalar(int tensor) const {
+    return result_.tensors[tensor].has_rank && graph_.tensors[tensor].shape.empty();
+  }
+
+  std::string dynamic_text(const Operator& op, const OperatorFacts& facts) const {
+    if (op.outputs.empty()) return {};
+    const Tensor& output = graph_.tensors[op.outputs[0]];
+    // Its kernel trusts the file's shape, wherever the slice begins.
+    if (op.code == Op::SLICE && !output.shape.empty() && !output.is_dynamic()) return {};
+    // These kernels do not accept a size that was folded.
+    const bool needs_constants = op.code == Op::TRANSPOSE_CONV || op.code == Op::DILATE;
+    for (int position = 0; position < std::ssize(op.inputs); ++position) {
+      const int tensor = op.inputs[position];
+      if (!facts.sizes.contains(position) || tensor == kNone) continue;
+      if (needs_constants ? storage(tensor) == Storage::Constant : is_known(tensor)) continue;
+      return fmt::format("{}, since it depends on the values of input {}, \"{}\"", kDynamicLead,
+                         position, printable(graph_.tensors[tensor].name));
+    }
+    const bool has_unknown_dimension =
+        op.input(0) != kNone && graph_.tensors[op.inputs[0]].is_dynamic();
+    if ((op.code == Op::SLICE || op.code == Op::TOPK_V2) && has_unknown_dimension) {
+      return fmt::format("{}, since its input of {} has an unknown dimension", kDynamicLead,
+                         shape_text(graph_.tensors[op.inputs[0]].display_shape()));
+    }
+    if (auto text = dynamic_call_text(op, facts); !text.empty()) return text;
+    return is_always_dynamic(op) ? fmt::format("{}: \"{}\"", kDynamicLead, printable(output.name))
+                                 : "";
+  }
+
+  std::string dynamic_call_text(const Operator& op, const OperatorFacts& facts) const {
+    if (op.subgraphs.size() < 2) return {};
+    const Subgraph& first = model_.subgraphs[op.subgraphs[0]];
+    const Subgraph& second = model_.subgraphs[op.subgraphs[1]];
+    if (facts.calls == Calls::Loop &&
+        shapes_differ(second, second.inputs, second, second.outputs)) {
+      return fmt::format("{}, since each turn of its body changes a shape", kDynamicLead);
+    }
+    if (facts.calls == Calls::OneOf &&
+        shapes_differ(first, first.outputs, second, second.outputs)) {
+      return fmt::format("{}, since its branches give different shapes", kDynamicLead);
+    }
+    return {};
+  }
+
+  bool is_always_dynamic(const Operator& op) const {
+    if (op.code == Op::UNIQUE || op.code == Op::EMBEDDING_LOOKUP_SPARSE) return true;
+    if (op.code == Op::READ_VARIABLE) return graph_.tensors[op.outputs[0]].shape.empty();
+    return op.code != Op::VAR_HANDLE && std::ranges::any_of(op.outputs, [&](int tensor) {
+             const Type type = graph_.tensors[tensor].type;
+             return type == Type::String || type == Type::Resource || type == Type::Variant;
+           });
+  }
+
+  const Model& model_;
+  const Subgraph& graph_;
+  std::vector<bool> from_shapes_;
+  Preparation result_;
+};
+
+}  // namespace
+
+std::vector<Preparation> prepare_subgraphs(const Model& model) {
+  std::vector<bool> borrows_inputs(model.subgraphs.size());
+  for (const Subgraph& graph : model.subgraphs) {
+    for (const Operator& op : graph.operators) {
+      if (op.subgraphs.empty()) continue;
+      // A loop's condition gets copies.
+      const std::size_t first = facts_of(op).calls == Calls::Loop ? 1 : 0;
+      for (std::size_t i = first; i < op.subgraphs.size(); ++i)
+        borrows_inputs[op.subgraphs[i]] = true;
+    }
+  }
+  std::vector<Preparation> result;
+  result.reserve(model.subgraphs.size());
+  for (const Subgraph& graph : model.subgraphs) {
+    result.push_back(GraphPreparer(model, graph, borrows_inputs[result.size()]).prepare());
+  }
+  return result;
+}
+
+}  // namespace litelens
