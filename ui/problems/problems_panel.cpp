@@ -16,6 +16,7 @@
 #include "core/analysis/health/findings_text.h"
 #include "core/analysis/targets/target.h"
 #include "ui/problems/problems_model.h"
+#include "ui/problems/target_chooser.h"
 #include "ui/theme/empty_state.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/text.h"
@@ -33,12 +34,12 @@ ProblemsPanel::ProblemsPanel(Document& document, QWidget* parent)
     : QWidget(parent),
       document_(document),
       model_(new ProblemsModel(document.model_ptr(), this)),
-      show_gpu_(make_switch(tr("Show &GPU Findings"), "problems/gpu")),
+      show_gpu_(make_switch(tr("Show the &Target's Findings"), "problems/gpu")),
       show_notes_(make_switch(tr("Show &Notes"), "problems/notes")),
       copy_(new QAction(icon("copy"), tr("&Copy Problems"), this)),
       empty_(new EmptyState({}, {}, this)),
       pages_(new QStackedLayout) {
-  show_gpu_->setIconText(tr("GPU"));
+  show_gpu_->setIconText(tr("Target"));
   show_notes_->setIconText(tr("Notes"));
   copy_->setShortcut(QKeySequence::Copy);
   copy_->setShortcutContext(Qt::WidgetWithChildrenShortcut);
@@ -82,6 +83,7 @@ QWidget* ProblemsPanel::make_bar() {
   summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   auto* row = new QHBoxLayout(bar);
   row->setContentsMargins(8, 4, 8, 4);
+  row->addWidget(new TargetChooser(document_, bar));
   row->addWidget(filter_);
   row->addWidget(summary_, 1);
   for (QAction* action : menu_actions()) {
@@ -173,7 +175,7 @@ void ProblemsPanel::refresh() {
 
 void ProblemsPanel::show_emptiness() {
   if (!document_.findings()->empty()) {
-    empty_->set_text(tr("Nothing matches"), tr("Clear the filter, or switch on GPU and Notes."));
+    empty_->set_text(tr("Nothing matches"), tr("Clear the filter, or switch on Target and Notes."));
   } else if (document_.checks_done()) {
     empty_->set_text(tr("No problems found"),
                      tr("Profile a dataset to check the activations too."));

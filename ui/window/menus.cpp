@@ -8,10 +8,12 @@
 #include <QToolBar>
 #include <algorithm>
 
+#include "core/analysis/targets/target.h"
 #include "ui/compare/compare_panel.h"
 #include "ui/graph/graph_actions.h"
 #include "ui/panels/properties_panel.h"
 #include "ui/theme/icons.h"
+#include "ui/theme/text.h"
 #include "ui/window/commands.h"
 #include "ui/window/panel_dock.h"
 #include "ui/window/workbench.h"
@@ -116,13 +118,36 @@ void Menus::make_model_menu(QMenu* menu) {
         ->ask_for_buffer_size();
   });
   for (const auto& [text, id] : {std::pair(tr("&Analyzer Report"), PanelId::Report),
-                                 {tr("&Problems and GPU Verdict"), PanelId::Problems},
+                                 {tr("&Problems"), PanelId::Problems},
                                  {tr("Packed &Files"), PanelId::Files}}) {
     add(menu, text, {}, [this, panel = id](ModelTab&) { workbench_.focus_panel(panel); });
   }
+  make_target_menu(menu->addMenu(tr("&Target")));
   menu->addSeparator();
   compare_ = add(menu, tr("&Compare…"), QKeySequence("Ctrl+Shift+C"), [this](ModelTab&) {
     static_cast<ComparePanel*>(workbench_.show_panel(PanelId::Compare))->choose_and_compare();
+  });
+}
+
+void Menus::make_target_menu(QMenu* menu) {
+  auto* choices = new QActionGroup(menu);
+  for (const Target* target : all_targets()) {
+    QAction* action = add(menu, qtext(target->name), {},
+                          [target](ModelTab& tab) { tab.document().set_target(*target); });
+    action->setCheckable(true);
+    choices->addAction(action);
+    connect(menu, &QMenu::aboutToShow, action, [this, action, target] {
+      ModelTab* tab = workspace_.current();
+      action->setChecked(tab != nullptr && &tab->document().target() == target);
+    });
+  }
+  menu->addSeparator();
+  add(menu, tr("&Next Target"), QKeySequence("Ctrl+T"), [](ModelTab& tab) {
+    const auto targets = all_targets();
+    const auto current = std::ranges::find(targets, &tab.document().target()) - targets.begin();
+    const Target& next = *targets[(current + 1) % targets.size()];
+    tab.document().set_target(next);
+    tab.document().announce(tr("Target: %1").arg(qtext(next.name)));
   });
 }
 

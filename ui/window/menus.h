@@ -49,6 +49,7 @@ class Menus : public QObject {
   void fill_recent_menu(QMenu* menu);
   void make_view_menu(QMenu* menu);
   void make_model_menu(QMenu* menu);
+  void make_target_menu(QMenu* menu);
   void make_profile_menu(QMenu* menu);
   void make_panels_menu(QMenu* menu);
   void add_panel_actions(QMenu* menu, const PanelKind& kind);
