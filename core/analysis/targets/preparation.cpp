@@ -86,8 +86,8 @@ class GraphPreparer {
     const int input = op.input(0);
     if (input == kNone || op.is_custom() || !op.subgraphs.empty()) return false;
     const auto rank = std::ssize(graph_.tensors[input].shape);
-    const auto listed =
-        op.input(1) == kNone ? std::nullopt : element_count(graph_.tensors[op.inputs[1]].shape);
+    const std::int64_t listed =
+        op.input(1) == kNone ? 1 : element_count(graph_.tensors[op.inputs[1]].shape).value_or(1);
     if (op.code == Op::RESHAPE) return listed == 0;
     if (!result_.tensors[input].has_rank) return false;
     if (op.code == Op::STRIDED_SLICE) {
@@ -96,7 +96,7 @@ class GraphPreparer {
     if (op.code == Op::SQUEEZE) return element_count(graph_.tensors[input].shape) == 1;
     if (op.code == Op::GATHER) return rank == 1 && op.input(1) != kNone && is_scalar(op.inputs[1]);
     if (facts.traits.contains(Trait::DropsAxes)) {
-      return !op.options["keep_dims"].flag() && listed.value_or(1) >= rank;
+      return !op.options["keep_dims"].flag() && listed >= rank;
     }
     const bool keeps_rank = facts.sizes.empty() && facts.category != Category::Movement &&
                             facts.category != Category::Shape;
