@@ -42,12 +42,11 @@ Trial Trials::attempt(std::span<const int> mended) const {
     support[op] = judgements_[op].once_mended;
     is_mended[op] = true;
   }
-  Trial trial{partitioner_.partitions(support), {}};
+  Trial trial{partitioner_.largest(support), {}};
   for (const int op : fatal_) {
     if (is_mended[op]) continue;
     // The delegate parses only the operators that it takes.
-    if (judgements_[op].is_dynamic ||
-        std::ranges::binary_search(trial.partitions[0].operators, op)) {
+    if (judgements_[op].is_dynamic || std::ranges::binary_search(trial.largest.operators, op)) {
       trial.blockers.push_back(op);
     }
   }
@@ -82,7 +81,7 @@ GpuFix Trials::fix_of(std::span<const Change> changes, const Trial& now) const {
              .changes = static_cast<int>(changes.size())};
   // Only those of a change's operators are named that make the difference.
   const auto matters = [&](int op) {
-    return std::ranges::binary_search(after.partitions[0].operators, op) ||
+    return std::ranges::binary_search(after.largest.operators, op) ||
            std::ranges::binary_search(now.blockers, op);
   };
   std::set<std::string_view> told;

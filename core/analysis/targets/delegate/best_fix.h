@@ -10,12 +10,12 @@
 namespace litelens {
 
 struct Trial {
-  std::vector<GpuPartition> partitions;
+  GpuPartition largest;
   std::vector<int> blockers;  // The operators that stop the delegate, ascending.
 
-  bool runs() const { return blockers.empty() && !partitions.empty(); }
-  int operators() const { return runs() ? static_cast<int>(partitions[0].operators.size()) : 0; }
-  std::uint64_t macs() const { return runs() ? partitions[0].macs : 0; }
+  bool runs() const { return blockers.empty(); }
+  int operators() const { return runs() ? static_cast<int>(largest.operators.size()) : 0; }
+  std::uint64_t macs() const { return runs() ? largest.macs : 0; }
 };
 
 // Tries a subgraph on the delegate, as it is and with some operators mended.
@@ -24,6 +24,7 @@ class Trials {
   Trials(const Subgraph& graph, std::span<const GpuJudgement> judgements,
          std::vector<std::uint64_t> macs);
 
+  std::vector<GpuPartition> partitions() const { return partitioner_.partitions(support_); }
   Trial attempt(std::span<const int> mended = {}) const;
 
   // The kind of change that wins the most, on all the operators that call for it. Where no single

@@ -83,7 +83,7 @@ SubgraphVerdict delegate_subgraph(const Subgraph& graph, std::vector<GpuJudgemen
     delegation.total_macs = add_macs(delegation.total_macs, macs.back());
   }
   const Trials trials(graph, judgements, std::move(macs));
-  Trial now = trials.attempt();
+  const Trial now = trials.attempt();
   delegation.best_fix = trials.best_fix(now, progress);
   delegation.gpu_operators = now.operators();
   delegation.gpu_macs = now.macs();
@@ -92,9 +92,9 @@ SubgraphVerdict delegate_subgraph(const Subgraph& graph, std::vector<GpuJudgemen
   for (int op = 0; op < std::ssize(judgements); ++op) {
     verdict.nodes.push_back(
         placed_node(std::move(judgements[op]), std::ranges::binary_search(now.blockers, op),
-                    now.runs() && std::ranges::binary_search(now.partitions[0].operators, op)));
+                    now.runs() && std::ranges::binary_search(now.largest.operators, op)));
   }
-  delegation.partitions = std::move(now.partitions);
+  delegation.partitions = trials.partitions();
   if (!now.blockers.empty()) {
     delegation.outcome = GpuOutcome::DelegateFails;
   } else if (!graph.operators.empty()) {

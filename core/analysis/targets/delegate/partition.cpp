@@ -42,7 +42,7 @@ Partitioner::Partitioner(const Subgraph& graph, std::vector<std::uint64_t> macs)
   }
 }
 
-std::vector<GpuPartition> Partitioner::partitions(std::span<const GpuSupport> support) const {
+std::vector<int> Partitioner::groups_of(std::span<const GpuSupport> support) const {
   // With nothing refused, the operators that unpack weights are delegated too.
   const bool takes_all = std::ranges::find(support, GpuSupport::Refused) == support.end();
   const auto on_gpu = [&](std::size_t op) {
@@ -50,7 +50,6 @@ std::vector<GpuPartition> Partitioner::partitions(std::span<const GpuSupport> su
   };
 
   // Group 0 is of the first operator's kind, so a group's parity tells its kind.
-  std::vector<GpuPartition> groups;
   std::vector<int> group_of(support.size());
   for (std::size_t index = 0; index < support.size(); ++index) {
     int group = 0;
@@ -59,11 +58,39 @@ std::vector<GpuPartition> Partitioner::partitions(std::span<const GpuSupport> su
     }
     if ((group % 2 == 0) != (on_gpu(index) == on_gpu(0))) ++group;
     group_of[index] = group;
-    if (!on_gpu(index)) continue;
-    if (std::ssize(groups) <= group / 2) groups.resize(group / 2 + 1);
-    GpuPartition& partition = groups[group / 2];
-    partition.operators.push_back(static_cast<int>(index));
-    partition.macs = add_macs(partition.macs, macs_[index]);
+  }
+  for (std::size_t index = 0; index < support.size(); ++index) {
+    group_of[index] = on_gpu(index) ? group_of[index] / 2 : kNone;
+  }
+  return group_of;
+}
+
+void Partitioner::add(int op, GpuPartition& partition) const {
+  partition.operators.push_back(op);
+  partition.macs = add_macs(partition.macs, macs_[op]);
+}
+
+GpuPartition Partitioner::largest(std::span<const GpuSupport> support) const {
+  const std::vector<int> group_of = groups_of(support);
+  std::vector<int> sizes(group_of.size());
+  for (const int group : group_of) {
+    if (group != kNone) ++sizes[group];
+  }
+  const auto chosen = std::ranges::max_element(sizes) - sizes.begin();
+  GpuPartition partition;
+  for (int op = 0; op < std::ssize(group_of); ++op) {
+    if (group_of[op] == chosen) add(op, partition);
+  }
+  return partition;
+}
+
+std::vector<GpuPartition> Partitioner::partitions(std::span<const GpuSupport> support) const {
+  const std::vector<int> group_of = groups_of(support);
+  std::vector<GpuPartition> groups;
+  for (int op = 0; op < std::ssize(group_of); ++op) {
+    if (group_of[op] == kNone) continue;
+    if (std::ssize(groups) <= group_of[op]) groups.resize(group_of[op] + 1);
+    add(op, groups[group_of[op]]);
   }
   std::ranges::stable_sort(groups, std::greater{},
                            [](const GpuPartition& group) { return group.operators.size(); });

@@ -22,7 +22,14 @@ class Partitioner {
   // The group with the most operators comes first, and among equals the earliest.
   std::vector<GpuPartition> partitions(std::span<const GpuSupport> support) const;
 
+  // The first of them, which is the one that is taken; empty if there is none.
+  GpuPartition largest(std::span<const GpuSupport> support) const;
+
  private:
+  // By operator index: its group, counted from 0 along the graph, or kNone on the CPU.
+  std::vector<int> groups_of(std::span<const GpuSupport> support) const;
+  void add(int op, GpuPartition& partition) const;
+
   std::vector<std::uint64_t> macs_;
 
   // The operators that must run before operator i are earlier_[starts_[i]] up to starts_[i + 1].
