@@ -9,6 +9,7 @@ find_library(HDF5_ARCHIVE NAMES libhdf5_serial.a libhdf5.a HINTS ${hdf5_LIBRARY_
 find_library(SZIP_LIBRARY sz)
 
 litelens_library(formats litelens_model)
+set_source_files_properties(writer/pack_model.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(litelens_formats PRIVATE litelens_schema PkgConfig::minizip)
 if(HDF5_ARCHIVE AND SZIP_LIBRARY AND hdf5_VERSION VERSION_LESS 1.12)
   target_include_directories(litelens_formats SYSTEM PRIVATE ${hdf5_INCLUDE_DIRS})
