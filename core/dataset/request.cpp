@@ -124,6 +124,26 @@ std::vector<float> parse_channel_values(std::string_view text) {
   return values;
 }
 
+std::vector<std::optional<Shape>> bind_shapes(const std::vector<InputSpec>& inputs,
+                                              const std::vector<std::string>& words) {
+  std::vector<std::optional<Shape>> shapes(inputs.size());
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    const std::string& word = words[index];
+    const std::size_t mark = word.find_last_of("=:");
+    if (mark == std::string::npos) {
+      require(words.size() == inputs.size(), "the graph has {}, so write --input-shape INPUT={}",
+              counted(inputs.size(), "input"), word);
+      shapes[index] = parse_shape(word);
+      continue;
+    }
+    const auto position = find_input(inputs, word.substr(0, mark));
+    require(position.has_value(), "--input-shape: the graph has no input named '{}'",
+            word.substr(0, mark));
+    shapes[*position] = parse_shape(word.substr(mark + 1));
+  }
+  return shapes;
+}
+
 std::optional<std::size_t> find_input(const std::vector<InputSpec>& inputs, std::string_view name) {
   if (name.empty()) return std::nullopt;
   auto found = std::ranges::find(inputs, name, &InputSpec::name);

@@ -108,6 +108,10 @@ std::vector<float> parse_channel_values(std::string_view text);
 std::vector<std::filesystem::path> bind_paths(const std::vector<InputSpec>& inputs,
                                               const std::vector<std::string>& arguments);
 
+// A shape for some inputs, from words "INPUT=SHAPE", or one "SHAPE" for each input.
+std::vector<std::optional<Shape>> bind_shapes(const std::vector<InputSpec>& inputs,
+                                              const std::vector<std::string>& words);
+
 // The subfolder or file in `folder` that is named after each input, if there is one for all. The
 // names that `serialize` gives count too.
 std::optional<std::vector<std::filesystem::path>> paths_named_after(

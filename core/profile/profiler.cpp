@@ -263,9 +263,9 @@ Profile run_profile(const CompiledModel& model, const Dataset& dataset,
   const FedGraph graph(model, options.subgraph, dataset, listener.stop);
   std::vector<RunObserver*> observers{&profile};
   if (listener.also != nullptr) observers.push_back(listener.also);
-  const auto skipped =
-      run_dataset({&graph, 1}, dataset, observers, {options.threads, options.keep_state},
-                  {listener.stop, listener.on_progress});
+  const auto skipped = run_dataset({&graph, 1}, dataset, observers,
+                                   {options.threads, options.keep_state, options.samples},
+                                   {listener.stop, listener.on_progress});
   Profile result = profile.finish();
   if (skipped) result.warnings.push_back(*skipped);
   return result;

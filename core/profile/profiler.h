@@ -20,6 +20,7 @@ struct ProfileOptions {
   bool single_pass = false;
   bool keep_state = false;  // Samples then run in order, on one thread.
   bool statistics = true;
+  std::vector<std::size_t> samples;  // Ascending. Empty for all.
 };
 
 // Both are called on the thread that called run_profile(), about 15 times a second.

@@ -34,23 +34,23 @@ class Lane : public Observer {
 using SkippedSamples = std::map<std::size_t, std::string>;
 
 // Without `skipped`, an unreadable sample is an error.
-PoolJob::Commit run_lanes(std::deque<Lane>& lanes, std::size_t first, std::size_t count,
+PoolJob::Commit run_lanes(std::deque<Lane>& lanes, std::span<const std::size_t> samples,
                           const std::stop_token& stop, SkippedSamples* skipped) {
   std::vector<SampleObserver::Commit> commits;
   std::vector<SampleRun*> runs;
   std::vector<Lane*> loaded;
   std::exception_ptr unread;
-  for (std::size_t i = 0; i < count && !unread; ++i) {
+  for (std::size_t i = 0; i < samples.size() && !unread; ++i) {
     try {
-      lanes[i].run.load(first + i, stop);
-      for (const auto& observer : lanes[i].observers) observer->begin(first + i);
+      lanes[i].run.load(samples[i], stop);
+      for (const auto& observer : lanes[i].observers) observer->begin(samples[i]);
       runs.push_back(&lanes[i].run);
       loaded.push_back(&lanes[i]);
     } catch (const UnreadableSample& error) {
       if (skipped == nullptr) {
         unread = std::current_exception();
       } else {
-        commits.emplace_back([skipped, sample = first + i, why = std::string(error.what())] {
+        commits.emplace_back([skipped, sample = samples[i], why = std::string(error.what())] {
           skipped->emplace(sample, why);
         });
       }
@@ -75,7 +75,12 @@ class DatasetRun {
   DatasetRun(std::span<const FedGraph> graphs, const Dataset& dataset,
              std::span<RunObserver* const> observers, const RunOptions& options,
              const RunListener& listener)
-      : graphs_(graphs), dataset_(dataset), observers_(observers), listener_(listener) {
+      : graphs_(graphs),
+        dataset_(dataset),
+        observers_(observers),
+        listener_(listener),
+        chosen_(options.samples),
+        size_(chosen_.empty() ? dataset.size() : chosen_.size()) {
     std::uint64_t bytes = 0;
     for (const FedGraph& graph : graphs) bytes += executor_bytes(*graph.program());
     for (const RunObserver* observer : observers) {
@@ -86,9 +91,8 @@ class DatasetRun {
     if (graphs.size() == 1 && !in_order) {
       together_ = samples_together(*graphs[0].program());
     }
-    progress_.total = dataset.size() * progress_.passes;
-    progress_.threads =
-        choose_threads(in_order ? 1 : options.threads, dataset.size(), bytes * together_);
+    progress_.total = size_ * progress_.passes;
+    progress_.threads = choose_threads(in_order ? 1 : options.threads, size_, bytes * together_);
     workers_.resize(progress_.threads);
     for (std::deque<Lane>& lanes : workers_) {
       while (lanes.size() < together_) {
@@ -106,12 +110,12 @@ class DatasetRun {
       }
       SkippedSamples skipped;
       run_pool(
-          {.samples = dataset_.size(),
+          {.samples = size_,
            .threads = progress_.threads,
            .stop = listener_.stop,
            .work =
                [&](int thread, std::size_t first, std::size_t count, const std::stop_token& stop) {
-                 return run_lanes(workers_[thread], first, count, stop,
+                 return run_lanes(workers_[thread], samples_from(first, count), stop,
                                   dataset_.skips_bad() ? &skipped : nullptr);
                },
            .most_at_once = together_,
@@ -126,8 +130,16 @@ class DatasetRun {
   }
 
  private:
+  std::vector<std::size_t> samples_from(std::size_t first, std::size_t count) const {
+    std::vector<std::size_t> samples(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      samples[i] = chosen_.empty() ? first + i : chosen_[first + i];
+    }
+    return samples;
+  }
+
   void keep_skipped(SkippedSamples skipped, int pass) {
-    if (!skipped.empty() && skipped.size() == dataset_.size()) {
+    if (!skipped.empty() && skipped.size() == size_) {
       fail("{}\nNo sample can be read.", skipped.begin()->second);
     }
     require(pass == 1 || skipped == skipped_,
@@ -145,7 +157,7 @@ class DatasetRun {
   void report(std::size_t done) {
     for (const FedGraph& graph : graphs_) graph.model().require_unchanged();
     const auto now = RunClock::now();
-    progress_.done = (progress_.pass - 1) * dataset_.size() + done;
+    progress_.done = (progress_.pass - 1) * size_ + done;
     if (paced_from_ == 0) {
       paced_from_ = progress_.done;
       paced_since_ = now;
@@ -166,6 +178,8 @@ class DatasetRun {
   const Dataset& dataset_;
   std::span<RunObserver* const> observers_;
   const RunListener& listener_;
+  std::span<const std::size_t> chosen_;
+  std::size_t size_;
   std::size_t together_ = 1;
   std::deque<std::deque<Lane>> workers_;
 

@@ -46,8 +46,9 @@ class RunObserver {
 };
 
 struct RunOptions {
-  int threads = 0;          // 0: as many as the cores and the free memory allow.
-  bool keep_state = false;  // Samples then run in order, on one thread.
+  int threads = 0;                       // 0: as many as the cores and the free memory allow.
+  bool keep_state = false;               // Samples then run in order, on one thread.
+  std::span<const std::size_t> samples;  // Ascending. Empty for all.
 };
 
 // Blocks until done. Throws Cancelled on a stop, or else the error of the first sample that failed.

@@ -58,24 +58,6 @@ ImageOptions image_options_of(const DatasetFlags& flags) {
 }
 
 // Each is "INPUT=SHAPE" or "INPUT:SHAPE", or a shape alone for the input at its position.
-void apply_input_shapes(const std::vector<std::string>& words, const std::vector<InputSpec>& inputs,
-                        std::vector<InputSource>& sources) {
-  for (std::size_t index = 0; index < words.size(); ++index) {
-    const std::string& word = words[index];
-    const std::size_t mark = word.find_last_of("=:");
-    if (mark == std::string::npos) {
-      require(words.size() == inputs.size(), "the graph has {}, so write --input-shape INPUT={}",
-              counted(inputs.size(), "input"), word);
-      sources[index].shape = parse_shape(word);
-      continue;
-    }
-    const auto position = find_input(inputs, word.substr(0, mark));
-    require(position.has_value(), "--input-shape: the graph has no input named '{}'",
-            word.substr(0, mark));
-    sources[*position].shape = parse_shape(word.substr(mark + 1));
-  }
-}
-
 void warn_of_unapplied_flags(const DatasetFlags& flags, const Dataset& dataset) {
   const auto check = [&](bool given, std::string_view flag, DatasetOption option,
                          std::string_view applies_to) {
@@ -151,7 +133,10 @@ DatasetRequest dataset_request(const DatasetFlags& flags, const std::vector<Inpu
                          .how_to_skip = "--skip-bad carries on without such samples."};
   request.sources.assign(inputs.size(),
                          {.image = image_options_of(flags), .sample_rate = flags.sample_rate});
-  apply_input_shapes(flags.input_shapes, inputs, request.sources);
+  const auto shapes = bind_shapes(inputs, flags.input_shapes);
+  for (std::size_t position = 0; position < inputs.size(); ++position) {
+    request.sources[position].shape = shapes[position];
+  }
   if (flags.use_random_data.value_or(false)) {
     require(flags.dataset.empty(), "give --dataset or --use-random-data, not both");
     const RandomData usual;
