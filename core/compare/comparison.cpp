@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/compare/changes.h"
 #include "core/compare/layer_graph.h"
+#include "core/formats/metadata/channel_gains.h"
 #include "core/model/tensor_values.h"
 
 namespace litelens {
@@ -53,7 +54,7 @@ bool has_comparable_values(const Tensor& tensor) {
 }
 
 ErrorSums weight_error(const Comparison& comparison, const TensorValues& a, const TensorValues& b,
-                       const Progress& progress) {
+                       std::span<const float> gains, const Progress& progress) {
   ErrorSums sums;
   std::vector<double> block;
   const auto read = [&](const Model& model, const TensorValues& values, std::int64_t start) {
@@ -65,15 +66,28 @@ ErrorSums weight_error(const Comparison& comparison, const TensorValues& a, cons
   };
   for (std::int64_t start = 0; start < a.size(); start += kComparedBlockValues) {
     progress.check();
-    sums.add(read(*comparison.reference, a, start), read(*comparison.candidate, b, start));
+    std::vector<float> values = read(*comparison.candidate, b, start);
+    if (!gains.empty()) remove_gains(gains.subspan(start, values.size()), values);
+    sums.add(read(*comparison.reference, a, start), values);
   }
   return sums;
+}
+
+std::vector<float> gains_for_reader(const Subgraph& graph, int constant,
+                                    const ChannelGains& gains) {
+  const std::vector<int>& readers = graph.tensors[constant].consumers;
+  if (readers.empty()) return {};
+  return constant_gains(graph, graph.operators[readers[0]], constant, gains);
 }
 
 void add_weight_errors(Comparison& comparison, const GraphPairing& pairing,
                        const Progress& progress) {
   const Subgraph& a = comparison.reference->subgraphs[pairing.reference_subgraph];
   const Subgraph& b = comparison.candidate->subgraphs[pairing.candidate_subgraph];
+  const ChannelGains a_gains =
+      read_channel_gains(*comparison.reference)[pairing.reference_subgraph];
+  const ChannelGains b_gains =
+      read_channel_gains(*comparison.candidate)[pairing.candidate_subgraph];
   std::size_t done = 0;
   for (const TensorPair& pair : pairing.constants) {
     progress.step(done++, pairing.constants.size());
@@ -83,7 +97,9 @@ void add_weight_errors(Comparison& comparison, const GraphPairing& pairing,
     const TensorValues a_values(a, pair.reference);
     const TensorValues b_values(b, pair.candidate);
     if (a_values.size() != b_values.size()) continue;
-    const ErrorSums error = weight_error(comparison, a_values, b_values, progress);
+    const std::vector<float> gains = gain_ratios(gains_for_reader(b, pair.candidate, b_gains),
+                                                 gains_for_reader(a, pair.reference, a_gains));
+    const ErrorSums error = weight_error(comparison, a_values, b_values, gains, progress);
     if (!error.is_measured()) continue;
     comparison.weights.push_back({place_of_tensor(a, pairing.reference_subgraph, pair.reference),
                                   place_of_tensor(b, pairing.candidate_subgraph, pair.candidate),
@@ -146,6 +162,25 @@ bool is_coarser(const Model& a, const Model& b) {
   const auto [b_activations, b_weights] = mean_value_bits(b);
   if (std::abs(a_activations - b_activations) > 4) return a_activations < b_activations;
   return a_weights < b_weights - 4;
+}
+
+bool can_keep_in_float(const Comparison& comparison) {
+  const auto has_integers = [](const Subgraph& graph) {
+    return std::ranges::any_of(graph.tensors, [](const Tensor& tensor) {
+      return is_integer(tensor.type) && tensor.is_quantized();
+    });
+  };
+  return !has_integers(comparison.reference_graph()) && has_integers(comparison.candidate_graph());
+}
+
+std::vector<int> reference_nodes(const Comparison& comparison, const Place& reference,
+                                 const Place& candidate) {
+  if (reference.op == kNone)
+    return comparison.reference_graph().tensors[reference.tensor].consumers;
+  const int partner =
+      candidate.op == kNone ? kNone : comparison.main().reference_operator[candidate.op];
+  if (partner == kNone || partner == reference.op) return {reference.op};
+  return {partner, reference.op};
 }
 
 Comparison compare_models(ModelPtr reference, ModelPtr candidate, int reference_subgraph,

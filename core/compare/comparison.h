@@ -58,6 +58,14 @@ using ComparisonPtr = std::shared_ptr<const Comparison>;
 // Whether `a` holds its values more coarsely than `b`, so that `b` makes the better reference.
 bool is_coarser(const Model& a, const Model& b);
 
+// The reference computes in float, and the candidate in integers.
+bool can_keep_in_float(const Comparison& comparison);
+
+// The reference's operators that give a pair of activations: two where the candidate has fused
+// them. For a graph input, those that read it.
+std::vector<int> reference_nodes(const Comparison& comparison, const Place& reference,
+                                 const Place& candidate);
+
 // Reads every paired weight. Fails if the models are plainly unrelated.
 Comparison compare_models(ModelPtr reference, ModelPtr candidate, int reference_subgraph = 0,
                           int candidate_subgraph = 0, const Progress& progress = {});

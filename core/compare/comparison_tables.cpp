@@ -57,11 +57,6 @@ constexpr ComparisonColumn kCosineColumn{"Cosine", "Cosine similarity of all the
 
 }  // namespace
 
-std::string decibel_text(double sqnr_db) {
-  if (std::isnan(sqnr_db)) return "-";
-  return std::isinf(sqnr_db) && sqnr_db > 0 ? "exact" : fmt::format("{:.1f}", sqnr_db);
-}
-
 std::string row_source_text(const Comparison& comparison, const ActivationError& row) {
   const Subgraph& graph = comparison.candidate_graph();
   if (row.candidate.op == kNone) {
@@ -240,16 +235,10 @@ std::vector<std::string> output_texts(const Comparison& comparison,
       texts.push_back(text + "not compared.");
       continue;
     }
-    const ErrorSums& error = row->sums.accumulated;
-    text += error.is_exact() ? "no error"
-                             : fmt::format("SQNR {} dB, max error {:.3g}",
-                                           decibel_text(error.sqnr_db()), error.max_error);
-    if (row->sums.top1_cases > 0) {
-      text += fmt::format(", top-1 agreement {:.1f}% ({} of {})", 100 * row->top1_agreement(),
-                          with_commas(row->sums.top1_agreeing), with_commas(row->sums.top1_cases));
-    }
-    texts.push_back(text + ".");
+    texts.push_back(text +
+                    output_error_text(row->meaning, row->sums.accumulated, row->sums.output));
   }
+  if (calls_for_split(measurement)) texts.push_back(split_advice(*comparison.reference));
   return texts;
 }
 

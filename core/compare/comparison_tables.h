@@ -38,16 +38,13 @@ ComparisonTable weight_table(const Comparison& comparison);
 ComparisonTable change_table(const Comparison& comparison);
 ComparisonTable unpaired_table(const Comparison& comparison);
 
-// "31.4", "exact", "-inf", or "-" where nothing was measured.
-std::string decibel_text(double sqnr_db);
-
 // "node 3 (CONV_2D)" or "input 0": what gives a row's tensor in the candidate.
 std::string row_source_text(const Comparison& comparison, const ActivationError& row);
 
 // A sentence on the first of the ranking.
 std::string culprit_text(const Comparison& comparison, const Measurement& measurement);
 
-// A sentence for each output.
+// A sentence for each output, and the advice to split one if that would help.
 std::vector<std::string> output_texts(const Comparison& comparison, const Measurement& measurement);
 
 }  // namespace litelens

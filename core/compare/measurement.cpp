@@ -9,6 +9,7 @@
 #include "core/compare/blame.h"
 #include "core/compare/layer_graph.h"
 #include "core/compare/twin_runner.h"
+#include "core/formats/metadata/channel_gains.h"
 #include "core/model/affine.h"
 #include "core/run/real_values.h"
 
@@ -48,6 +49,10 @@ void plan_twin_rows(const Comparison& comparison, TwinPlan& plan) {
   plan.row_of_candidate.assign(b.tensors.size(), kNone);
   std::vector<bool> is_output(b.tensors.size());
   for (const int tensor : b.outputs) is_output[tensor] = true;
+  const ChannelGains a_gains =
+      read_channel_gains(*comparison.reference)[pairing.reference_subgraph];
+  const ChannelGains b_gains =
+      read_channel_gains(*comparison.candidate)[pairing.candidate_subgraph];
   for (const TensorPair& pair : pairing.activations) {
     const Tensor& before = a.tensors[pair.reference];
     const Tensor& after = b.tensors[pair.candidate];
@@ -62,6 +67,14 @@ void plan_twin_rows(const Comparison& comparison, TwinPlan& plan) {
                          {pairing.candidate_subgraph, after.producer, pair.candidate},
                          is_output[pair.candidate],
                          has_one_scale(after) ? after.quantization.scales[0] : 0.0});
+    plan.gains.push_back(
+        gain_ratios(tensor_gains(b_gains, pair.candidate), tensor_gains(a_gains, pair.reference)));
+  }
+  const auto meanings = output_meanings(comparison.reference, pairing.reference_subgraph);
+  for (std::size_t position = 0; position < meanings.size(); ++position) {
+    for (const int row : plan.rows_of_reference[a.outputs[position]]) {
+      plan.rows[row].meaning = meanings[position];
+    }
   }
 }
 
@@ -151,8 +164,7 @@ void ActivationSums::add(const ActivationSums& other) {
   inherited.add(other.inherited);
   clipped_low += other.clipped_low;
   clipped_high += other.clipped_high;
-  top1_cases += other.top1_cases;
-  top1_agreeing += other.top1_agreeing;
+  output.add(other.output);
   skipped_samples += other.skipped_samples;
   histogram.add(other.histogram);
 }
@@ -164,8 +176,14 @@ double ActivationError::clipped_share() const {
 }
 
 double ActivationError::top1_agreement() const {
-  return share_or_nan(static_cast<double>(sums.top1_agreeing),
-                      static_cast<double>(sums.top1_cases));
+  return share_or_nan(static_cast<double>(sums.output.top1_agreeing),
+                      static_cast<double>(sums.output.top1_cases));
+}
+
+bool calls_for_split(const Measurement& measurement) {
+  return std::ranges::any_of(measurement.rows, [](const ActivationError& row) {
+    return row.sums.output.calls_for_split();
+  });
 }
 
 std::vector<std::string> comparison_warnings(const Comparison& comparison,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/compare/comparison.h"
+#include "core/compare/output_error.h"
 #include "core/compare/paired_answers.h"
 #include "core/compare/twin_histogram.h"
 #include "core/dataset/dataset.h"
@@ -25,10 +26,7 @@ struct ActivationSums {
   std::uint64_t clipped_low = 0;
   std::uint64_t clipped_high = 0;
 
-  // For a graph output: vectors along the last axis, and those whose largest value is at the same
-  // place. An output of plain integers is taken to hold such places itself.
-  std::uint64_t top1_cases = 0;
-  std::uint64_t top1_agreeing = 0;
+  OutputSums output;  // Only for a graph output.
 
   std::uint64_t skipped_samples = 0;  // The two sizes differed.
   TwinHistogram histogram;
@@ -42,6 +40,7 @@ struct ActivationError {
   bool is_output = false;
   double step = 0;  // The candidate's scale; 0 unless it has exactly one.
   ActivationSums sums;
+  OutputMeaning meaning;
 
   // The row whose tensor's scale is to blame for most of this one's own error; or kNone.
   int cause = kNone;
@@ -82,6 +81,8 @@ struct MeasureOptions {
 // threads, and memory grows with the dataset only by the answers.
 Measurement measure_error(const Comparison& comparison, const Dataset& dataset,
                           const MeasureOptions& options = {});
+
+bool calls_for_split(const Measurement& measurement);
 
 // Those of both; `measurement` may be null.
 std::vector<std::string> comparison_warnings(const Comparison& comparison,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/formats/metadata/channel_gains.h"
 #include "core/model/affine.h"
 #include "core/run/real_values.h"
 
@@ -14,25 +15,6 @@ void count_clipped(std::span<const float> reference, const Array& value, Activat
   const ValueRange held = affine_of(value.quantization()).range(value.type(), 1);
   sums.clipped_low = std::ranges::count_if(reference, [=](float real) { return real < held.min; });
   sums.clipped_high = std::ranges::count_if(reference, [=](float real) { return real > held.max; });
-}
-
-void count_top1(std::span<const float> reference, std::span<const float> values, const Array& value,
-                ActivationSums& sums) {
-  if (!is_float(value.type()) && value.quantization().scales.empty()) {
-    sums.top1_cases = values.size();
-    for (std::size_t i = 0; i < values.size(); ++i) sums.top1_agreeing += reference[i] == values[i];
-    return;
-  }
-  const std::size_t classes = value.rank() == 0 ? 1 : value.dim(-1);
-  if (classes < 2) return;
-  const auto top = [&](std::span<const float> all, std::size_t start) {
-    const auto scores = all.subspan(start, classes);
-    return std::ranges::max_element(scores) - scores.begin();
-  };
-  for (std::size_t start = 0; start < values.size(); start += classes) {
-    ++sums.top1_cases;
-    sums.top1_agreeing += top(reference, start) == top(values, start);
-  }
 }
 
 }  // namespace
@@ -79,6 +61,19 @@ TwinRunner::Kept* TwinRunner::counterpart(int tensor, const Array& value) {
   return nullptr;
 }
 
+void TwinRunner::read_candidate(int row, const Array& value) {
+  read_real_values(value, values_);
+  remove_gains(plan_.gains[row], values_);
+}
+
+std::span<const float> TwinRunner::as_candidate_holds(int row,
+                                                      const std::vector<float>& reference) {
+  if (plan_.gains[row].empty()) return reference;
+  gained_ = reference;
+  apply_gains(plan_.gains[row], gained_);
+  return gained_;
+}
+
 void TwinRunner::keep_reference(int tensor, Array& value) {
   if (plan_.rows_of_reference[tensor].empty() || !value.has_value()) return;
   read_real_values(value, kept_[tensor].exact);
@@ -90,21 +85,24 @@ void TwinRunner::measure_accumulated(int tensor, Array& value) {
   if (kept == nullptr) return;
   const int row = plan_.row_of_candidate[tensor];
   ActivationSums& sums = sums_[row];
-  read_real_values(value, values_);
+  read_candidate(row, value);
   sums.accumulated.add(kept->exact, values_);
-  count_clipped(kept->exact, value, sums);
-  if (plan_.rows[row].is_output) count_top1(kept->exact, values_, value, sums);
+  count_clipped(as_candidate_holds(row, kept->exact), value, sums);
+  if (plan_.rows[row].is_output) {
+    sums.output.measure(plan_.rows[row].meaning, kept->exact, values_, value);
+  }
   if (plan_.histograms) sums.histogram.add(kept->exact, values_);
 }
 
 void TwinRunner::measure_own(int tensor, Array& value) {
   Kept* kept = counterpart(tensor, value);
   if (kept == nullptr) return;
-  ActivationSums& sums = sums_[plan_.row_of_candidate[tensor]];
-  read_real_values(value, values_);
+  const int row = plan_.row_of_candidate[tensor];
+  ActivationSums& sums = sums_[row];
+  read_candidate(row, value);
   sums.own.add(kept->exact, values_);
-  if (!replace_real_values(kept->exact, value)) return;
-  read_real_values(value, values_);
+  if (!replace_real_values(as_candidate_holds(row, kept->exact), value)) return;
+  read_candidate(row, value);
   sums.rounding.add(kept->exact, values_);
   if (sums.rounding.noise <= kept->rounding_noise) return;
   kept->rounding_noise = sums.rounding.noise;

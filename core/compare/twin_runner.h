@@ -13,6 +13,10 @@ struct TwinPlan {
   std::vector<ActivationError> rows;
   std::vector<int> row_of_candidate;  // By tensor; kNone without a row.
   std::vector<std::vector<int>> rows_of_reference;
+
+  // By row: what the candidate's channels are multiplied by on purpose. Mostly empty.
+  std::vector<std::vector<float>> gains;
+
   bool histograms = false;
   std::optional<AnswerPairing> answers;
 };
@@ -47,6 +51,12 @@ class TwinRunner : public SampleObserver {
 
   Kept* counterpart(int tensor, const Array& value);
 
+  // Into `values_`, as the reference would hold them.
+  void read_candidate(int row, const Array& value);
+
+  // The other way. Valid until the next call.
+  std::span<const float> as_candidate_holds(int row, const std::vector<float>& reference);
+
   void keep_reference(int tensor, Array& value);
   void measure_accumulated(int tensor, Array& value);
   void measure_own(int tensor, Array& value);
@@ -57,6 +67,7 @@ class TwinRunner : public SampleObserver {
   Watch watch_ = nullptr;
   std::vector<Kept> kept_;  // By the reference's tensor.
   std::vector<float> values_;
+  std::vector<float> gained_;
   std::vector<ActivationSums> sums_;
 };
 

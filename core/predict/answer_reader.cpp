@@ -143,6 +143,23 @@ std::size_t AnswerReader::classes() const {
   return by_shape || output.labels.size() == count ? count : 0;
 }
 
+bool AnswerReader::holds_classes(std::size_t output) const {
+  if (detector_ && detector_->has(output)) return false;
+  const Tensor& tensor = graph_->tensors[graph_->outputs[output]];
+  const Output& known = outputs_[output];
+  const auto made_by = [&](Op code) {
+    return tensor.producer != kNone && graph_->operators[tensor.producer].code == code;
+  };
+  if (made_by(Op::ARG_MAX) || layout_of(output, is_class_number(tensor.type, tensor.quantization),
+                                        tensor.shape, first_input_shape(*graph_))) {
+    return true;
+  }
+  const std::size_t count = classes_by_file(output);
+  const bool by_shape =
+      known.may_be_classes && (is_one_row(tensor.shape) || tensor.shape.size() == 2);
+  return count > 1 && (by_shape || known.labels.size() == count);
+}
+
 void AnswerReader::expect_classes(const Labels& labels) {
   Labels& own = outputs_[main_].labels;
   if (own.empty()) own = labels.empty() && classes_by_file(main_) == 1 ? Labels(2) : labels;

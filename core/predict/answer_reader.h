@@ -30,6 +30,9 @@ class AnswerReader {
   // How many classes that has, by the shapes in the file; 0 if it is no classifier's.
   std::size_t classes() const;
 
+  // Whether its values score classes, of the whole sample or of each pixel, or are such classes.
+  bool holds_classes(std::size_t output) const;
+
   const Labels& labels(std::size_t output) const { return outputs_[output].labels; }
 
   // There is ground truth, so a single probability stands for two classes. `labels` are for a main

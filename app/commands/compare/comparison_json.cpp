@@ -1,6 +1,5 @@
-#include <cmath>
-
 #include "app/commands/common/answer_json.h"
+#include "app/commands/common/error_json.h"
 #include "app/commands/common/model_json.h"
 #include "app/commands/compare/comparison_output.h"
 #include "core/compare/comparison_tables.h"
@@ -15,17 +14,6 @@ void add_both_places(Json& row, const Comparison& comparison,
   };
   add_fields(row, {{"reference", json_of(*comparison.reference, places.reference)},
                    {"candidate", json_of(*comparison.candidate, places.candidate)}});
-}
-
-Json error_json(const ErrorSums& error, double step) {
-  return json_object({{"values", error.count},
-                      {"exact", error.is_exact()},
-                      {"sqnr_db", error.sqnr_db()},
-                      {"rmse", error.rmse()},
-                      {"rmse_steps", error.rmse_in_steps(step)},
-                      {"max_error", error.count == 0 ? std::nan("") : error.max_error},
-                      {"cosine", error.cosine()},
-                      {"non_finite", error.non_finite}});
 }
 
 void print_activation_errors(JsonStream& json, const Comparison& comparison,
@@ -45,6 +33,7 @@ void print_activation_errors(JsonStream& json, const Comparison& comparison,
                      {"top1_agreement", error.top1_agreement()},
                      {"caused_by_tensor", index_or_null(cause)},
                      {"skipped_samples", error.sums.skipped_samples}});
+    if (error.is_output) add_output_fields(row, error.meaning, error.sums.output);
     json.row(row);
   }
 }

@@ -9,7 +9,7 @@ namespace {
 constexpr double kFewestConcatenatedSteps = 8;
 
 constexpr HealthCheck kMixedRanges{
-    "concat-ranges", Severity::Warning, "CONCATENATION forces very different ranges onto one scale",
+    kMixedRangesId, Severity::Warning, "CONCATENATION forces very different ranges onto one scale",
     "The narrow input loses nearly all its precision. Make the parts separate outputs, or bring "
     "them to like ranges first, such as boxes divided by the image size."};
 

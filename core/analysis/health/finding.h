@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/analysis/health/edit_request.h"
 #include "core/model/tensor.h"
 
 namespace litelens {
@@ -43,6 +45,7 @@ struct Finding {
   std::string title;
   std::string advice;
   std::vector<Occurrence> occurrences;  // At least one.
+  std::optional<EditRequest> fix;       // See core/edit/fixes.h.
 
   // It says nothing against the model on other hardware.
   bool is_about_target() const {

@@ -30,7 +30,7 @@ constexpr HealthCheck kPastFloat16{
     "use -10000 in masks, or forbid precision loss in the delegate's options."};
 
 constexpr HealthCheck kProfiledMixedRanges{
-    "concat-ranges", Severity::Warning, "CONCATENATION joins very different measured ranges",
+    kMixedRangesId, Severity::Warning, "CONCATENATION joins very different measured ranges",
     "With one 8-bit scale the narrow input loses nearly all its precision. Make the parts separate "
     "outputs, or bring them to like ranges first."};
 
