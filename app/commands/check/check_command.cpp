@@ -11,6 +11,7 @@
 #include "core/analysis/targets/gpu/gpu.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/edit/fixes.h"
 #include "core/profile/profile_csv.h"
 
 namespace litelens {
@@ -71,8 +72,11 @@ CheckedModel check_model(const CheckArguments& arguments, const std::string& pat
   for (const Target* target : all_targets()) {
     if (!asks_for(arguments, *target)) continue;
     checked.verdicts.push_back(target->judge(model, arguments.device, progress));
-    merge_findings(findings, target_findings(model, *checked.verdicts.back()));
+    Findings of_target = target_findings(model, *checked.verdicts.back());
+    offer_target_fixes(checked.model, *target, of_target, progress);
+    merge_findings(findings, std::move(of_target));
   }
+  offer_split(model, findings);
   const Severity threshold = arguments.fail_on == "error" ? Severity::Error : Severity::Warning;
   checked.passed = findings.empty() || findings.front().severity < threshold;
   return checked;

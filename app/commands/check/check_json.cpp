@@ -16,10 +16,12 @@ constexpr std::array kGpuOutcomeIds = {"all-on-gpu", "cpu-head",   "cpu-tail",  
 constexpr std::array kGpuPlacementIds = {"gpu", "refused", "stranded", "weights"};
 
 void print_finding_json(JsonStream& json, const Model& model, const Finding& finding) {
-  json.open_row(json_object({{"id", finding.id},
-                             {"severity", severity_name(finding.severity)},
-                             {"title", finding.title},
-                             {"advice", finding.advice}}));
+  json.open_row(
+      json_object({{"id", finding.id},
+                   {"severity", severity_name(finding.severity)},
+                   {"title", finding.title},
+                   {"advice", finding.advice},
+                   {"fix", finding.fix ? Json(edit_command_text(model, *finding.fix)) : Json()}}));
   json.open_list("occurrences");
   for (const Occurrence& occurrence : finding.occurrences) {
     Json row = place_json(model, occurrence.place);

@@ -1,0 +1,1 @@
+litelens_library(edit litelens_analysis)
