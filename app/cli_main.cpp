@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
       .subcommands = {info_command(), analyze_command(), tensors_command(), nodes_command(),
                       values_command(), stats_command(), export_command(), models_command(),
                       files_command(), run_command(), profile_command(), serialize_command(),
-                      operators_command(), check_command(), compare_command()}};
+                      operators_command(), check_command(), compare_command(), quantize_command(),
+                      edit_command()}};
   return run_command_line(program, argc, argv);
 }

@@ -28,6 +28,7 @@ dependencies='
   libcli11-dev          header   CLI/CLI.hpp
   nlohmann-json3-dev    header   nlohmann/json.hpp
   libhwy-dev            header   hwy/highway.h
+  libeigen3-dev         module   eigen3
   libgemmlowp-dev       header   gemmlowp/fixedpoint/fixedpoint.h
   libfarmhash-dev       header   farmhash.h
   libutf8proc-dev       module   libutf8proc

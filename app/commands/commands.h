@@ -20,5 +20,7 @@ Command serialize_command();
 Command operators_command();
 Command check_command();
 Command compare_command();
+Command quantize_command();
+Command edit_command();
 
 }  // namespace litelens

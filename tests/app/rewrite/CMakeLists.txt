@@ -1,0 +1,2 @@
+litelens_test(rewrite_commands nlohmann_json::nlohmann_json)
+add_dependencies(test_rewrite_commands litelens-cli)
