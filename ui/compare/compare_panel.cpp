@@ -93,6 +93,19 @@ QWidget* ComparePanel::make_bar() {
   QPushButton* cancel = small_button(tr("Cancel"));
   cancel->setObjectName("cancel");
   cancel_button_ = cancel;
+  keep_float_ = small_button(tr("&Keep in Float…"));
+  keep_float_->setObjectName("keep_float");
+  keep_float_->setToolTip(tr("Quantizes the float model again, without the selected layers"));
+  split_ = small_button(tr("Spl&it Outputs…"));
+  split_->setObjectName("split_outputs");
+  split_->setToolTip(tr("Gives each part of the float model's output a scale of its own"));
+  connect(keep_float_, &QPushButton::clicked, this, &ComparePanel::keep_chosen_in_float);
+  connect(split_, &QPushButton::clicked, this, [this] {
+    const Comparison& comparison = *runner_.plan().comparison;
+    emit document_.edit_requested(
+        comparison.reference,
+        {.subgraph = comparison.main().reference_subgraph, .split_outputs = true});
+  });
   QPushButton* again = small_button(tr("Compare With…"));
   connect(cancel, &QPushButton::clicked, cancel_, &QAction::trigger);
   connect(again, &QPushButton::clicked, this, &ComparePanel::choose_and_compare);
@@ -100,7 +113,8 @@ QWidget* ComparePanel::make_bar() {
   auto* row = new QHBoxLayout;
   row->setSpacing(6);
   row->addWidget(title_, 1);
-  for (QWidget* widget : std::initializer_list<QWidget*>{progress_, cancel, again})
+  for (QWidget* widget :
+       std::initializer_list<QWidget*>{progress_, cancel, split_, keep_float_, again})
     row->addWidget(widget);
   for (QAction* action : {export_, clear_}) {
     auto* button = new QToolButton(bar);
@@ -171,6 +185,8 @@ void ComparePanel::update_summary() {
   if (!plan.comparison) return;
 
   const Comparison& comparison = *plan.comparison;
+  split_->setVisible(measurement && calls_for_split(*measurement));
+  keep_float_->setVisible(measurement && can_keep_in_float(comparison));
   QString title =
       tr("%1 against %2")
           .arg(compared_name(*comparison.candidate), compared_name(*comparison.reference));
@@ -235,6 +251,17 @@ void ComparePanel::follow_selection() {
 void ComparePanel::show_row(int row) {
   charts_->set_row(row);
   tables_->highlight_activation(runner_.measurement()->rows[row].candidate.tensor);
+}
+
+void ComparePanel::keep_chosen_in_float() {
+  const Comparison& comparison = *runner_.plan().comparison;
+  std::vector<int> nodes;
+  for (const ComparisonTable::Places& places : tables_->chosen_activations()) {
+    if (!places.reference || !places.candidate) continue;
+    std::ranges::copy(reference_nodes(comparison, *places.reference, *places.candidate),
+                      std::back_inserter(nodes));
+  }
+  emit document_.quantize_requested(comparison.reference, nodes);
 }
 
 void ComparePanel::export_csv() {

@@ -9,6 +9,7 @@
 class QAction;
 class QLabel;
 class QProgressBar;
+class QPushButton;
 class QStackedLayout;
 
 namespace litelens::ui {
@@ -37,6 +38,7 @@ class ComparePanel : public QWidget {
   void follow_selection();
   void show_row(int row);
   void export_csv();
+  void keep_chosen_in_float();
 
   Document& document_;
   CompareRunner& runner_;
@@ -51,6 +53,8 @@ class ComparePanel : public QWidget {
   QLabel* warnings_ = nullptr;
   QProgressBar* progress_ = nullptr;
   QWidget* cancel_button_ = nullptr;
+  QPushButton* keep_float_ = nullptr;
+  QPushButton* split_ = nullptr;
   CompareTables* tables_ = nullptr;
   CompareCharts* charts_ = nullptr;
 };

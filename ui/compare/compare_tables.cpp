@@ -32,7 +32,8 @@ CompareTables::CompareTables(QWidget* parent) : QTabWidget(parent) {
     view->setWordWrap(false);
     view->setTabKeyNavigation(false);
     view->setSelectionBehavior(QAbstractItemView::SelectRows);
-    view->setSelectionMode(QAbstractItemView::SingleSelection);
+    view->setSelectionMode(tab == kActivations ? QAbstractItemView::ExtendedSelection
+                                               : QAbstractItemView::SingleSelection);
     view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     view->verticalHeader()->hide();
     view->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
@@ -98,8 +99,20 @@ void CompareTables::highlight_activation(int tensor) {
   const CompareTableModel& model = *models_[kActivations];
   for (int row = 0; row < model.rowCount(); ++row) {
     if (model.places_at(row).candidate->tensor != tensor) continue;
+    // Setting it again would undo a selection of several.
+    if (view->currentIndex().row() == row) return;
     return view->setCurrentIndex(model.index(row, std::max(view->currentIndex().column(), 0)));
   }
+}
+
+std::vector<ComparisonTable::Places> CompareTables::chosen_activations() const {
+  const CompareTableModel& model = *models_[kActivations];
+  std::vector<ComparisonTable::Places> chosen;
+  for (const QModelIndex& index : views_[kActivations]->selectionModel()->selectedRows()) {
+    chosen.push_back(model.places_at(index.row()));
+  }
+  if (chosen.empty() && model.rowCount() > 0) chosen.push_back(model.places_at(0));
+  return chosen;
 }
 
 }  // namespace litelens::ui

@@ -23,6 +23,9 @@ class CompareTables : public QTabWidget {
   // Highlights the activation with this tensor of the candidate. Emits nothing.
   void highlight_activation(int tensor);
 
+  // Those that are selected, or else the first in the table.
+  std::vector<ComparisonTable::Places> chosen_activations() const;
+
  signals:
   // `activated`: by a double click or Enter.
   void row_chosen(const litelens::ComparisonTable::Places& places, bool activated);

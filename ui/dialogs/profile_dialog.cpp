@@ -14,31 +14,16 @@
 #include "core/runtime/program.h"
 #include "ui/dialogs/dataset_form.h"
 #include "ui/dialogs/form_rows.h"
+#include "ui/dialogs/graph_choice.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
 namespace litelens::ui {
 namespace {
 
-QString graph_choice_text(const Model& model, int subgraph) {
-  std::string text = fmt::format("Subgraph {}  {}", subgraph, model.subgraphs[subgraph].name);
-  for (const Signature& signature : model.signatures) {
-    if (signature.subgraph == subgraph) text += fmt::format("  (signature {})", signature.key);
-  }
-  return qtext(text).left(80);
-}
-
 // These change the result, so they must not carry over to another model unnoticed.
 QString key_of_run_mode(const Model& model) {
   return dataset_setting_key(model.source.label() + "#mode");
-}
-
-// The body of a loop is seldom what someone means to profile, even while looking at it.
-int entry_subgraph(const Document& document) {
-  for (const Signature& signature : document.model().signatures) {
-    if (signature.subgraph == document.subgraph()) return signature.subgraph;
-  }
-  return 0;
 }
 
 }  // namespace
@@ -48,16 +33,10 @@ ProfileDialog::ProfileDialog(Document& document, QWidget* parent, bool predict_o
       model_(document.model_ptr()),
       operators_job_(document.jobs()),
       predict_only_(predict_only),
-      graph_(new QComboBox(this)),
+      graph_(make_graph_choice(document, this)),
       refusals_(new QPlainTextEdit(this)),
       form_(new DatasetForm(model_, entry_subgraph(document), this)) {
   setWindowTitle(predict_only ? tr("Predict") : tr("Profile"));
-  graph_->setAccessibleName(tr("Subgraph to profile"));
-  for (int i = 0; i < std::ssize(model_->subgraphs); ++i) {
-    graph_->addItem(graph_choice_text(*model_, i));
-  }
-  graph_->setCurrentIndex(entry_subgraph(document));
-  graph_->setHidden(graph_->count() == 1);
   refusals_->setObjectName("refusals");
   refusals_->setAccessibleName(tr("Operators that cannot run"));
   refusals_->setReadOnly(true);

@@ -4,6 +4,7 @@
 
 #include "core/analysis/health/health.h"
 #include "core/analysis/targets/target.h"
+#include "core/edit/fixes.h"
 #include "core/profile/profile.h"
 
 namespace litelens::ui {
@@ -56,7 +57,9 @@ void BackgroundChecks::check_graph() {
   graph_job_.start(
       {},
       [model = document_.model_ptr()](const JobContext& context) {
-        return check_structure(*model, context);
+        Findings findings = check_structure(*model, context);
+        offer_split(*model, findings);
+        return findings;
       },
       finish,
       [finish](const QString& why) {
@@ -77,7 +80,9 @@ void BackgroundChecks::check_target() {
       {},
       [model = document_.model_ptr(), target = &document_.target()](const JobContext& context) {
         const VerdictPtr verdict = target->judge(*model, {}, context);
-        return TargetChecks{verdict, target_findings(*model, *verdict)};
+        Findings findings = target_findings(*model, *verdict);
+        offer_target_fixes(model, *target, findings, context);
+        return TargetChecks{verdict, std::move(findings)};
       },
       finish,
       [finish](const QString& why) {
@@ -122,7 +127,9 @@ void BackgroundChecks::check_new_profile() {
   profile_job_.start(
       {},
       [model = document_.model_ptr(), profile](const JobContext&) {
-        return check_profile(*model, *profile);
+        Findings findings = check_profile(*model, *profile);
+        offer_split(*model, findings);
+        return findings;
       },
       finish,
       [finish](const QString& why) {

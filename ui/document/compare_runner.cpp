@@ -59,6 +59,18 @@ void CompareRunner::start(const ComparePlan& plan) {
   emit plan_changed();
 }
 
+void CompareRunner::start_against(ModelPtr reference, const DocumentDataset& samples) {
+  job_.start(
+      tr("Pairing the models"),
+      [reference = std::move(reference), model = document_.model_ptr(),
+       samples](const JobContext& context) {
+        return ComparePlan{std::make_shared<const Comparison>(compare_models(
+                               reference, model, samples.subgraph, samples.subgraph, context)),
+                           samples.dataset};
+      },
+      [this](const ComparePlan& plan) { start(plan); });
+}
+
 std::optional<Place> CompareRunner::own_place(const std::optional<Place>& reference,
                                               const std::optional<Place>& candidate) const {
   return plan_.comparison->candidate == document_.model_ptr() ? candidate : reference;

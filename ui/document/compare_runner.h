@@ -22,6 +22,11 @@ class CompareRunner : public QObject {
   explicit CompareRunner(Document& document);
 
   void start(const ComparePlan& plan);
+
+  // Pairs the document's model with the one that it was made from, and then starts. The samples
+  // were opened for that one, and may be none.
+  void start_against(ModelPtr reference, const DocumentDataset& samples);
+
   void cancel() { job_.cancel(); }
   void clear() { start({}); }
   bool is_running() const { return job_.is_running(); }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/analysis/health/edit_request.h"
 #include "core/model/model.h"
 #include "core/run/compiled_model.h"
 #include "ui/document/job.h"
@@ -180,6 +181,10 @@ class Document : public QObject {
   void announced(const QString& message);
   void profile_requested();
   void predictions_requested();
+
+  // A panel asks for Model > Edit or Quantize, of this model or of one that it is compared with.
+  void edit_requested(const litelens::ModelPtr& model, const litelens::EditRequest& request);
+  void quantize_requested(const litelens::ModelPtr& model, const std::vector<int>& keep_float);
 
  private:
   ModelPtr model_;

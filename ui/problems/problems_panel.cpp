@@ -6,6 +6,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QResizeEvent>
 #include <QScopedValueRollback>
 #include <QSettings>
@@ -105,18 +106,11 @@ QWidget* ProblemsPanel::make_list() {
   view_->setFrameShape(QFrame::NoFrame);
   view_->setHeaderHidden(true);
   view_->viewport()->installEventFilter(this);
-  advice_ = plain_label({}, page, "notice");
-  advice_->setObjectName("advice");
-  advice_->setAccessibleName(tr("Advice"));
-  advice_->setWordWrap(true);
-  advice_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  advice_->setContentsMargins(10, 5, 10, 5);
-  advice_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   auto* layout = new QVBoxLayout(page);
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addWidget(view_, 1);
-  layout->addWidget(advice_);
+  layout->addWidget(make_advice(page));
 
   connect(view_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& index) {
@@ -133,6 +127,31 @@ QWidget* ProblemsPanel::make_list() {
   connect(view_, &QTreeView::expanded, this, remember);
   connect(view_, &QTreeView::collapsed, this, remember);
   return page;
+}
+
+QWidget* ProblemsPanel::make_advice(QWidget* page) {
+  auto* strip = new QWidget(page);
+  set_role(strip, "notice");
+  advice_ = plain_label({}, strip);
+  advice_->setObjectName("advice");
+  advice_->setAccessibleName(tr("Advice"));
+  advice_->setWordWrap(true);
+  advice_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  advice_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  fix_ = new QPushButton(tr("Fi&x…"), strip);
+  fix_->setObjectName("fix");
+  fix_->setToolTip(tr("Writes a mended copy of the model"));
+  set_role(fix_, "primary");
+  auto* row = new QHBoxLayout(strip);
+  row->setContentsMargins(10, 5, 10, 5);
+  row->addWidget(advice_, 1);
+  row->addWidget(fix_);
+  connect(fix_, &QPushButton::clicked, this, [this] {
+    const Finding* finding = model_->finding_at(view_->currentIndex());
+    if (finding == nullptr || !finding->fix) return;
+    emit document_.edit_requested(document_.model_ptr(), *finding->fix);
+  });
+  return strip;
 }
 
 bool ProblemsPanel::eventFilter(QObject* watched, QEvent* event) {
@@ -187,8 +206,9 @@ void ProblemsPanel::show_emptiness() {
 void ProblemsPanel::show_advice() {
   const QModelIndex current = view_->currentIndex();
   const Finding* finding = model_->finding_at(current);
-  advice_->setVisible(finding != nullptr);
+  advice_->parentWidget()->setVisible(finding != nullptr);
   if (finding == nullptr) return;
+  fix_->setVisible(finding->fix.has_value());
   // The row's own sentence comes first if the row cuts it short.
   QString detail = current.siblingAtColumn(ProblemsModel::kWhat).data().toString() + "\n";
   const int room = view_->columnWidth(ProblemsModel::kWhat) - 16;

@@ -8,6 +8,7 @@
 class QAction;
 class QLabel;
 class QLineEdit;
+class QPushButton;
 class QStackedLayout;
 class QTreeView;
 
@@ -31,6 +32,7 @@ class ProblemsPanel : public QWidget {
   QAction* make_switch(const QString& text, const QString& setting);
   QWidget* make_bar();
   QWidget* make_list();
+  QWidget* make_advice(QWidget* page);
   void refresh();
   void show_emptiness();
   void show_advice();
@@ -46,6 +48,7 @@ class ProblemsPanel : public QWidget {
   QLineEdit* filter_ = nullptr;
   QTreeView* view_ = nullptr;
   QLabel* advice_ = nullptr;
+  QPushButton* fix_ = nullptr;
   EmptyState* empty_;
   QStackedLayout* pages_;
   QHash<QString, bool> expanded_;  // By title, as the user left it.

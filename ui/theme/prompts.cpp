@@ -28,12 +28,11 @@ QWidget* window_of(QWidget* widget) {
   return widget;
 }
 
-}  // namespace
-
-void show_error(QWidget* parent, const QString& title, const QString& message) {
+void show_message(QWidget* parent, QMessageBox::Icon icon, const QString& title,
+                  const QString& message) {
   auto* box = new QMessageBox(window_of(parent));
   box->setAttribute(Qt::WA_DeleteOnClose);
-  box->setIcon(QMessageBox::Warning);
+  box->setIcon(icon);
   box->setWindowTitle(title);
   box->setTextFormat(Qt::PlainText);
   box->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -48,14 +47,27 @@ void show_error(QWidget* parent, const QString& title, const QString& message) {
   box->open();
 }
 
+}  // namespace
+
+void show_error(QWidget* parent, const QString& title, const QString& message) {
+  show_message(parent, QMessageBox::Warning, title, message);
+}
+
+void show_report(QWidget* parent, const QString& title, const QString& message) {
+  show_message(parent, QMessageBox::NoIcon, title, message);
+}
+
+std::filesystem::path writable_suggestion(const std::filesystem::path& path) {
+  const QString folder = from_path(path.parent_path());
+  if (folder.isEmpty() || QFileInfo(folder).isWritable()) return path;
+  return to_path(QDir::homePath()) / path.filename();
+}
+
 std::optional<std::filesystem::path> ask_save_path(QWidget* parent, const QString& title,
                                                    const std::filesystem::path& suggestion,
                                                    const QString& filters) {
-  // The installed sample, for one, lies in a folder that the user cannot write to.
-  const QString beside = from_path(suggestion.parent_path());
   QFileDialog dialog(window_of(parent), title,
-                     beside.isEmpty() || QFileInfo(beside).isWritable() ? beside : QDir::homePath(),
-                     filters);
+                     from_path(writable_suggestion(suggestion).parent_path()), filters);
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   for (const QString& filter : dialog.nameFilters()) {
     if ("." + suffix_of_filter(filter) == from_path(suggestion.extension())) {

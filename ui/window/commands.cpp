@@ -147,6 +147,9 @@ void Commands::accept_notice(ModelTab& tab) {
     case Notice::Offer::Details:
       show_error(window_, tab.document().name(), tab.notice().details);
       break;
+    case Notice::Offer::Report:
+      show_report(window_, tab.document().name(), tab.notice().details);
+      break;
     case Notice::Offer::Nothing:
       break;
   }

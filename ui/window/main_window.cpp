@@ -26,6 +26,7 @@
 #include "ui/window/menus.h"
 #include "ui/window/model_tab_bar.h"
 #include "ui/window/notice_bar.h"
+#include "ui/window/rewrite_commands.h"
 #include "ui/window/welcome_page.h"
 #include "ui/window/workbench.h"
 
@@ -61,7 +62,9 @@ MainWindow::MainWindow(Workspace& workspace, Audience audience)
       job_status_(new JobStatus(this)),
       graph_actions_(new GraphActions(this)),
       commands_(std::make_unique<Commands>(workspace, this)),
-      menus_(std::make_unique<Menus>(*this, workspace, *workbench_, *commands_, *graph_actions_)) {
+      rewrites_(std::make_unique<RewriteCommands>(workspace, *workbench_, this)),
+      menus_(std::make_unique<Menus>(*this, workspace, *workbench_, *commands_, *rewrites_,
+                                     *graph_actions_)) {
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   pages_->addWidget(opening_);
@@ -127,6 +130,8 @@ void MainWindow::talk_to_person() {
 
 void MainWindow::adopt(ModelTab& tab) {
   Document* document = &tab.document();
+  rewrites_->adopt(tab);
+  connect(&tab.rewriter(), &RewriteRunner::running_changed, menus_.get(), &Menus::refresh);
   connect(&tab, &ModelTab::panel_built, this,
           [this, &tab](PanelId id) { on_panel_built(tab, id); });
   connect(document, &Document::announced, this, [this](const QString& message) {

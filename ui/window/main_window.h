@@ -15,6 +15,7 @@ class EmptyState;
 class GraphActions;
 class JobStatus;
 class Menus;
+class RewriteCommands;
 class WelcomePage;
 class Workbench;
 
@@ -64,6 +65,7 @@ class MainWindow : public QMainWindow {
   JobStatus* job_status_;
   GraphActions* graph_actions_;
   std::unique_ptr<Commands> commands_;
+  std::unique_ptr<RewriteCommands> rewrites_;
   std::unique_ptr<Menus> menus_;
 };
 

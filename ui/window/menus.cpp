@@ -10,22 +10,25 @@
 
 #include "core/analysis/targets/target.h"
 #include "ui/compare/compare_panel.h"
+#include "ui/dialogs/graph_choice.h"
 #include "ui/graph/graph_actions.h"
 #include "ui/panels/properties_panel.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/text.h"
 #include "ui/window/commands.h"
 #include "ui/window/panel_dock.h"
+#include "ui/window/rewrite_commands.h"
 #include "ui/window/workbench.h"
 
 namespace litelens::ui {
 
 Menus::Menus(QMainWindow& window, Workspace& workspace, Workbench& workbench, Commands& commands,
-             GraphActions& graph)
+             RewriteCommands& rewrites, GraphActions& graph)
     : window_(window),
       workspace_(workspace),
       workbench_(workbench),
       commands_(commands),
+      rewrites_(rewrites),
       graph_(graph) {
   QMenuBar* bar = window.menuBar();
   make_file_menu(bar->addMenu(tr("&File")));
@@ -127,6 +130,14 @@ void Menus::make_model_menu(QMenu* menu) {
   compare_ = add(menu, tr("&Compare…"), QKeySequence("Ctrl+Shift+C"), [this](ModelTab&) {
     static_cast<ComparePanel*>(workbench_.show_panel(PanelId::Compare))->choose_and_compare();
   });
+  const auto idle = [](ModelTab& tab) { return !tab.rewriter().is_running(); };
+  add(
+      menu, tr("&Quantize…"), QKeySequence("Ctrl+Shift+N"),
+      [this](ModelTab& tab) { rewrites_.ask_and_quantize(tab); }, idle);
+  add(
+      menu, tr("&Edit…"), QKeySequence("Ctrl+Shift+D"),
+      [this](ModelTab& tab) { rewrites_.ask_and_edit(tab, {entry_subgraph(tab.document())}); },
+      idle);
 }
 
 void Menus::make_target_menu(QMenu* menu) {

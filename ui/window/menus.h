@@ -17,6 +17,7 @@ namespace litelens::ui {
 class Commands;
 class GraphActions;
 class ModelTab;
+class RewriteCommands;
 class Workbench;
 class Workspace;
 
@@ -25,7 +26,7 @@ class Menus : public QObject {
   Q_OBJECT
  public:
   Menus(QMainWindow& window, Workspace& workspace, Workbench& workbench, Commands& commands,
-        GraphActions& graph);
+        RewriteCommands& rewrites, GraphActions& graph);
 
   // `tabs` goes in the middle.
   void fill_toolbar(QToolBar& toolbar, QWidget* tabs);
@@ -60,6 +61,7 @@ class Menus : public QObject {
   Workspace& workspace_;
   Workbench& workbench_;
   Commands& commands_;
+  RewriteCommands& rewrites_;
   GraphActions& graph_;
   std::vector<std::pair<QAction*, Condition>> conditions_;
   QActionGroup* themes_ = nullptr;

@@ -107,8 +107,8 @@ void ModelTab::deliver_reload() {
     return;
   }
   const LoadedModel loaded = std::exchange(reloaded_, {});
-  const bool holds_results =
-      profiler().unexported() || profiler().is_running() || document_.comparer().plan().dataset;
+  const bool holds_results = profiler().unexported() || profiler().is_running() ||
+                             rewriter_.is_running() || document_.comparer().plan().dataset;
   if (holds_results && !reload_asked_for_) {
     const auto& file = document_.model().source.bytes.file;
     const QString change = file && file->was_modified()

@@ -5,6 +5,7 @@
 
 #include "ui/document/document.h"
 #include "ui/document/profile_runner.h"
+#include "ui/rewrite/rewrite_runner.h"
 #include "ui/window/file_watch.h"
 #include "ui/window/panel_catalog.h"
 #include "ui/window/settings.h"
@@ -23,7 +24,7 @@ LoadedModel load_model(const ModelAddress& address, const Progress& progress);
 
 // A line above the graph, until it is dismissed.
 struct Notice {
-  enum class Offer { Nothing, Reload, ProfileSample, Details };
+  enum class Offer { Nothing, Reload, ProfileSample, Details, Report };
   QString text;
   Offer offer = Offer::Nothing;
   QString details;
@@ -38,6 +39,7 @@ class ModelTab : public QObject {
 
   Document& document() { return document_; }
   ProfileRunner& profiler() { return document_.profiler(); }
+  RewriteRunner& rewriter() { return rewriter_; }
   BackgroundChecks& checks() { return *checks_; }
   ModelAddress address() const;
 
@@ -72,6 +74,7 @@ class ModelTab : public QObject {
   void deliver_reload();
 
   Document document_;
+  RewriteRunner rewriter_{document_};
   BackgroundChecks* checks_;
   FileWatch watch_;
   Job reload_job_;

@@ -25,13 +25,22 @@ Workspace::Workspace() {
 Workspace::~Workspace() = default;
 
 void Workspace::open(ModelAddress address, std::function<void(ModelTab&)> then) {
+  enqueue({std::move(address), std::move(then)});
+}
+
+void Workspace::open_anew(ModelAddress address, std::function<void(ModelTab&)> then) {
+  enqueue({std::move(address), std::move(then), true});
+}
+
+void Workspace::enqueue(Request request) {
+  ModelAddress& address = request.address;
   std::error_code error;
   if (auto absolute = std::filesystem::absolute(address.path, error); !error) {
     // Dots are dropped only where that is safe: ".." after a link leads somewhere else.
     const auto tidy = absolute.lexically_normal();
     address.path = std::filesystem::equivalent(tidy, absolute, error) ? tidy : absolute;
   }
-  waiting_.push_back({std::move(address), std::move(then)});
+  waiting_.push_back(std::move(request));
   open_next();
 }
 
@@ -67,11 +76,14 @@ void Workspace::open_next() {
 void Workspace::finish_opening(const Request& request, const LoadedModel& loaded) {
   const ModelAddress address{loaded.model->source.path, loaded.model->source.entry};
   const auto same = std::ranges::find(tabs_, address, &ModelTab::address);
+  const bool is_stale = same != tabs_.end() && request.replaces;
+  const bool stays_stale = is_stale && (*same)->profiler().unexported();
+  if (is_stale && !stays_stale) replace(**same, loaded);
   ModelTab* tab = same != tabs_.end() ? same->get() : tabs_.emplace_back(make_tab(loaded)).get();
   current_ = tab;
   emit opened(address);
   open_next();
-  if (request.then) request.then(*tab);
+  if (request.then && !stays_stale) request.then(*tab);
 }
 
 std::unique_ptr<ModelTab> Workspace::make_tab(const LoadedModel& loaded) {

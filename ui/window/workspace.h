@@ -19,6 +19,11 @@ class Workspace : public QObject {
 
   // In the background and in order. A model that is already open is brought to the front.
   void open(ModelAddress address, std::function<void(ModelTab&)> then = {});
+
+  // For a file that was just written: it replaces a tab of the same address, unless that holds a
+  // profile which is in no file.
+  void open_anew(ModelAddress address, std::function<void(ModelTab&)> then);
+
   bool is_opening() const { return open_job_.is_running(); }
 
   int count() const { return static_cast<int>(tabs_.size()); }
@@ -50,8 +55,10 @@ class Workspace : public QObject {
   struct Request {
     ModelAddress address;
     std::function<void(ModelTab&)> then;
+    bool replaces = false;
   };
 
+  void enqueue(Request request);
   void open_next();
   void finish_opening(const Request& request, const LoadedModel& loaded);
   std::unique_ptr<ModelTab> make_tab(const LoadedModel& loaded);

@@ -1,0 +1,1 @@
+litelens_ui_library(rewrite litelens_ui_dialogs litelens_quantize)
