@@ -74,6 +74,11 @@ const Quantization& Array::quantization() const {
   return quantization_ != nullptr ? *quantization_ : none;
 }
 
+Bytes Array::bytes() const {
+  if (is_outline_) throw NoValues();
+  return {data_, static_cast<std::size_t>(size_) * element_bytes(type_)};
+}
+
 std::vector<std::int64_t> Array::integers() const {
   switch (storage_type(is_float(type_) ? Type::Unknown : type_)) {
     case Type::Int8:
@@ -102,9 +107,22 @@ std::int64_t Array::integer() const {
   return integers().front();
 }
 
+void Array::announce(const Shape& shape) {
+  const std::int64_t count = valid_count(shape);
+  clear();
+  shape_ = shape;
+  size_ = count;
+  is_outline_ = true;
+}
+
 std::span<std::byte> Array::allocate_bytes(const Shape& shape) {
   const std::int64_t count = valid_count(shape);
   const std::size_t bytes = count * element_bytes(type_);
+  if (pool_ && pool_->withholds(bytes)) {
+    announce(shape);
+    throw NoValues();
+  }
+  is_outline_ = false;
   memory_ = pool_ ? pool_->acquire(bytes) : allocate_buffer(bytes);
   data_ = memory_.get();
   shape_ = shape;
@@ -117,18 +135,20 @@ void Array::share(const Array& source, const Shape& shape) {
   if (source.type_ != type_) {
     fail("it got {} where it needs {}", type_name(source.type_), type_name(type_));
   }
-  require(source.has_value(), "it reads a tensor that has no value yet");
+  require(source.has_value() || source.is_outline_, "it reads a tensor that has no value yet");
   if (valid_count(shape) != source.size_) {
     fail("the shape {} cannot become {}", shape_text(source.shape_), shape_text(shape));
   }
   shape_ = shape;
   size_ = source.size_;
+  is_outline_ = source.is_outline_;
   data_ = source.data_;
   memory_ = source.memory_;
   object = source.object;
 }
 
 void Array::clear() {
+  is_outline_ = false;
   data_ = nullptr;
   size_ = 0;
   memory_ = nullptr;

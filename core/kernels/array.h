@@ -1,6 +1,7 @@
 #pragma once
 
 #include <complex>
+#include <exception>
 #include <memory>
 #include <span>
 #include <string>
@@ -25,6 +26,12 @@ std::size_t element_bytes(Type type);
 class BufferPool;
 std::shared_ptr<BufferPool> make_buffer_pool();
 
+// For a rehearsal: an array that asks it for this many bytes or more stays an outline.
+std::shared_ptr<BufferPool> make_rehearsal_pool(std::size_t withheld_from);
+
+// Thrown by an outline that is asked for its values. It ends the rehearsal of a kernel.
+struct NoValues : std::exception {};
+
 // A tensor's value while a model runs. Copies share their memory, so write only to what you have
 // just allocated.
 class Array {
@@ -43,6 +50,11 @@ class Array {
   std::int64_t size() const { return size_; }
   bool has_value() const { return data_ != nullptr; }
 
+  // An outline has a shape but no values yet. A kernel that reads its inputs before it allocates a
+  // result announces that result first, so that a rehearsal learns its shape.
+  bool is_outline() const { return is_outline_; }
+  void announce(const Shape& shape);
+
   // A negative axis counts from the end. Fails if there is no such axis.
   std::int64_t dim(int axis) const;
 
@@ -52,12 +64,13 @@ class Array {
   // Of kind None where the tensor is not quantized.
   const Quantization& quantization() const;
 
-  Bytes bytes() const { return {data_, static_cast<std::size_t>(size_) * element_bytes(type_)}; }
+  Bytes bytes() const;
 
   // Fails unless T is the element type: bool is uint8_t, float16 uint16_t, int4 int8_t.
   template <typename T>
   std::span<const T> values() const {
     require_element(type_of<T>());
+    if (is_outline_) throw NoValues();
     return {reinterpret_cast<const T*>(data_), static_cast<std::size_t>(size_)};
   }
 
@@ -114,6 +127,7 @@ class Array {
   void require_element(Type wanted) const;
 
   Type type_ = Type::Float32;
+  bool is_outline_ = false;
   Shape shape_;
   std::int64_t size_ = 0;
   const std::byte* data_ = nullptr;

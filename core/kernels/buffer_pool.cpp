@@ -45,6 +45,10 @@ std::shared_ptr<std::byte> allocate_buffer(std::size_t bytes) {
 
 std::shared_ptr<BufferPool> make_buffer_pool() { return std::make_shared<BufferPool>(); }
 
+std::shared_ptr<BufferPool> make_rehearsal_pool(std::size_t withheld_from) {
+  return std::make_shared<BufferPool>(withheld_from);
+}
+
 std::shared_ptr<std::byte> BufferPool::acquire(std::size_t bytes) {
   Block block;
   {

@@ -41,6 +41,7 @@ class KernelHost {
 
 // One operator with its arrays. Nothing about them is checked beforehand: a kernel verifies every
 // rank, size and index that it relies on, and fails with the cause. The executor adds the place.
+// It does so before it allocates a result or reads an activation, where a rehearsal ends.
 struct Node {
   const Subgraph* graph = nullptr;
   const Operator* op = nullptr;

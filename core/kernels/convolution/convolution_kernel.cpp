@@ -2,6 +2,7 @@
 #include "core/kernels/convolution/depthwise.h"
 #include "core/kernels/convolution/direct.h"
 #include "core/kernels/convolution/winograd.h"
+#include "core/kernels/layer_shapes.h"
 #include "core/kernels/neural/neural_kernels.h"
 #include "core/kernels/product/dense_kernel.h"
 
@@ -18,12 +19,6 @@ ConvolutionFilter filter_of(const Node& node) {
   const std::int64_t inputs = in.dim(3);
   const std::int64_t outputs = stored.dim(filter.depthwise ? 3 : 0);
   filter.inputs_per_group = filter.depthwise ? 1 : stored.dim(3);
-  if (inputs == 0 || stored.dim(3) == 0 || inputs % filter.inputs_per_group != 0 ||
-      outputs % (inputs / filter.inputs_per_group) != 0 ||
-      (filter.depthwise && stored.dim(0) != 1)) {
-    fail("a filter of {} does not fit an input of {}", shape_text(stored.shape()),
-         shape_text(in.shape()));
-  }
   filter.groups = inputs / filter.inputs_per_group;
   filter.outputs_per_group = outputs / filter.groups;
   filter.bias = float_bias(node, 2, outputs);
@@ -44,12 +39,10 @@ class FloatConvolution : public DenseKernel {
   std::optional<Product> start(Node& node) override {
     const Array& in = node.input(0);
     const Array& stored = node.input(1);
-    require(stored.rank() == 4, "its filter has rank {}, not 4", stored.rank());
+    const auto out = node.output().allocate<float>(kernels::convolution_shape(node));
+    if (out.empty()) return {};
     const Window2d window = window_2d(node, in, stored.dim(1), stored.dim(2));
     const ConvolutionFilter filter = filter_of(node);
-    const auto out = node.output().allocate<float>(
-        {in.dim(0), window.rows.output, window.columns.output, filter.outputs()});
-    if (out.empty()) return {};
     const float* input = in.values<float>().data();
     if (is_pointwise(filter, window)) {
       const auto outputs = static_cast<std::size_t>(filter.outputs());

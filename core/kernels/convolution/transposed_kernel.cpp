@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/kernels/activation.h"
+#include "core/kernels/layer_shapes.h"
 #include "core/kernels/math/vector_math.h"
 #include "core/kernels/neural/neural_kernels.h"
 #include "core/kernels/product/product.h"
@@ -26,14 +27,9 @@ class FloatTransposeConvolution : public Kernel {
   explicit FloatTransposeConvolution(Node& /*node*/) {}
 
   void run(Node& node) override {
-    const Shape shape = node.input(0).integers();
+    const Shape shape = kernels::transposed_convolution_shape(node);
     const Array& filter = node.input(1);
     const Array& in = node.input(2);
-    if (shape.size() != 4 || filter.rank() != 4 || in.rank() != 4 || filter.dim(3) != in.dim(3) ||
-        shape[0] != in.dim(0) || shape[3] != filter.dim(0) || filter.size() == 0) {
-      fail("a filter of {} does not turn {} into {}", shape_text(filter.shape()),
-           shape_text(in.shape()), shape_text(shape));
-    }
     const std::span<float> out = node.output().allocate<float>(shape);
     if (out.empty()) return;
     // The padding is that of the convolution that leads from the output back to the input.

@@ -31,6 +31,20 @@ void sort_detections(std::vector<Detection>& detections) {
   std::ranges::stable_sort(detections, std::greater<>(), &Detection::score);
 }
 
+void check_detector_operands(const Node& node) {
+  const std::int64_t classes = node.option("num_classes").integer();
+  const std::int64_t columns = node.input(1).dim(2);
+  const auto overlap_limit = static_cast<float>(node.option("nms_iou_threshold").real());
+  const std::int64_t count = node.input(0).dim(1);
+  require_shape(node.input(0), {1, count, std::max<std::int64_t>(node.input(0).dim(2), 4)},
+                "the box encodings");
+  require_shape(node.input(1), {1, count, columns}, "the scores");
+  require_shape(node.input(2), {count, 4}, "the anchors");
+  require(classes > 0 && (columns == classes || columns - 1 == classes),
+          "it has {} scores per box for {} classes", columns, classes);
+  require(overlap_limit > 0 && overlap_limit <= 1, "nms_iou_threshold is {}", overlap_limit);
+}
+
 class DetectionPicker {
  public:
   explicit DetectionPicker(const Node& node)
@@ -40,14 +54,6 @@ class DetectionPicker {
         score_limit_(real_option("nms_score_threshold")),
         overlap_limit_(real_option("nms_iou_threshold")),
         scores_(detector_values(node.input(1))) {
-    const std::int64_t count = node.input(0).dim(1);
-    require_shape(node.input(0), {1, count, std::max<std::int64_t>(node.input(0).dim(2), 4)},
-                  "the box encodings");
-    require_shape(node.input(1), {1, count, columns_}, "the scores");
-    require_shape(node.input(2), {count, 4}, "the anchors");
-    require(classes_ > 0 && (columns_ == classes_ || columns_ - 1 == classes_),
-            "it has {} scores per box for {} classes", columns_, classes_);
-    require(overlap_limit_ > 0 && overlap_limit_ <= 1, "nms_iou_threshold is {}", overlap_limit_);
     decode_boxes();
   }
 
@@ -153,6 +159,10 @@ void run_detection_post_process(Node& node) {
   const std::int64_t labels = node.option("max_classes_per_detection").integer();
   require(most >= 0 && labels > 0, "it asks for {} detections of {} classes each", most, labels);
   const std::int64_t slots = times(most, labels);
+  check_detector_operands(node);
+  node.output(1).announce({1, slots});
+  node.output(2).announce({1, slots});
+  node.output(3).announce({1});
   const std::array outputs{node.output(0).allocate<float>({1, slots, 4}),
                            node.output(1).allocate<float>({1, slots}),
                            node.output(2).allocate<float>({1, slots})};

@@ -25,7 +25,6 @@ Box box_from_corners(const float* c) {
 
 std::vector<NmsCandidate> keep_best_boxes(const Node& node, std::int64_t most, float sigma) {
   const std::span<const float> scores = node.input(1).values<float>();
-  require_shape(node.input(0), {std::ssize(scores), 4}, "the boxes");
   const float* corners = node.input(0).values<float>().data();
   const float overlap_limit = *floats_of(node.input(3), 1, "the overlap threshold");
   const float score_limit = *floats_of(node.input(4), 1, "the score threshold");
@@ -60,7 +59,11 @@ std::vector<NmsCandidate> keep_best_boxes(const Node& node, std::int64_t most, f
 
 void run_suppression(Node& node) {
   const bool soft = node.op->code == Op::NON_MAX_SUPPRESSION_V5;
+  require_shape(node.input(0), {node.input(1).size(), 4}, "the boxes");
+  node.output(soft ? 2 : 1).announce({});
   const std::int64_t most = node.input(2).integer();
+  node.output(0).announce({most});
+  if (soft) node.output(1).announce({most});
   const float sigma = soft ? *floats_of(node.input(5), 1, "the sigma") : 0;
   require(sigma >= 0, "the sigma is {}", sigma);
   const std::span<std::int32_t> indices = node.output(0).allocate<std::int32_t>({most});

@@ -23,17 +23,22 @@ inline std::vector<std::int64_t> flat_positions(const Array& indices, std::int64
 
 // GATHER_ND and SCATTER_ND: the last axis of the indices runs over the leading axes of a tensor.
 struct IndexedRows {
-  IndexedRows(const Array& indices, const Shape& tensor) {
+  IndexedRows(const Array& given, const Shape& tensor) : indices(given) {
     const std::int64_t depth = indices.dim(-1);
     require(depth <= std::ssize(tensor), "it has {} indices for a tensor of rank {}", depth,
             tensor.size());
     const Shape tuples = without_axis(indices.shape(), indices.rank() - 1);
-    rows = flat_positions(indices, product(tuples), std::span(tensor).first(depth));
+    count = product(tuples);
+    axes.assign(tensor.begin(), tensor.begin() + depth);
     row_size = product(std::span(tensor).subspan(depth));
     shape = joined(tuples, tensor, depth);
   }
 
-  std::vector<std::int64_t> rows;
+  std::vector<std::int64_t> rows() const { return flat_positions(indices, count, axes); }
+
+  const Array& indices;
+  std::int64_t count = 0;
+  Shape axes;
   std::int64_t row_size = 0;
   Shape shape;  // Of all the rows together.
 };

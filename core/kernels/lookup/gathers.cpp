@@ -18,13 +18,13 @@ void gather_along(const Array& in, const Array& indices, int axis, std::int64_t 
           std::equal(in.shape().begin(), in.shape().begin() + batch_axes, indices.shape().begin()),
       "the tensor and the indices do not share {} batch axes", batch_axes);
   const Shape front(in.shape().begin(), in.shape().begin() + axis);
-  std::byte* to =
-      out.allocate_bytes(joined(joined(front, indices.shape(), batch_axes), in.shape(), axis + 1))
-          .data();
-  if (out.size() == 0) return;
+  const Shape shape = joined(joined(front, indices.shape(), batch_axes), in.shape(), axis + 1);
+  out.announce(shape);
   const auto [outer, length, inner] = split_at(in.shape(), axis);
-  const std::vector<std::int64_t> rows = indices.integers();
+  const std::vector<std::int64_t> rows = out.size() == 0 ? Shape() : indices.integers();
   for (const std::int64_t row : rows) require_index(row, length);
+  std::byte* to = out.allocate_bytes(shape).data();
+  if (out.size() == 0) return;
   const std::int64_t batches = product(std::span(front).first(batch_axes));
   const std::int64_t per_batch = indices.size() / batches;
   const std::int64_t row_bytes = inner * width_of(in);
@@ -48,7 +48,9 @@ void run_gather_nd(Node& node) {
   const Array& in = node.input(0);
   require_same_type(in, node.output());
   const IndexedRows picked(node.input(1), in.shape());
-  copy_rows(in.bytes().data(), picked.rows, times(picked.row_size, width_of(in)),
+  node.output().announce(picked.shape);
+  const std::vector<std::int64_t> rows = picked.rows();
+  copy_rows(in.bytes().data(), rows, times(picked.row_size, width_of(in)),
             node.output().allocate_bytes(picked.shape).data());
 }
 
@@ -60,21 +62,22 @@ void run_embedding_lookup(Node& node) {
 // Each output row is a weighted sum, mean or root-normalized sum of rows of the table.
 void run_embedding_lookup_sparse(Node& node) {
   enum Combiner { kSum, kMean, kRootOfSquares };
-  const std::vector<std::int64_t> ids = node.input(0).integers();
   const Shape dense = node.input(2).integers();
   const Array& table = node.input(4);
   require(!dense.empty(), "the dense shape is empty");
+  const auto [outer, rows, width] = split_at(table.shape(), table.resolve_axis(0));
+  const Shape shape = joined(Shape(dense.begin(), dense.end() - 1), table.shape(), 1);
+  node.output().announce(shape);
+  const std::vector<std::int64_t> ids = node.input(0).integers();
+  for (const std::int64_t id : ids) require_index(id, rows);
   const auto positions = flat_positions(node.input(1), std::ssize(ids), dense);
   const float* weights = floats_of(node.input(3), std::ssize(ids), "the weights");
-  const auto [outer, rows, width] = split_at(table.shape(), table.resolve_axis(0));
-  const std::span<float> out = node.output().allocate<float>(
-      joined(Shape(dense.begin(), dense.end() - 1), table.shape(), 1));
+  const std::span<float> out = node.output().allocate<float>(shape);
   if (out.empty()) return;
   std::ranges::fill(out, 0.0F);
   const std::int64_t combiner = node.option("combiner").integer();
   std::map<std::int64_t, float> totals;
   for (std::size_t i = 0; i < ids.size(); ++i) {
-    require_index(ids[i], rows);
     const std::int64_t row = positions[i] / dense.back();
     const float* embedding = table.values<float>().data() + ids[i] * width;
     for (std::int64_t k = 0; k < width; ++k) out[row * width + k] += embedding[k] * weights[i];

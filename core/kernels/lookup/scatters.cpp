@@ -31,7 +31,8 @@ void run_scatter_nd(Node& node) {
   const Shape shape = node.input(2).integers();
   const IndexedRows places(node.input(0), shape);
   require_shape(updates, places.shape, "the updates");
-  fold_into_rows(Fold::Sum, updates, places.rows, shape, node.output());
+  node.output().announce(shape);
+  fold_into_rows(Fold::Sum, updates, places.rows(), shape, node.output());
 }
 
 void run_segment_sum(Node& node) {
@@ -48,12 +49,14 @@ KernelEntry unsorted_segments(Fold fold) {
     const Array& in = node.input(0);
     const int rank = node.input(1).rank();
     require_shape(in, joined(node.input(1).shape(), in.shape(), rank), "the data");
-    const std::vector<std::int64_t> ids = node.input(1).integers();
     const std::int64_t segments = node.input(2).integer();
+    const Shape shape = joined({segments}, in.shape(), rank);
+    node.output().announce(shape);
+    const std::vector<std::int64_t> ids = node.input(1).integers();
     for (const std::int64_t id : ids) {
       if (id >= 0) require_index(id, segments);
     }
-    fold_into_rows(fold, in, ids, joined({segments}, in.shape(), rank), node.output());
+    fold_into_rows(fold, in, ids, shape, node.output());
   });
 }
 
@@ -63,6 +66,7 @@ void run_sparse_to_dense(Node& node) {
   Array& out = node.output();
   require_same_type(values, out);
   const Shape shape = node.input(1).integers();
+  out.announce(shape);
   const auto positions = flat_positions(indices, indices.rank() == 0 ? 1 : indices.dim(0), shape);
   if (values.rank() > 0) require_shape(values, {std::ssize(positions)}, "the values");
   std::byte* to = allocate_filled(out, shape, only_element(node.input(3), out, "the default"));

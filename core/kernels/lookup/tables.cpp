@@ -91,13 +91,16 @@ void run_hashtable_size(Node& node) {
 
 // The older form: sorted keys and their rows are plain inputs.
 void run_hashtable_lookup(Node& node) {
-  const std::vector<std::int64_t> wanted = node.input(0).integers();
   const Array& values = node.input(2);
-  const auto keys = integers_of(node.input(1), values.dim(0), "the keys");
-  require(std::ranges::is_sorted(keys), "the keys do not ascend");
   Array& out = node.output(0);
   require_same_type(values, out);
-  std::byte* to = allocate_filled(out, joined({std::ssize(wanted)}, values.shape(), 1), {});
+  const Shape shape = joined({node.input(0).size()}, values.shape(), 1);
+  out.announce(shape);
+  node.output(1).announce({node.input(0).size()});
+  const auto keys = integers_of(node.input(1), values.dim(0), "the keys");
+  require(std::ranges::is_sorted(keys), "the keys do not ascend");
+  const std::vector<std::int64_t> wanted = node.input(0).integers();
+  std::byte* to = allocate_filled(out, shape, {});
   const std::span<std::uint8_t> hits = node.output(1).allocate<std::uint8_t>({std::ssize(wanted)});
   const std::int64_t row_bytes = times(split_at(values.shape(), 0).inner, width_of(values));
   for (std::int64_t i = 0; i < std::ssize(wanted); ++i) {

@@ -33,6 +33,7 @@ void run_lsh_projection(Node& node) {
   require(bits >= 1 && bits <= 32, "a signature of {} bits does not fit an int32", bits);
   require(kind == 1 || kind == 2, "the projection is neither SPARSE nor DENSE");
   require(in.size() > 0, "the input is empty");
+  node.output().announce({kind == 2 ? seeds.size() : seeds.dim(0)});
   const float* weights = optional_floats(node, 2, in.dim(0), "the weights");
   std::vector<std::int64_t> signs;
   for (const float seed : seeds.values<float>()) {

@@ -77,6 +77,8 @@ struct BinaryRule {
     require(a.type() == b.type() && takes(a.type()), "it does not run on {} with {}",
             type_name(a.type()), type_name(b.type()));
     const Shape shape = broadcast_shape(a.shape(), b.shape());
+    out.announce(shape);
+    if (a.is_outline() || b.is_outline()) return;
     if (a.type() == Type::Float32 && floats) {
       combine_floats(*floats, a, b, clamp, out.allocate<float>(shape).data());
     } else if (a.type() == Type::Complex64) {

@@ -12,6 +12,7 @@ namespace {
 using ComplexPart = double (*)(std::complex<double>);
 
 std::vector<double> complex_parts(const Array& in, ComplexPart part) {
+  if (in.is_outline()) throw NoValues();
   std::vector<double> values(in.size());
   if (in.type() == Type::Complex64) {
     std::ranges::transform(in.values<std::complex<float>>(), values.begin(), part);
@@ -26,6 +27,7 @@ double real_part(std::complex<double> value) { return value.real(); }
 void run_cast(Node& node) {
   const Array& in = node.input(0);
   Array& out = node.output();
+  out.announce(in.shape());
   if (in.type() == out.type()) {
     out.share(in);
   } else if (is_complex(in.type())) {
@@ -80,6 +82,7 @@ void add_conversion_kernels(Registry& registry) {
 
   const auto add_part = [&](Op code, ComplexPart part) {
     const auto run = [part](Node& node) {
+      node.output().announce(node.input(0).shape());
       store_reals(complex_parts(node.input(0), part), node.input(0).shape(), node.output());
     };
     registry.add(code, {stateless(run), Domain::Plain, input_types(types_where(is_complex))});

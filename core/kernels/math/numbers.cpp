@@ -37,8 +37,9 @@ std::vector<double> to_reals(const Array& array) {
     const std::vector<std::int64_t> integers = array.integers();
     return {integers.begin(), integers.end()};
   }
+  const Bytes stored = array.bytes();
   std::vector<double> values(array.size());
-  decode_elements(array.type(), array.bytes(), 0, values);
+  decode_elements(array.type(), stored, 0, values);
   return values;
 }
 

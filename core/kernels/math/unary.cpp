@@ -25,6 +25,7 @@ struct UnaryRule {
   void operator()(Node& node) const {
     const Array& in = node.input(0);
     require(takes(in.type()), "it does not run on {}", type_name(in.type()));
+    if (in.is_outline()) return node.output().announce(in.shape());
     if (in.type() == Type::Float32 && floats) {
       floats(node, in.values<float>(), node.output().allocate<float>(in.shape()).data());
     } else if (is_float(in.type())) {

@@ -14,7 +14,9 @@ namespace {
 
 void run_fill(Node& node) {
   Array& out = node.output();
-  allocate_filled(out, node.input(0).integers(), only_element(node.input(1), out, "the value"));
+  const Shape shape = node.input(0).integers();
+  out.announce(shape);
+  allocate_filled(out, shape, only_element(node.input(1), out, "the value"));
 }
 
 void run_zeros_like(Node& node) {
@@ -62,9 +64,10 @@ void run_one_hot(Node& node) {
   const Array& indices = node.input(0);
   Array& out = node.output();
   const int axis = new_axis(node.option("axis").integer(), indices.rank());
+  const Shape shape = with_axis(indices.shape(), axis, node.input(1).integer());
+  out.announce(shape);
   const Element on = only_element(node.input(2), out, "the on value");
-  std::byte* to = allocate_filled(out, with_axis(indices.shape(), axis, node.input(1).integer()),
-                                  only_element(node.input(3), out, "the off value"));
+  std::byte* to = allocate_filled(out, shape, only_element(node.input(3), out, "the off value"));
   if (out.size() == 0) return;
   const auto [outer, depth, inner] = split_at(out.shape(), axis);
   const std::vector<std::int64_t> hot = indices.integers();
@@ -79,20 +82,19 @@ void run_one_hot(Node& node) {
 }
 
 void write_diagonals(const Array& diagonals, const Array& out, std::byte* to) {
-  require_same_type(diagonals, out);
   View view(out.shape());
   const int rows = out.resolve_axis(-2);
   view.shape[rows] = std::min(out.dim(-2), out.dim(-1));
   view.strides[rows] += view.strides.back();
   view.shape.pop_back();
   view.strides.pop_back();
-  require_shape(diagonals, view.shape, "the diagonal");
   copy_view(diagonals.bytes().data(), View(view.shape), to, view, width_of(out));
 }
 
 void run_matrix_diag(Node& node) {
   const Array& in = node.input(0);
   Array& out = node.output();
+  require_same_type(in, out);
   write_diagonals(in, out,
                   allocate_filled(out, joined(in.shape(), {in.dim(-1)}), zero_element(out)));
 }
@@ -101,6 +103,10 @@ void run_matrix_set_diag(Node& node) {
   const Array& in = node.input(0);
   Array& out = node.output();
   require_same_type(in, out);
+  require_same_type(node.input(1), out);
+  Shape diagonals = without_axis(in.shape(), in.resolve_axis(-2));
+  diagonals.back() = std::min(in.dim(-2), in.dim(-1));
+  require_shape(node.input(1), diagonals, "the diagonal");
   std::byte* to = out.allocate_bytes(in.shape()).data();
   std::ranges::copy(in.bytes(), to);
   write_diagonals(node.input(1), out, to);

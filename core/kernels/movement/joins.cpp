@@ -11,6 +11,14 @@ namespace {
 // With `stacks`, each input is one place of the axis and lacks that axis itself.
 void join_inputs(Node& node, const Shape& shape, int axis, bool stacks) {
   Array& out = node.output();
+  Shape expected = stacks ? without_axis(shape, axis) : shape;
+  for (std::size_t i = 0; i < node.inputs.size(); ++i) {
+    if (!stacks) expected[axis] = node.input(i).dim(axis);
+    require_same_type(node.input(i), out);
+    if (node.input(i).shape() == expected) continue;
+    fail("input {} has the shape {}, which cannot be joined to {} along axis {}", i,
+         shape_text(node.input(i).shape()), shape_text(node.input(0).shape()), axis);
+  }
   std::byte* to = out.allocate_bytes(shape).data();
   std::int64_t start = 0;
   for (std::size_t i = 0; i < node.inputs.size(); ++i) {
@@ -18,8 +26,6 @@ void join_inputs(Node& node, const Shape& shape, int axis, bool stacks) {
     View place(shape);
     place.narrow(axis, start, stacks ? 1 : part.dim(axis));
     start += place.shape[axis];
-    require_same_type(part, out);
-    require_shape(part, stacks ? without_axis(shape, axis) : place.shape, "every part");
     copy_view(part.bytes().data(), View(place.shape), to, place, width_of(out));
   }
 }

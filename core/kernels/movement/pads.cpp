@@ -15,13 +15,18 @@ Margins margins_of(const Array& array, std::int64_t axes) {
   return margins;
 }
 
-// Allocates `out` and copies the input to its middle, leaving the margins unwritten.
-std::byte* place_within_margins(const Array& in, const Margins& margins, Array& out) {
-  require_same_type(in, out);
+Shape padded_shape(const Array& in, const Margins& margins) {
   Shape shape = in.shape();
   for (int axis = 0; axis < in.rank(); ++axis) {
     shape[axis] = plus(shape[axis], plus(margins[2 * axis], margins[2 * axis + 1]));
   }
+  return shape;
+}
+
+// Allocates `out` and copies the input to its middle, leaving the margins unwritten.
+std::byte* place_within_margins(const Array& in, const Margins& margins, Array& out) {
+  require_same_type(in, out);
+  const Shape shape = padded_shape(in, margins);
   std::byte* to = out.allocate_bytes(shape).data();
   View middle(shape);
   for (int axis = 0; axis < in.rank(); ++axis) middle.narrow(axis, margins[2 * axis], in.dim(axis));
@@ -45,9 +50,11 @@ void pad_with(const Element& value, const Array& in, const Margins& margins, Arr
 void run_pad(Node& node) {
   const Array& in = node.input(0);
   Array& out = node.output();
+  const Margins margins = margins_of(node.input(1), in.rank());
+  out.announce(padded_shape(in, margins));
   pad_with(
       node.has_input(2) ? only_element(node.input(2), in, "the padding value") : zero_element(out),
-      in, margins_of(node.input(1), in.rank()), out);
+      in, margins, out);
 }
 
 // Margins are mirrored from the output itself, last axis first, which fills the corners too.
@@ -56,6 +63,11 @@ void run_mirror_pad(Node& node) {
   Array& out = node.output();
   const Margins margins = margins_of(node.input(1), in.rank());
   const std::int64_t skipped = node.option("mode").integer() == 0 ? 1 : 0;  // REFLECT
+  for (int axis = 0; axis < in.rank(); ++axis) {
+    const std::int64_t widest = std::max(margins[2 * axis], margins[2 * axis + 1]);
+    require(widest == 0 || widest <= in.dim(axis) - skipped,
+            "axis {}, of length {}, is too short to mirror {}", axis, in.dim(axis), widest);
+  }
   std::byte* to = place_within_margins(in, margins, out);
   for (int axis = in.rank() - 1; axis >= 0; --axis) {
     View known(out.shape());
@@ -63,8 +75,6 @@ void run_mirror_pad(Node& node) {
       known.narrow(outer, margins[2 * outer], in.dim(outer));
     const auto mirror = [&](std::int64_t from, std::int64_t start, std::int64_t count) {
       if (count == 0) return;
-      require(count <= in.dim(axis) - skipped, "axis {}, of length {}, is too short to mirror {}",
-              axis, in.dim(axis), count);
       copy_view(to, View(known).narrow(axis, from, count, -1), to,
                 View(known).narrow(axis, start, count), width_of(in));
     };
@@ -85,6 +95,7 @@ void run_dilate(Node& node) {
     require(factors[axis] > 0, "a dilation is {}", factors[axis]);
     if (shape[axis] > 0) shape[axis] = plus(times(shape[axis] - 1, factors[axis]), 1);
   }
+  out.announce(shape);
   std::byte* to = allocate_filled(out, shape, only_element(node.input(2), in, "the padding value"));
   View spread(shape);
   for (int axis = 0; axis < in.rank(); ++axis) spread.narrow(axis, 0, in.dim(axis), factors[axis]);
@@ -125,12 +136,14 @@ struct BatchBlocks {
 void run_space_to_batch(Node& node) {
   const BatchBlocks blocks(node);
   Array& out = node.output();
-  Array padded = out.scratch(out.type());
-  pad_with(zero_element(out), node.input(0), blocks.margins, padded);
-  Shape shape = padded.shape();
+  Shape shape = padded_shape(node.input(0), blocks.margins);
+  const View places = blocks.batched_view(shape);
   shape[0] = times(shape[0], product(blocks.sizes));
   for (std::size_t i = 0; i < blocks.sizes.size(); ++i) shape[i + 1] /= blocks.sizes[i];
-  emit_view(padded, blocks.batched_view(padded.shape()), out, shape);
+  out.announce(shape);
+  Array padded = out.scratch(out.type());
+  pad_with(zero_element(out), node.input(0), blocks.margins, padded);
+  emit_view(padded, places, out, shape);
 }
 
 void run_batch_to_space(Node& node) {
@@ -143,16 +156,17 @@ void run_batch_to_space(Node& node) {
   for (std::size_t i = 0; i < blocks.sizes.size(); ++i) {
     shape[i + 1] = times(shape[i + 1], blocks.sizes[i]);
   }
-  Array padded = node.output().scratch(in.type());
-  const View places = blocks.batched_view(shape);
-  copy_view(in.bytes().data(), View(places.shape), padded.allocate_bytes(shape).data(), places,
-            width_of(in));
   View kept(shape);
   for (int axis = 0; axis < in.rank(); ++axis) {
     const std::int64_t cropped = plus(blocks.margins[2 * axis], blocks.margins[2 * axis + 1]);
     require(cropped <= shape[axis], "it crops {} from a length of {}", cropped, shape[axis]);
     kept.narrow(axis, blocks.margins[2 * axis], shape[axis] - cropped);
   }
+  node.output().announce(kept.shape);
+  Array padded = node.output().scratch(in.type());
+  const View places = blocks.batched_view(shape);
+  copy_view(in.bytes().data(), View(places.shape), padded.allocate_bytes(shape).data(), places,
+            width_of(in));
   emit_view(padded, kept, node.output());
 }
 

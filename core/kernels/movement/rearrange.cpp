@@ -35,12 +35,15 @@ void run_reverse_sequence(Node& node) {
   const int time = in.resolve_axis(node.option("seq_dim").integer());
   const int batch = in.resolve_axis(node.option("batch_dim").integer());
   require(time != batch, "the sequence and the batch are the same axis");
+  out.announce(in.shape());
   const auto lengths = integers_of(node.input(1), in.dim(batch), "the list of lengths");
+  for (const std::int64_t length : lengths) {
+    require(length >= 0 && length <= in.dim(time), "a sequence of {} steps has length {}",
+            in.dim(time), length);
+  }
   std::byte* to = out.allocate_bytes(in.shape()).data();
   std::ranges::copy(in.bytes(), to);
   for (std::int64_t b = 0; b < std::ssize(lengths); ++b) {
-    require(lengths[b] >= 0 && lengths[b] <= in.dim(time), "a sequence of {} steps has length {}",
-            in.dim(time), lengths[b]);
     View part(in.shape());
     part.narrow(batch, b, 1).narrow(time, 0, lengths[b]);
     copy_view(in.bytes().data(), View(part).narrow(time, lengths[b] - 1, lengths[b], -1), to, part,

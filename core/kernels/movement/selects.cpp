@@ -24,6 +24,7 @@ void select_broadcast(Node& node, const Shape& condition_shape) {
   Array& out = node.output();
   const Shape shape = broadcast_shape(
       condition_shape, broadcast_shape(node.input(1).shape(), node.input(2).shape()));
+  out.announce(shape);
   const auto expanded = [&](std::size_t input, const Shape& own, Type type) {
     Array whole = out.scratch(type);
     emit_view(node.input(input), View(own).broadcast(shape), whole);

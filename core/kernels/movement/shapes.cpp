@@ -64,6 +64,7 @@ void run_shape(Node& node) { store_shape(node.input(0).shape(), node.output()); 
 void run_rank(Node& node) { store_integers(Shape{node.input(0).rank()}, {}, node.output()); }
 
 void run_broadcast_args(Node& node) {
+  node.output().announce({std::max(node.input(0).size(), node.input(1).size())});
   store_shape(broadcast_shape(node.input(0).integers(), node.input(1).integers()), node.output());
 }
 
@@ -81,7 +82,8 @@ void run_bitcast(Node& node) {
     require(in.dim(-1) == to / from, "the last axis must have size {}", to / from);
     shape.pop_back();
   }
-  std::ranges::copy(in.bytes(), out.allocate_bytes(shape).begin());
+  std::byte* result = out.allocate_bytes(shape).data();
+  std::ranges::copy(in.bytes(), result);
 }
 
 }  // namespace

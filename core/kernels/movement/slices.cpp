@@ -107,11 +107,15 @@ void run_dynamic_update_slice(Node& node) {
   require_same_type(in, update);
   require_same_type(in, out);
   require_rank(update, in.rank(), "the update");
+  for (int axis = 0; axis < in.rank(); ++axis) {
+    require(update.dim(axis) <= in.dim(axis), "the update is larger than the tensor along axis {}",
+            axis);
+  }
+  out.announce(in.shape());
   const auto start = integers_of(node.input(2), in.rank(), "the start");
   View part(in.shape());
   for (int axis = 0; axis < in.rank(); ++axis) {
     const std::int64_t room = in.dim(axis) - update.dim(axis);
-    require(room >= 0, "the update is larger than the tensor along axis {}", axis);
     part.narrow(axis, std::clamp<std::int64_t>(start[axis], 0, room), update.dim(axis));
   }
   std::byte* to = out.allocate_bytes(in.shape()).data();

@@ -70,8 +70,11 @@ void run_float_pool(Node& node) {
     out = pool_floats<false>(node, in);
   } else {
     Array squares = node.output().scratch(Type::Float32);
-    simd::unary(simd::Unary::Square, in.values<float>(),
-                squares.allocate<float>(in.shape()).data());
+    squares.announce(in.shape());
+    if (!in.is_outline()) {
+      simd::unary(simd::Unary::Square, in.values<float>(),
+                  squares.allocate<float>(in.shape()).data());
+    }
     out = pool_floats<false>(node, squares);
     simd::unary(simd::Unary::Sqrt, out, out.data());
   }

@@ -16,9 +16,9 @@ void log_softmax_row(std::span<const float> in, std::span<float> out) {
 }
 
 void run_float_softmax(Node& node) {
-  const auto in = node.input(0).values<float>();
   const auto depth = static_cast<std::size_t>(node.input(0).dim(-1));
   const auto out = node.output().allocate<float>(node.input(0).shape());
+  const auto in = node.input(0).values<float>();
   const auto beta = static_cast<float>(node.option("beta").real());
   for (std::size_t at = 0; at < in.size(); at += depth) {
     if (node.op->code == Op::LOG_SOFTMAX) {

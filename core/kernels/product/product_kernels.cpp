@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "core/kernels/broadcast.h"
+#include "core/kernels/layer_shapes.h"
 #include "core/kernels/neural/neural_kernels.h"
 #include "core/kernels/product/dense_kernel.h"
 #include "core/kernels/support/strided.h"
@@ -16,20 +17,12 @@ class FloatFullyConnected : public DenseKernel {
   std::optional<Product> start(Node& node) override {
     const Array& in = node.input(0);
     const Array& weights = node.input(1);
-    const bool keep_rank = node.option("keep_num_dims").flag();
-    if (weights.rank() != 2 || weights.dim(1) == 0 || in.size() % weights.dim(1) != 0 ||
-        (keep_rank && in.dim(-1) != weights.dim(1))) {
-      fail("weights of {} do not fit an input of {}", shape_text(weights.shape()),
-           shape_text(in.shape()));
-    }
+    float* out = node.output().allocate<float>(kernels::fully_connected_shape(node)).data();
     const std::int64_t rows = in.size() / weights.dim(1);
-    Shape shape = keep_rank ? in.shape() : Shape{rows, 0};
-    shape.back() = weights.dim(0);
     return Product{
         {weights.values<float>().data(), static_cast<std::size_t>(weights.dim(1)),
          static_cast<std::size_t>(weights.dim(0)), false, float_bias(node, 2, weights.dim(0))},
-        {in.values<float>().data(), node.output().allocate<float>(shape).data(),
-         static_cast<std::size_t>(rows)}};
+        {in.values<float>().data(), out, static_cast<std::size_t>(rows)}};
   }
 };
 
@@ -39,22 +32,15 @@ class FloatBatchMatMul : public Kernel {
       : transpose_a_(node.option("adj_x").flag()), transpose_b_(node.option("adj_y").flag()) {}
 
   void run(Node& node) override {
+    const std::span<float> out = node.output().allocate<float>(kernels::batch_matmul_shape(node));
+    if (out.empty()) return;
     const Array a = transpose_a_ ? transposed(node.input(0), node.output()) : node.input(0);
     const Array& b = node.input(1);
     const std::int64_t m = a.dim(-2);
     const std::int64_t k = a.dim(-1);
     const std::int64_t n = b.dim(transpose_b_ ? -2 : -1);
-    if (b.dim(transpose_b_ ? -1 : -2) != k) {
-      fail("{} cannot be multiplied by {}", shape_text(node.input(0).shape()),
-           shape_text(b.shape()));
-    }
     const Shape a_batches(a.shape().begin(), a.shape().end() - 2);
     const Shape b_batches(b.shape().begin(), b.shape().end() - 2);
-    Shape shape = broadcast_shape(a_batches, b_batches);
-    shape.insert(shape.end(), {m, n});
-    const std::span<float> out = node.output().allocate<float>(shape);
-    if (out.empty()) return;
-
     const float* left = a.values<float>().data();
     const float* right = b.values<float>().data();
     WeightMatrix weights{right, static_cast<std::size_t>(k), static_cast<std::size_t>(n),

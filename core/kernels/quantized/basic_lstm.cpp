@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "core/kernels/quantized/families.h"
 #include "core/kernels/quantized/step_product.h"
 
@@ -12,6 +14,8 @@ enum BasicOutput { kNextOutput, kNextCell, kJoinedRows, kGateSums };
 std::int32_t q15_product(std::int32_t a, std::int32_t b) { return (a * b + (1 << 14)) >> 15; }
 
 StepProduct basic_gates(const Node& node) {
+  const float cell_scale = input_affine(node.output(kNextCell), "cell state").scale;
+  require(std::abs(std::log2(cell_scale) + 11) < 1e-3, "the cell state needs the scale 2^-11");
   const Array& weights = node.input(kAllWeights);
   require_weights(weights, 2);
   require(weights.dim(0) % 4 == 0, "{} units do not make four gates", weights.dim(0));
@@ -22,10 +26,7 @@ StepProduct basic_gates(const Node& node) {
 
 class BasicLstm : public Kernel {
  public:
-  explicit BasicLstm(Node& node) : gates_(basic_gates(node)) {
-    require(input_affine(node.output(kNextCell), "cell state").scale == 0x1p-11F,
-            "the cell state needs the scale 2^-11");
-  }
+  explicit BasicLstm(Node& node) : gates_(basic_gates(node)) {}
 
   void run(Node& node) override {
     require_rank(node.input(kNewRows), 2, "the input");

@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "core/kernels/broadcast.h"
+#include "core/kernels/layer_shapes.h"
 #include "core/kernels/quantized/families.h"
 #include "core/kernels/quantized/layer.h"
 #include "core/kernels/support/strided.h"
@@ -27,7 +28,8 @@ class BatchMatMul : public Kernel {
  public:
   explicit BatchMatMul(Node& node)
       : batches_(batch_shape(node.input(1))),
-        layer_(node, {.channel_axis = node.option("adj_y").flag() ? -2 : -1}) {
+        layer_(node, {.channel_axis = node.option("adj_y").flag() ? -2 : -1},
+               kernels::batch_matmul_shape(node)) {
     const Array& right = node.input(1);
     const bool by_rows = node.option("adj_y").flag();
     const std::int64_t units = layer_.channels();
@@ -40,6 +42,7 @@ class BatchMatMul : public Kernel {
   }
 
   void run(Node& original) override {
+    const Shape shape = kernels::batch_matmul_shape(original);
     const Shape left_batches = batch_shape(original.input(0));
     Array left = original.input(0);
     if (original.option("adj_x").flag()) left = transposed_matrices(left);
@@ -49,8 +52,6 @@ class BatchMatMul : public Kernel {
     const std::int64_t depth = matrices_[0].depth();
     require(left.dim(-1) == depth, "rows of {} values meet columns of {}", left.dim(-1), depth);
     const std::int64_t rows = left.dim(-2);
-    Shape shape = broadcast_shape(left_batches, batches_);
-    shape.insert(shape.end(), {rows, layer_.channels()});
     const Steps steps = layer_.begin(node, shape, left.size() / depth);
     if (node.output().size() == 0) return;
     for_each_broadcast_run(left_batches, batches_, [&](const BroadcastRun& run) {

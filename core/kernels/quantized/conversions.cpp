@@ -74,15 +74,17 @@ void look_up_embeddings(Node& node) {
   const std::int64_t length = table.size() / table.dim(0);
   Shape shape = table.shape();
   shape[0] = node.input(0).size();
-  float* out = node.output().allocate<float>(shape).data();
+  node.output().announce(shape);
   const bool has_blocks = has_scale_tensor(table);
-  const Weights steps = has_blocks ? Weights{} : hybrid_weights(table);
   const std::vector<float>& scales = table.quantization().scales;
   require(has_blocks || scales.size() == 1 ||
               (std::ssize(scales) == table.dim(0) && table.quantization().axis == 0),
           "the table needs one scale, or one for each row");
-  for (const std::int64_t row : node.input(0).integers()) {
-    kernels::require_index(row, table.dim(0));
+  const std::vector<std::int64_t> rows = node.input(0).integers();
+  for (const std::int64_t row : rows) kernels::require_index(row, table.dim(0));
+  float* out = node.output().allocate<float>(shape).data();
+  const Weights steps = has_blocks ? Weights{} : hybrid_weights(table);
+  for (const std::int64_t row : rows) {
     if (has_blocks) {
       read_real(node, 1, row * length, std::span(out, length));
     } else {

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "core/kernels/layer_shapes.h"
 #include "core/kernels/quantized/families.h"
 #include "core/kernels/quantized/layer.h"
 #include "core/kernels/window.h"
@@ -91,13 +92,10 @@ struct GroupImage {
 
 class Convolution : public Kernel {
  public:
-  explicit Convolution(Node& node) : layer_(node, {}), input_channels_(node.input(0).dim(-1)) {
+  explicit Convolution(Node& node)
+      : layer_(node, {}, kernels::convolution_shape(node)), input_channels_(node.input(0).dim(-1)) {
     const Array& filter = node.input(1);
-    require_weights(filter, 4);
     const std::int64_t groups = input_channels_ / filter.dim(3);
-    require(groups > 0 && input_channels_ % filter.dim(3) == 0 && filter.dim(0) % groups == 0,
-            "{} filters of {} channels do not fit an input of {} channels", filter.dim(0),
-            filter.dim(3), input_channels_);
     const std::int64_t units = filter.dim(0) / groups;
     const std::int64_t depth = filter.size() / filter.dim(0);
     for (std::int64_t group = 0; group < groups; ++group) {

@@ -1,4 +1,5 @@
 #include "core/base/checked.h"
+#include "core/kernels/layer_shapes.h"
 #include "core/kernels/quantized/families.h"
 #include "core/kernels/quantized/layer.h"
 #include "core/kernels/window.h"
@@ -18,10 +19,9 @@ Steps repeat_channels(const Steps& steps, const Array& input, std::int64_t times
 
 class Depthwise : public Kernel {
  public:
-  explicit Depthwise(Node& node) : layer_(node, {.channel_axis = -1}) {
+  explicit Depthwise(Node& node)
+      : layer_(node, {.channel_axis = -1}, kernels::convolution_shape(node)) {
     const Array& filter = node.input(1);
-    require_weights(filter, 4);
-    require(filter.dim(0) == 1, "the filter's first dimension is {}, not 1", filter.dim(0));
     const std::int64_t taps = filter.dim(1) * filter.dim(2);
     const std::int64_t channels = layer_.channels();
     const auto pairs = ceil_div<std::int64_t>(taps, 2);
@@ -43,14 +43,11 @@ class Depthwise : public Kernel {
 
   void run(Node& node) override {
     const Array& input = node.input(0);
-    require_rank(input, 4, "the input");
+    const Shape shape = kernels::convolution_shape(node);
     const std::int64_t channels = layer_.channels();
-    require(input.dim(3) > 0 && channels % input.dim(3) == 0,
-            "the filter's {} channels are no multiple of the input's {}", channels, input.dim(3));
     const Window2d window = window_2d(node, input, node.input(1).dim(1), node.input(1).dim(2));
     const auto& [rows, columns] = window;
-    Steps steps =
-        layer_.begin(node, {input.dim(0), rows.output, columns.output, channels}, input.dim(0));
+    Steps steps = layer_.begin(node, shape, input.dim(0));
     if (node.output().size() == 0) return;
     if (channels != input.dim(3)) steps = repeat_channels(steps, input, channels / input.dim(3));
 

@@ -1,3 +1,4 @@
+#include "core/kernels/layer_shapes.h"
 #include "core/kernels/quantized/families.h"
 #include "core/kernels/quantized/layer.h"
 #include "core/model/tensor_values.h"
@@ -5,19 +6,7 @@
 namespace litelens::quantized {
 namespace {
 
-Shape fully_connected_shape(const Node& node) {
-  const Array& input = node.input(0);
-  const std::int64_t units = node.input(1).dim(0);
-  const std::int64_t depth = node.input(1).dim(1);
-  const bool keeps_rank = node.option("keep_num_dims").flag();
-  if (keeps_rank ? input.dim(-1) != depth : input.size() % depth != 0) {
-    fail("the input {} does not divide into rows of {}", shape_text(input.shape()), depth);
-  }
-  if (!keeps_rank) return {input.size() / depth, units};
-  Shape shape = input.shape();
-  shape.back() = units;
-  return shape;
-}
+using kernels::fully_connected_shape;
 
 // Unlike convolutions, a product of floats also applies the activations that are no clamp.
 void finish_activation(const Node& node, std::span<float> values) {
@@ -52,7 +41,8 @@ void clear_workspace(Node& node) {
 class FullyConnected : public Kernel {
  public:
   explicit FullyConnected(Node& node)
-      : layer_(node, {}), matrix_(pack_fully_connected(node, layer_.weights())) {}
+      : layer_(node, {}, fully_connected_shape(node)),
+        matrix_(pack_fully_connected(node, layer_.weights())) {}
 
   void run(Node& node) override {
     const std::int64_t rows = node.input(0).size() / matrix_.depth();
@@ -79,9 +69,10 @@ class BlockwiseFullyConnected : public Kernel {
     const std::int64_t size = weights.quantization().block_size;
     require(values.is_quantized() && values.shape() == weights.shape(),
             "the weights' scales do not fit them");
+    const Weights steps = hybrid_weights(weights);
     bias_ = hybrid_bias(node, 2, units);
     for (std::int64_t first = 0; first < depth; first += size) {
-      blocks_.emplace_back(hybrid_weights(weights), MatrixLayout{units, size, first, depth});
+      blocks_.emplace_back(steps, MatrixLayout{units, size, first, depth});
       for (std::int64_t unit = 0; unit < units; ++unit) {
         scales_.push_back(static_cast<float>(values.affine_at(unit * depth + first).scale));
       }
@@ -137,6 +128,7 @@ class BlockwiseFullyConnected : public Kernel {
 std::unique_ptr<Kernel> make_fully_connected(Node& node) {
   require_weights(node.input(1), 2);
   if (!has_scale_tensor(node.input(1))) return std::make_unique<FullyConnected>(node);
+  node.output().announce(fully_connected_shape(node));
   if (BlockwiseFullyConnected::takes(node)) return std::make_unique<BlockwiseFullyConnected>(node);
   return make_in_float(node);
 }

@@ -19,7 +19,12 @@ class InFloat : public Kernel {
     if (requantize) plain.outputs[0] = &result;
 
     if (!kernel_) kernel_ = make_plain(plain);
-    kernel_->run(plain);
+    try {
+      kernel_->run(plain);
+    } catch (const NoValues&) {
+      if (result.is_outline()) node.output().announce(result.shape());
+      throw;
+    }
 
     if (requantize) quantize(result, node.output());
     for (std::size_t i = 0; i < inputs_.size(); ++i) {

@@ -18,12 +18,13 @@ bool quantizes_asymmetrically(const Node& node, const std::vector<float>& scales
 
 }  // namespace
 
-Layer::Layer(const Node& node, const LayerPorts& ports)
+Layer::Layer(const Node& node, const LayerPorts& ports, const Shape& output_shape)
     : input_(ports.input),
       channels_(node.input(ports.weights).dim(ports.channel_axis)),
       sums_(node.input(ports.input).type() == Type::Int16 ||
             node.input(ports.weights).type() == Type::Int16) {
   require(node.input(ports.weights).size() > 0, "the weights are empty");
+  node.output().announce(output_shape);
   if (node.input(ports.input).type() == Type::Float32) {
     prepare_hybrid(node, ports);
   } else {
@@ -34,9 +35,9 @@ Layer::Layer(const Node& node, const LayerPorts& ports)
 void Layer::prepare_hybrid(const Node& node, const LayerPorts& ports) {
   require_same_type(node.input(ports.input), node.output());
   kind_ = Output::Floats;
-  weights_ = hybrid_weights(node.input(ports.weights));
   scales_ = channel_scales(node.input(ports.weights), ports.channel_axis);
   asymmetric_ = quantizes_asymmetrically(node, scales_);
+  weights_ = hybrid_weights(node.input(ports.weights));
   float_bias_ = hybrid_bias(node, ports.bias, channels_);
   const Clamp clamp = clamp_of(fused_activation(node));
   clamp_ = {clamp.min, clamp.max};
@@ -47,18 +48,20 @@ void Layer::prepare_integer(const Node& node, const LayerPorts& ports) {
   const Array& weights = node.input(ports.weights);
   const KernelAffine in = input_affine(input);
   input_zero_point_ = in.zero_point;
-  weights_ = integer_weights(weights);
   if (node.op->code == Op::BATCH_MATMUL && node.output().type() == Type::Int32 &&
       !sums_.is_wide()) {
     kind_ = Output::Sums;
+    weights_ = integer_weights(weights);
     return;
   }
   out_ = output_limits(node.output(), clamp_of(fused_activation(node)));
+  const std::vector<float> weight_scales = channel_scales(weights, ports.channel_axis);
+  weights_ = integer_weights(weights);
   const std::vector<std::int64_t> bias = integer_bias(node, ports.bias, channels_);
   std::vector<Multiplier> multipliers;
   const bool one_scale = weights.quantization().scales.size() == 1;
   const double output_scale = output_affine(node.output()).scale;
-  for (const float scale : channel_scales(weights, ports.channel_axis)) {
+  for (const float scale : weight_scales) {
     const double product = sum_scale(*node.op, input.type(), one_scale, in.scale, scale);
     multipliers.push_back(to_multiplier(product / output_scale));
   }

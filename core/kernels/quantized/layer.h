@@ -17,7 +17,8 @@ struct LayerPorts {
 // and the sums scaled back to floats. The output is a list of rows with one value per channel.
 class Layer {
  public:
-  Layer(const Node& node, const LayerPorts& ports);
+  // `output_shape` is that of the first run.
+  Layer(const Node& node, const LayerPorts& ports, const Shape& output_shape);
   Layer(const Layer&) = delete;
   Layer& operator=(const Layer&) = delete;
 

@@ -62,7 +62,8 @@ void read_real(const Node& node, std::size_t position, std::int64_t start, std::
 Array dequantize(const Node& node, std::size_t position) {
   const Array& array = node.input(position);
   Array floats = array.scratch(Type::Float32);
-  read_real(node, position, 0, floats.allocate<float>(array.shape()));
+  floats.announce(array.shape());
+  if (!array.is_outline()) read_real(node, position, 0, floats.allocate<float>(array.shape()));
   return floats;
 }
 

@@ -1,5 +1,6 @@
 #include "core/kernels/quantized/families.h"
 #include "core/kernels/quantized/layer.h"
+#include "core/kernels/recurrent/recurrent_shapes.h"
 
 // With float activations, the float kernels run: they multiply by integer weights through
 // HybridMatrix.
@@ -8,6 +9,7 @@ namespace {
 
 std::unique_ptr<Kernel> make_lstm(Node& node) {
   if (node.input(0).type() == Type::Float32) return make_plain(node);
+  kernels::announce_lstm(node);
   if (node.option("kernel_type").integer() != 0) return packing(make_basic_lstm, {2, 3})(node);
   return packing(make_integer_lstm,
                  {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 20, 21, 22, 23})(node);
@@ -23,6 +25,7 @@ std::string lstm_objection(const Subgraph& graph, const Operator& op) {
 
 std::unique_ptr<Kernel> make_svdf(Node& node) {
   if (node.input(0).type() == Type::Float32) return make_plain(node);
+  kernels::announce_svdf(node);
   return packing(make_integer_svdf, {1, 2, 3})(node);
 }
 

@@ -14,7 +14,6 @@ struct Reduction {
       : input(node.input(0)),
         in_scale(input_affine(input).scale),
         out_scale(output_affine(node.output()).scale),
-        steps(steps_of(input, input_affine(input).zero_point)),
         kept(input.shape()),
         memory(input.scratch(Type::Int32)) {
     require_same_type(input, node.output());
@@ -28,6 +27,7 @@ struct Reduction {
       if (!reduced[axis] || node.option("keep_dims").flag()) shape.push_back(kept[axis]);
     }
     out = allocate_output(node.output(), shape, output_limits(node.output()));
+    steps = steps_of(input, input_affine(input).zero_point);
     outputs = node.output().size();
     terms = outputs == 0 ? 0 : input.size() / outputs;
     totals = memory.allocate<std::int32_t>({outputs + kSlack});

@@ -41,6 +41,7 @@ void StepMap::map(std::span<const In> in, std::span<Out> out) {
 void StepMap::apply(const Array& input, Array& output) {
   visit_stored_type(input.type(), [&]<typename In>(In) {
     visit_stored_type(output.type(), [&]<typename Out>(Out) {
+      if (input.is_outline()) return output.announce(input.shape());
       map(input.values<In>(), output.allocate<Out>(input.shape()));
     });
   });

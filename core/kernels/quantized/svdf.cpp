@@ -24,11 +24,6 @@ class IntegerSvdf : public Kernel {
         filters_(node.input(kFeatureWeights).dim(0)),
         rank_(node.option("rank").integer()) {
     const Array& time = node.input(kTimeWeights);
-    require_weights(time, 2);
-    require(time.dim(0) == filters_, "{} filters have {} rows of time weights", filters_,
-            time.dim(0));
-    require(rank_ > 0 && filters_ % rank_ == 0, "{} filters do not make units of rank {}", filters_,
-            rank_);
     const Weights steps = integer_weights(time);
     for (std::int64_t i = 0; i < time.size(); ++i) {
       time_weights_.push_back(static_cast<std::int16_t>(steps[i]));

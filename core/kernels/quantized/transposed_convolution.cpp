@@ -1,4 +1,5 @@
 #include "core/base/checked.h"
+#include "core/kernels/layer_shapes.h"
 #include "core/kernels/quantized/families.h"
 #include "core/kernels/quantized/layer.h"
 #include "core/kernels/window.h"
@@ -10,9 +11,9 @@ namespace {
 // an output row.
 class TransposedConvolution : public Kernel {
  public:
-  explicit TransposedConvolution(Node& node) : layer_(node, {.input = 2, .bias = 3}) {
+  explicit TransposedConvolution(Node& node)
+      : layer_(node, {.input = 2, .bias = 3}, kernels::transposed_convolution_shape(node)) {
     const Array& filter = node.input(1);
-    require_weights(filter, 4);
     const std::int64_t taps = filter.dim(1) * filter.dim(2);
     const std::int64_t depth = filter.dim(3);
     for (std::int64_t tap = 0; tap < taps; ++tap) {
@@ -24,12 +25,7 @@ class TransposedConvolution : public Kernel {
   void run(Node& node) override {
     const Array& filter = node.input(1);
     const Array& input = node.input(2);
-    require_rank(input, 4, "the input");
-    const Shape shape = kernels::integers_of(node.input(0), 4, "the output shape");
-    if (shape[0] != input.dim(0) || shape[3] != filter.dim(0) || input.dim(3) != filter.dim(3)) {
-      fail("the filter {} cannot take the input {} to the output {}", shape_text(filter.shape()),
-           shape_text(input.shape()), shape_text(shape));
-    }
+    const Shape shape = kernels::transposed_convolution_shape(node);
     const Steps steps = layer_.begin(node, shape, shape[0]);
     if (node.output().size() == 0) return;
     require(input.size() > 0, "the input is empty");

@@ -18,12 +18,13 @@ Type widened_weight_type(Type type) {
 }  // namespace
 
 Weights integer_weights(const Array& array) {
-  Weights weights{array.bytes().data(), widened_weight_type(array.type())};
+  Weights weights{nullptr, widened_weight_type(array.type())};
   if (array.quantization().scales.size() == 1) {
     weights.zero_point = input_affine(array, "weight tensor").zero_point;
   }
   require(weights.type != Type::Int16 || weights.zero_point == 0,
           "int16 weights have the zero point {}, where the runtime needs 0", weights.zero_point);
+  weights.data = array.bytes().data();
   return weights;
 }
 

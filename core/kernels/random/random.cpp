@@ -112,6 +112,7 @@ void run_multinomial(Node& node) {
   require_rank(logits, 2, "the logits");
   require(logits.dim(1) > 0, "there are no classes to draw from");
   const std::int64_t draws = node.input(1).integer();
+  node.output().announce({logits.dim(0), draws});
   Array drawn = node.output().scratch(Type::Int64);
   const std::span<std::int64_t> classes = drawn.allocate<std::int64_t>({logits.dim(0), draws});
   Philox& shared = generator_of(node);

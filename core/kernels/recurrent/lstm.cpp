@@ -4,6 +4,7 @@
 #include "core/kernels/activation.h"
 #include "core/kernels/families.h"
 #include "core/kernels/math/vector_math.h"
+#include "core/kernels/recurrent/recurrent_shapes.h"
 #include "core/kernels/recurrent/sequence.h"
 #include "core/kernels/support/entries.h"
 
@@ -190,6 +191,7 @@ class LstmKernel : public Kernel {
   explicit LstmKernel(Node& /*node*/) {}
 
   void run(Node& node) override {
+    announce_lstm(node);
     if (node.op->code == Op::BIDIRECTIONAL_SEQUENCE_LSTM) return run_both_ways(node);
     if (node.option("kernel_type").integer() == 1) return run_basic(node);
     const Sequence input(node.input(0),
@@ -212,11 +214,9 @@ class LstmKernel : public Kernel {
   // One matrix over the input and the last output side by side gives the input gate, the
   // candidate, the forget gate and the output gate. Both intermediate results are outputs too.
   void run_basic(Node& node) {
-    require_rank(node.input(0), 2, "the input");
     const Sequence input(node.input(0), true);
     const Shape shape{input.batch(), node.input(1).dim(1)};
     const std::int64_t cells = shape[1];
-    require_shape(node.input(1), shape, "the last output");
     std::vector<float> cell = read_state(node, 4, product(shape));
     std::array<Array, 2> parts;
     for (std::size_t i = 0; i < 2; ++i) {

@@ -4,6 +4,7 @@
 #include "core/kernels/activation.h"
 #include "core/kernels/families.h"
 #include "core/kernels/math/vector_math.h"
+#include "core/kernels/recurrent/recurrent_shapes.h"
 #include "core/kernels/recurrent/sequence.h"
 #include "core/kernels/support/entries.h"
 
@@ -15,6 +16,7 @@ class RnnKernel : public Kernel {
   explicit RnnKernel(Node& /*node*/) {}
 
   void run(Node& node) override {
+    announce_rnn(node);
     if (node.op->code != Op::BIDIRECTIONAL_SEQUENCE_RNN) {
       const Sequence input(node.input(0), node.option("time_major").flag());
       const Array result = run_direction(node, input, std::nullopt, false);
@@ -66,13 +68,11 @@ class SvdfKernel : public Kernel {
   explicit SvdfKernel(Node& /*node*/) {}
 
   void run(Node& node) override {
-    require_rank(node.input(0), 2, "the input");
+    announce_svdf(node);
     const Sequence input(node.input(0), true);
     const std::int64_t rank = node.option("rank").integer();
     const std::int64_t filters = node.input(1).dim(0);
     const std::int64_t memory = node.input(2).dim(1);
-    require(rank > 0 && filters % rank == 0, "rank {} does not divide {} filters", rank, filters);
-    require(memory > 0, "it has no memory");
     const std::int64_t units = filters / rank;
     const float* time_weights = weights_.values(node, 2, times(filters, memory));
     std::vector<float> state = read_state(node, 4, times(input.batch(), filters * memory));

@@ -14,9 +14,9 @@ namespace {
 template <typename Visit>
 void map_last_axis(Node& node, Visit visit) {
   const Array& in = node.input(0);
-  const std::span<const float> values = in.values<float>();
-  float* out = node.output().allocate<float>(in.shape()).data();
   const std::int64_t depth = in.dim(-1);
+  float* out = node.output().allocate<float>(in.shape()).data();
+  const std::span<const float> values = in.values<float>();
   for (std::int64_t start = 0; start < in.size(); start += depth) {
     visit(values.subspan(start, depth), out + start);
   }
@@ -67,11 +67,11 @@ void run_fake_quant(Node& node) {
   const float high = (steps - zero_point) * scale;
   const float inverse = 1 / scale;
   const Array& in = node.input(0);
-  std::ranges::transform(in.values<float>(), node.output().allocate<float>(in.shape()).begin(),
-                         [=](float value) {
-                           const float shifted = std::min(high, std::max(low, value)) - low;
-                           return std::round(shifted * inverse) * scale + low;
-                         });
+  const std::span<float> out = node.output().allocate<float>(in.shape());
+  std::ranges::transform(in.values<float>(), out.begin(), [=](float value) {
+    const float shifted = std::min(high, std::max(low, value)) - low;
+    return std::round(shifted * inverse) * scale + low;
+  });
 }
 
 }  // namespace

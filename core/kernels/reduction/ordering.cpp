@@ -32,8 +32,9 @@ template <typename Better>
 void run_arg_best(Node& node) {
   const Array& in = node.input(0);
   const int axis = in.resolve_axis(node.input(1).integer());
+  node.output().announce(without_axis(in.shape(), axis));
   Array best = node.output().scratch(Type::Int64);
-  const auto places = best.allocate<std::int64_t>(without_axis(in.shape(), axis));
+  const auto places = best.allocate<std::int64_t>(node.output().shape());
   if (!places.empty()) {
     require(in.size() > 0, "axis {} is empty", axis);
     visit_number(in.type(), [&]<typename T>(T) {
@@ -47,9 +48,10 @@ void run_arg_best(Node& node) {
 // serves every type.
 std::vector<std::int64_t> sort_keys(const Array& in) {
   if (in.type() != Type::Float32) return in.integers();
+  const std::span<const float> values = in.values<float>();
   std::vector<std::int64_t> keys;
-  keys.reserve(in.size());
-  for (const float value : in.values<float>()) {
+  keys.reserve(values.size());
+  for (const float value : values) {
     const auto magnitude = std::bit_cast<std::int32_t>(std::abs(value));
     keys.push_back(value < 0 ? -magnitude : magnitude);
   }
@@ -65,6 +67,7 @@ void run_top_k(Node& node) {
   require(k >= 0 && k <= length, "it asks for the top {} of {} values", k, length);
   Shape shape = in.shape();
   shape.back() = k;
+  node.output(1).announce(shape);
   std::byte* to = values.allocate_bytes(shape).data();
   const std::vector<std::int64_t> keys = sort_keys(in);
   std::vector<std::int64_t> places;
@@ -86,6 +89,7 @@ void run_unique(Node& node) {
   const Array& in = node.input(0);
   require_rank(in, 1, "the input");
   require_same_type(in, node.output(0));
+  node.output(1).announce(in.shape());
   std::map<std::int64_t, std::int64_t> seen;
   std::vector<std::int64_t> firsts;
   std::vector<std::int64_t> places;

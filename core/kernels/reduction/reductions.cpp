@@ -23,23 +23,33 @@ Array fold_middle(const Folder& folder, const Array& in, AxisSplit split, Array 
   return result;
 }
 
-// Each run of neighbouring axes takes one pass.
-void reduce_into(const Node& node, Fold fold, Array values, Array& out) {
-  require_same_type(values, out);
-  const Folder folder(fold, values.type());
-  Shape sizes = values.shape();
-  std::vector<char> reduced(sizes.size());
-  for (const std::int64_t axis : node.input(1).integers()) {
-    if (!sizes.empty()) reduced[values.resolve_axis(axis)] = 1;
-  }
-  Shape shape;
-  for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-    if (reduced[axis] == 0) {
-      shape.push_back(sizes[axis]);
-    } else if (node.option("keep_dims").flag()) {
-      shape.push_back(1);
+// Which axes of the input go, and the shape that is left.
+struct ReducedAxes {
+  explicit ReducedAxes(const Node& node) : reduced(node.input(0).shape().size()) {
+    const Array& in = node.input(0);
+    for (const std::int64_t axis : node.input(1).integers()) {
+      if (in.rank() > 0) reduced[in.resolve_axis(axis)] = 1;
+    }
+    for (int axis = 0; axis < in.rank(); ++axis) {
+      if (reduced[axis] == 0) {
+        shape.push_back(in.dim(axis));
+      } else if (node.option("keep_dims").flag()) {
+        shape.push_back(1);
+      }
     }
   }
+
+  std::vector<char> reduced;
+  Shape shape;
+};
+
+// Each run of neighbouring axes takes one pass.
+void reduce_into(const ReducedAxes& axes, Fold fold, Array values, Array& out) {
+  require_same_type(values, out);
+  const Folder folder(fold, values.type());
+  const auto& [reduced, shape] = axes;
+  out.announce(shape);
+  Shape sizes = values.shape();
   if (values.size() == 0) {
     allocate_filled(out, shape, folder.identity);
     return;
@@ -57,18 +67,20 @@ void reduce_into(const Node& node, Fold fold, Array values, Array& out) {
 }
 
 Run reducing(Fold fold) {
-  return [fold](Node& node) { reduce_into(node, fold, node.input(0), node.output()); };
+  return [fold](Node& node) { reduce_into(ReducedAxes(node), fold, node.input(0), node.output()); };
 }
 
 void run_mean(Node& node) {
   const Array& in = node.input(0);
   Array& out = node.output();
   require_same_type(in, out);
+  const ReducedAxes axes(node);
+  out.announce(axes.shape);
   const bool integral = in.type() != Type::Float32;
   Array terms = integral ? out.scratch(Type::Int64) : in;
   if (integral) store_integers(in.integers(), in.shape(), terms);
   Array sums = out.scratch(terms.type());
-  reduce_into(node, Fold::Sum, terms, sums);
+  reduce_into(axes, Fold::Sum, terms, sums);
   const std::int64_t count = in.size() / std::max<std::int64_t>(sums.size(), 1);
   if (integral) {
     std::vector<std::int64_t> means = sums.integers();
@@ -84,6 +96,7 @@ void run_cumulative(Node& node, Fold fold) {
   Array& out = node.output();
   require_same_type(in, out);
   const Folder folder(fold, in.type());
+  out.announce(in.shape());
   const auto [outer, length, inner] =
       split_at(in.shape(), in.resolve_axis(node.input(1).integer()));
   std::byte* to = out.allocate_bytes(in.shape()).data();
@@ -128,6 +141,7 @@ void run_reduce_window(Node& node) {
     const std::int64_t reach = times(window[axis] - 1, dilations[axis]);
     shape.push_back(reach < in.dim(axis) ? (in.dim(axis) - reach - 1) / strides[axis] + 1 : 0);
   }
+  out.announce(shape);
   std::byte* to = allocate_filled(out, shape, only_element(node.input(1), out, "the first value"));
   Array taps = out.scratch(out.type());
   for (std::int64_t tap = 0; out.size() > 0 && tap < product(window); ++tap) {

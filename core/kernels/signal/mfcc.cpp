@@ -20,7 +20,14 @@ struct MelShare {
   double weight = 0;            // Of the lower peak.
 };
 
-std::vector<MelShare> mel_shares(const Node& node, std::int64_t bins, std::int64_t channels) {
+struct MelBand {
+  double low;
+  double high;
+  double bin_hertz;
+};
+
+// Fails unless the band fits the sample rate.
+MelBand mel_band(const Node& node, std::int64_t bins) {
   // The runtime reads both limits as whole numbers.
   const double low = std::trunc(node.option("lower_frequency_limit").real());
   const double high = std::trunc(node.option("upper_frequency_limit").real());
@@ -29,6 +36,11 @@ std::vector<MelShare> mel_shares(const Node& node, std::int64_t bins, std::int64
   const double bin_hertz = rate / 2 / static_cast<double>(bins - 1);
   require(low >= 0 && low < high && high / bin_hertz < static_cast<double>(bins),
           "the band from {} to {} Hz does not fit a sample rate of {} Hz", low, high, rate);
+  return {low, high, bin_hertz};
+}
+
+std::vector<MelShare> mel_shares(const Node& node, std::int64_t bins, std::int64_t channels) {
+  const auto [low, high, bin_hertz] = mel_band(node, bins);
   const double spacing = (mel_of(high) - mel_of(low)) / static_cast<double>(channels + 1);
   require(spacing > 0, "the band from {} to {} Hz is too narrow", low, high);
   std::vector<MelShare> shares;
@@ -63,7 +75,10 @@ void run_mfcc(Node& node) {
   const std::int64_t count = node.option("dct_coefficient_count").integer();
   require(count >= 1 && count <= channels && channels <= kMostChannels,
           "it asks for {} coefficients of {} channels", count, channels);
-  float* out = node.output().allocate<float>({in.dim(0), in.dim(1), count}).data();
+  const Shape shape{in.dim(0), in.dim(1), count};
+  node.output().announce(shape);
+  if (node.output().size() > 0) mel_band(node, in.dim(2));
+  float* out = node.output().allocate<float>(shape).data();
   if (node.output().size() == 0) return;
   const std::vector<MelShare> shares = mel_shares(node, in.dim(2), channels);
   const std::vector<double> cosines = cosine_rows(count, channels);

@@ -13,14 +13,18 @@ namespace {
 
 using Complex = std::complex<double>;
 
+std::int64_t transform_length(std::int64_t length) {
+  constexpr std::int64_t kLongest = 1 << 22;
+  require(
+      length > 0 && length <= kLongest && std::has_single_bit(static_cast<std::uint64_t>(length)),
+      "the transform's length is {}, but must be a power of two up to {}", length, kLongest);
+  return length;
+}
+
 // A radix-2 transform of many lines, which run side by side in the lanes of vectors.
 class Fourier {
  public:
-  explicit Fourier(std::int64_t length) : length_(length) {
-    constexpr std::int64_t kLongest = 1 << 22;
-    require(
-        length > 0 && length <= kLongest && std::has_single_bit(static_cast<std::uint64_t>(length)),
-        "the transform's length is {}, but must be a power of two up to {}", length, kLongest);
+  explicit Fourier(std::int64_t length) : length_(transform_length(length)) {
     points_.resize(length);
     reversed_.resize(length);
     for (std::int64_t i = 1; i < length; ++i) {
@@ -95,14 +99,14 @@ class Fourier {
 void run_rfft2d(Node& node) {
   const Array& in = node.input(0);
   const auto lengths = integers_of(node.input(1), 2, "the transform's lengths");
-  Fourier down(lengths[0]);
-  Fourier across(lengths[1]);
   const std::int64_t height = in.dim(-2);
   const std::int64_t width = in.dim(-1);
-  const std::int64_t bins = across.length() / 2 + 1;
+  const std::int64_t bins = transform_length(lengths[1]) / 2 + 1;
   const Shape batch(in.shape().begin(), in.shape().end() - 2);
-  const auto out =
-      node.output().allocate<std::complex<float>>(joined(batch, {down.length(), bins}));
+  const auto out = node.output().allocate<std::complex<float>>(
+      joined(batch, {transform_length(lengths[0]), bins}));
+  Fourier down(lengths[0]);
+  Fourier across(lengths[1]);
   const float* from = in.values<float>().data();
   const auto read_row = [&](auto row, auto x) { return from[row * width + x]; };
   const std::int64_t planes = product(batch);
@@ -153,11 +157,13 @@ void run_audio_spectrogram(Node& node) {
   const std::int64_t stride = node.option("stride").integer();
   const bool squared = node.option("magnitude_squared").flag();
   require(window >= 2 && stride >= 1, "it has windows of {} at a stride of {}", window, stride);
-  Fourier fourier(static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(window))));
+  const std::int64_t length = transform_length(
+      static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(window))));
   const std::int64_t channels = in.dim(1);
   const std::int64_t frames = in.dim(0) < window ? 0 : (in.dim(0) - window) / stride + 1;
-  const std::int64_t bins = fourier.length() / 2 + 1;
+  const std::int64_t bins = length / 2 + 1;
   const std::span<float> out = node.output().allocate<float>({channels, frames, bins});
+  Fourier fourier(length);
   const double step = 2 * std::numbers::pi / static_cast<double>(window);
   std::vector<double> hann(window);
   for (std::int64_t i = 0; i < window; ++i)

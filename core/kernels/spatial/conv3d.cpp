@@ -40,6 +40,7 @@ void run_conv3d(Node& node) {
   const std::int64_t channels = filter.dim(4);
   require(depth > 0 && filter.dim(3) == depth, "the input has {} channels, but the filter takes {}",
           depth, filter.dim(3));
+  node.output().announce(window.output_shape(in.dim(0), channels));
   const float* bias = optional_floats(node, 2, channels, "the bias");
   const auto out = node.output().allocate<float>(window.output_shape(in.dim(0), channels));
   if (out.empty()) return;
@@ -61,13 +62,14 @@ void run_conv3d(Node& node) {
 void run_conv3d_transpose(Node& node) {
   const Shape shape = integers_of(node.input(0), 5, "the output shape");
   const Array& filter = node.input(1);
-  const std::span<float> out = node.output().allocate<float>(shape);
+  node.output().announce(shape);
   const VolumeWindow window = conv3d_window(node, shape, filter);
   require_shape(node.input(2), window.output_shape(shape[0], filter.dim(4)), "the input");
   require(filter.dim(3) == shape[4], "the output has {} channels, but the filter gives {}",
           shape[4], filter.dim(3));
-  convolve_transposed(node, window, node.input(2), filter,
-                      optional_floats(node, 3, shape[4], "the bias"), out);
+  const float* bias = optional_floats(node, 3, shape[4], "the bias");
+  const std::span<float> out = node.output().allocate<float>(shape);
+  convolve_transposed(node, window, node.input(2), filter, bias, out);
   clamp_result(node, out);
 }
 

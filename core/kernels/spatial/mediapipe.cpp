@@ -46,12 +46,13 @@ void run_transposed_with_bias(Node& node) {
   };
   const WindowAxis rows = axis(1, "stride_h");
   const WindowAxis columns = axis(2, "stride_w");
+  const Shape shape{in.dim(0), rows.input, columns.input, filter.dim(0)};
+  node.output().announce(shape);
+  const float* bias = floats_of(node.input(2), filter.dim(0), "the bias");
+  const std::span<float> out = node.output().allocate<float>(shape);
   Array by_tap = node.output().scratch(Type::Float32);
   emit_view(filter, View(filter.shape()).permute(Shape{1, 2, 0, 3}), by_tap);
-  convolve_transposed(
-      node, VolumeWindow::over_image(rows, columns), in, by_tap,
-      floats_of(node.input(2), filter.dim(0), "the bias"),
-      node.output().allocate<float>({in.dim(0), rows.input, columns.input, filter.dim(0)}));
+  convolve_transposed(node, VolumeWindow::over_image(rows, columns), in, by_tap, bias, out);
 }
 
 // An index is the tap's number plus 0.1, so that it survives truncation at any precision.
@@ -67,6 +68,7 @@ void run_pool_with_argmax(Node& node) {
   const VolumeWindow window = VolumeWindow::over_image(rows, columns);
   const std::int64_t depth = in.dim(3);
   const Shape shape{in.dim(0), rows.output, columns.output, depth};
+  node.output(1).announce(shape);
   const std::span<float> values = node.output(0).allocate<float>(shape);
   const std::span<float> indices = node.output(1).allocate<float>(shape);
   std::ranges::fill(values, std::numeric_limits<float>::lowest());

@@ -93,8 +93,8 @@ void blend_linear(const float* __restrict a, const float* __restrict b, float we
 // Input rows are stretched once each, and output rows are blends of two of them.
 void run_resize_bilinear(Node& node) {
   const Array& in = node.input(0);
-  const float* pixels = in.values<float>().data();
   auto* to = reinterpret_cast<float*>(allocate_resized(node).data());
+  const float* pixels = in.values<float>().data();
   if (node.output().size() == 0) return;
   const auto rows = linear_taps({node, 1});
   const auto columns = linear_taps({node, 2});

@@ -230,6 +230,7 @@ std::byte* allocate_filled(Array& out, const Shape& shape, const Element& value)
 
 void emit_view(const Array& in, const View& view, Array& out, const Shape& shape) {
   require_same_type(in, out);
+  if (in.is_outline()) return out.announce(shape);
   const View dense(view.shape);
   bool in_place = in.size() > 0 && view.offset == 0 && product(view.shape) == in.size();
   for (std::size_t axis = 0; in_place && axis < view.shape.size(); ++axis) {
