@@ -1,1 +1,1 @@
-litelens_library(analysis litelens_model litelens_formats litelens_profile)
+litelens_library(analysis litelens_model litelens_formats litelens_profile litelens_runtime)

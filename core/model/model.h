@@ -84,6 +84,7 @@ struct Model {
   std::string description;
   std::vector<Subgraph> subgraphs;  // At least one.
   std::vector<Bytes> buffers;       // Inline or stored by offset alike.
+  std::size_t buffers_by_offset = 0;
   std::vector<Signature> signatures;
   std::vector<MetadataEntry> metadata;
   std::vector<SharedBytes> external_files;

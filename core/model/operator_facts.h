@@ -72,6 +72,24 @@ enum class Calls { Each, OneOf, Loop };
 // Positions among an operator's inputs.
 using Ports = SmallSet<int>;
 
+// What TensorFlow Lite 2.19's kernel takes; ours often take more. Empty where that is not known.
+struct KernelSignature {
+  // Alternatives between " | ", each the types of the inputs, then ">", then those of the results.
+  // With "=>" the kernel sets its results' types itself. A type is a word such as f32, i8, u8 or
+  // str, several of them between "/", * for any, or T. q4, q8, qu8 and q16 are integers with a
+  // scale. After it, ? may be left out, ~ may only be missing at the end, and + repeats.
+  std::string_view forms;
+  std::string_view types;  // What T may be, the same throughout.
+  std::string_view ranks;  // Of the first inputs, one word each; "-" for any.
+
+  std::string_view micro_form;  // One more, which only TFLite Micro has.
+  int newest_version = 0;       // Where it takes versions past those that have a release.
+  int most_axes = 0;            // 0 for no limit.
+  int most_broadcast_axes = 0;  // Where its inputs differ in shape.
+  bool merges_axes = false;     // For float32, neighbours that broadcast alike count as one.
+  int xnnpack_axes = 0;         // With float32, XNNPACK takes this many despite those limits.
+};
+
 struct OperatorFacts {
   Op code = Op::CUSTOM;
   std::string_view name;  // Only for a custom operator. A final * stands for any ending.
@@ -105,6 +123,8 @@ struct OperatorFacts {
 
   // What a custom operator takes beyond the plain runtime; empty if that registers it itself.
   std::string_view needs;
+
+  KernelSignature takes;
 
   // Adjusts the facts that depend on an operator's options.
   void (*by_options)(const Value& options, OperatorFacts& facts) = nullptr;

@@ -143,7 +143,8 @@ void TensorValues::read(std::int64_t start, std::span<double> out, Reading readi
     const Affine affine = scales_per_value_->at(start + done);
     const auto run = std::min(count - done, scales_per_value_->layout.run_length(start + done));
     for (double& value : out.subspan(done, run)) {
-      value = static_cast<float>(affine.dequantize(value));
+      // Adding 0 turns the -0 that a scale of 0 gives into 0.
+      value = static_cast<float>(affine.dequantize(value)) + 0.0;
     }
     done += run;
   }

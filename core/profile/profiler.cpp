@@ -11,6 +11,7 @@
 #include "core/model/operator_table.h"
 #include "core/profile/reduce/recorder.h"
 #include "core/run/runner.h"
+#include "core/runtime/loading/obstacles.h"
 
 namespace litelens {
 namespace {
@@ -268,6 +269,9 @@ Profile run_profile(const CompiledModel& model, const Dataset& dataset,
                                    {listener.stop, listener.on_progress});
   Profile result = profile.finish();
   if (skipped) result.warnings.push_back(*skipped);
+  if (auto refused = obstacle_warning(*model.model(), options.subgraph, {listener.stop})) {
+    result.warnings.push_back(std::move(*refused));
+  }
   return result;
 }
 

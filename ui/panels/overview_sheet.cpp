@@ -47,14 +47,15 @@ Sheet overview_sheet(const Model& model, int subgraph) {
   return sheet;
 }
 
-Sheet buffer_size_sheet(const Subgraph& graph, std::uint64_t bytes) {
+Sheet buffer_size_sheet(const Subgraph& graph, const WorkedOutOutputs& outputs,
+                        std::uint64_t bytes) {
   Sheet sheet{qtext("A buffer of " + counted(bytes, "byte")), "Against each input and output"};
   for (const auto& [role, tensors] :
        {std::pair("Input", &graph.inputs), {"Output", &graph.outputs}}) {
     for (std::size_t position = 0; position < tensors->size(); ++position) {
       const int index = (*tensors)[position];
       if (index == kNone) continue;
-      const Tensor& tensor = graph.tensors[index];
+      const Tensor& tensor = outputs.tensor(graph, index);
       if (!byte_size(tensor.type, tensor.shape)) continue;
       SheetSection section{QString("%1 %2").arg(role).arg(position)};
       section.rows.push_back(tensor_link_row({}, graph, index));

@@ -92,18 +92,24 @@ PropertiesPanel::PropertiesPanel(Document& document, QWidget* parent)
 
 void PropertiesPanel::load_overview() {
   overview_ = {};
-  const auto show = [this](Sheet sheet) {
-    overview_ = std::move(sheet);
+  outputs_ = {};
+  struct Loaded {
+    Sheet sheet;
+    WorkedOutOutputs outputs;
+  };
+  const auto show = [this](Loaded loaded) {
+    overview_ = std::move(loaded.sheet);
+    outputs_ = std::move(loaded.outputs);
     refresh();
   };
   overview_job_.start(
       {},
       [model = document_.model_ptr(), subgraph = document_.subgraph()](const JobContext&) {
-        return overview_sheet(*model, subgraph);
+        return Loaded{overview_sheet(*model, subgraph), WorkedOutOutputs(*model, subgraph)};
       },
       show,
       [show](const QString& why) {
-        show({.sections = {{tr("No overview"), {{.text = why, .tone = Tone::Error}}}}});
+        show({.sheet = {.sections = {{tr("No overview"), {{.text = why, .tone = Tone::Error}}}}}});
       });
 }
 
@@ -114,7 +120,7 @@ Sheet PropertiesPanel::current_sheet() const {
   const Subgraph& graph = document_.graph();
   bool typed = false;
   const auto bytes = buffer_size_->text().remove(',').remove('_').remove(' ').toULongLong(&typed);
-  if (typed) return buffer_size_sheet(graph, bytes);
+  if (typed) return buffer_size_sheet(graph, outputs_, bytes);
 
   Sheet sheet = overview_;
   sheet.title = document_.name();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "core/analysis/inspect/port_shapes.h"
 #include "ui/document/document.h"
 #include "ui/panels/sheet.h"
 
@@ -13,7 +14,8 @@ Sheet tensor_sheet(const Document& document, int tensor);
 
 // These need only the model, and may run on any thread.
 Sheet overview_sheet(const Model& model, int subgraph);
-Sheet buffer_size_sheet(const Subgraph& graph, std::uint64_t bytes);
+Sheet buffer_size_sheet(const Subgraph& graph, const WorkedOutOutputs& outputs,
+                        std::uint64_t bytes);
 
 // The whole subgraph's verdict, for the overview.
 SheetSection target_summary_section(const Document& document);

@@ -30,7 +30,7 @@ SheetSection tensor_facts_section(const Tensor& tensor) {
                                      : SheetRow{"Name", qtext(tensor.name)});
   if (tensor.is_dynamic()) rows.push_back({"Placeholder shape", qtext(shape_text(tensor.shape))});
   if (tensor.sparsity) {
-    rows.push_back({"Sparse", qtext(counted(tensor.sparsity->stored_values, "stored value"))});
+    rows.push_back({"Sparse", qtext(sparsity_text(tensor))});
   }
   if (tensor.sparsity || !byte_size(tensor.type, tensor.shape)) {
     if (tensor.is_constant()) rows.push_back({"Size", qtext(counted(tensor.bytes(), "byte"))});

@@ -3,6 +3,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/common/json.h"
 #include "app/commands/common/weight_arguments.h"
+#include "core/analysis/inspect/buffer_size.h"
 #include "core/analysis/inspect/overview.h"
 #include "core/analysis/inspect/statistics.h"
 #include "core/base/limits.h"
@@ -29,22 +30,24 @@ void write_statistics_json(const ValueStatistics& statistics, int index, const T
          {"min", json_array(statistics.channels, [](const auto& range) { return range.min; })},
          {"max", json_array(statistics.channels, [](const auto& range) { return range.max; })}});
   }
-  print_json(json_object({{"index", index},
-                          {"name", tensor.name},
-                          {"raw", raw},
-                          {"count", statistics.count},
-                          {"min", statistics.min},
-                          {"max", statistics.max},
-                          {"mean", statistics.mean},
-                          {"deviation", statistics.deviation},
-                          {"zeros", statistics.zeros},
-                          {"at_limits", statistics.at_limits},
-                          {"nans", statistics.nans},
-                          {"infinities", statistics.infinities},
-                          {"histogram", json_object({{"min", statistics.histogram_range.min},
-                                                     {"max", statistics.histogram_range.max},
-                                                     {"counts", statistics.histogram}})},
-                          {"channels", std::move(channels)}}));
+  print_json(json_object(
+      {{"index", index},
+       {"name", tensor.name},
+       {"raw", raw},
+       {"count", statistics.count},
+       {"min", statistics.min},
+       {"max", statistics.max},
+       {"mean", statistics.mean},
+       {"deviation", statistics.deviation},
+       {"zeros", statistics.zeros},
+       {"stored_values", tensor.sparsity ? tensor.sparsity->stored_values : statistics.count},
+       {"at_limits", statistics.at_limits},
+       {"nans", statistics.nans},
+       {"infinities", statistics.infinities},
+       {"histogram", json_object({{"min", statistics.histogram_range.min},
+                                  {"max", statistics.histogram_range.max},
+                                  {"counts", statistics.histogram}})},
+       {"channels", std::move(channels)}}));
 }
 
 std::vector<OverviewSection> statistics_sections(const ValueStatistics& statistics, int index,
@@ -67,6 +70,7 @@ std::vector<OverviewSection> statistics_sections(const ValueStatistics& statisti
                {"Mean", number(statistics.mean)},
                {"Deviation", number(statistics.deviation)},
                {"Zeros", share(statistics.zeros)}}};
+  if (tensor.sparsity) summary.rows.push_back({"Sparse", sparsity_text(tensor)});
   if (statistics.at_limits) summary.rows.push_back({"At the limits", share(*statistics.at_limits)});
   if (statistics.nans > 0) summary.rows.push_back({"NaN", share(statistics.nans)});
   if (statistics.infinities > 0) summary.rows.push_back({"Infinite", share(statistics.infinities)});

@@ -1,5 +1,7 @@
 #include "core/analysis/health/health_check.h"
 
+#include "core/base/text.h"
+
 namespace litelens {
 
 void FindingCollector::add(const HealthCheck& check, Place place, std::string detail) {
@@ -19,6 +21,12 @@ Findings FindingCollector::finish() && {
   Findings sorted;
   merge_findings(sorted, std::move(findings_));
   return sorted;
+}
+
+std::string fault_sentence(std::string_view message) {
+  std::string text = printable(message);
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] += 'A' - 'a';
+  return text;
 }
 
 Place place_of_tensor(const Subgraph& graph, int subgraph, int tensor) {

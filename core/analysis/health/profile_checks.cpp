@@ -61,10 +61,30 @@ std::optional<ValueRange> range_without_outliers(const TensorProfile& row) {
   return bulk;
 }
 
+// By tensor: whether it holds probabilities, made there or only moved or converted since.
+std::vector<bool> find_probabilities(const Subgraph& graph) {
+  std::vector<bool> marks(graph.tensors.size());
+  for (const Operator& op : graph.operators) {
+    const OperatorFacts facts = facts_of(op);
+    bool gives = facts.traits.contains(Trait::GivesProbabilities);
+    if (facts.traits.contains(Trait::MovesValues) || facts.traits.contains(Trait::Converts)) {
+      for (int position = 0; position < std::ssize(op.inputs); ++position) {
+        const int input = op.inputs[position];
+        gives = gives || (facts.data.contains(position) && input != kNone && marks[input]);
+      }
+    }
+    for (const int output : op.outputs) marks[output] = gives;
+  }
+  return marks;
+}
+
 class ProfileChecker {
  public:
   ProfileChecker(const Subgraph& graph, const Profile& profile)
-      : graph_(graph), profile_(profile), rows_(graph.tensors.size()) {
+      : graph_(graph),
+        profile_(profile),
+        rows_(graph.tensors.size()),
+        probabilities_(find_probabilities(graph)) {
     for (const TensorProfile& row : profile.tensors) {
       require(row.tensor >= 0 && row.tensor < std::ssize(rows_),
               "The profile has a row for tensor {}, but the graph has {} tensors. Use a profile of "
@@ -112,12 +132,13 @@ class ProfileChecker {
       return std::ranges::count_if(
           sources, [&](const TensorProfile* source) { return source && has_it(*source); });
     };
-    const auto producer_has = [&](Trait trait) {
-      return tensor.producer != kNone && has_trait(graph_.operators[tensor.producer], trait);
-    };
+    const Operator* producer =
+        tensor.producer == kNone ? nullptr : &graph_.operators[tensor.producer];
 
-    // State is reset for each sample, and a fill is constant by design.
-    const bool may_be_constant = producer_has(Trait::MayBeUniform) || tensor.is_variable;
+    // State is reset for each sample, a fill is constant by design, and the softmax has a finding.
+    const bool may_be_constant =
+        tensor.is_variable || (producer != nullptr && (has_trait(*producer, Trait::MayBeUniform) ||
+                                                       is_softmax_of_one(graph_, *producer)));
     if (is_dead(row) && !may_be_constant &&
         (sources.empty() || inherited(is_dead) < std::ssize(sources))) {
       findings_.add(kDeadTensor, place, fmt::format("Every value was {:g}.", row.min));
@@ -128,8 +149,7 @@ class ProfileChecker {
           fmt::format("It spans {:g}..{:g}, and float16 ends at ±65504.", row.min, row.max));
     }
     const auto bulk = range_without_outliers(row);
-    if (bulk && !producer_has(Trait::GivesProbabilities) &&
-        inherited(range_without_outliers) == 0) {
+    if (bulk && !probabilities_[row.tensor] && inherited(range_without_outliers) == 0) {
       findings_.add(kStretchedRange, place,
                     fmt::format("It spans {:.4g}..{:.4g}, but 99.8% of the values lie within "
                                 "{:.4g}..{:.4g}.",
@@ -154,6 +174,7 @@ class ProfileChecker {
   const Subgraph& graph_;
   const Profile& profile_;
   std::vector<const TensorProfile*> rows_;
+  std::vector<bool> probabilities_;
   FindingCollector findings_{FindingKind::Profile};
 };
 

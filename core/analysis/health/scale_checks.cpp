@@ -20,6 +20,11 @@ constexpr HealthCheck kInvalidScale{
     "Kernels divide by these. The tensor was probably constant or NaN during calibration: check "
     "the representative dataset, and convert again."};
 
+constexpr HealthCheck kZeroWeightScale{
+    "scale-zero", Severity::Note, "Weights or biases with a scale of 0",
+    "Such channels are all zero, and the built-in kernels run them. XNNPACK and some accelerators "
+    "hand the layer back; a newer converter gives them a small scale."};
+
 constexpr HealthCheck kAbsurdScale{
     "scale-absurd", Severity::Warning, "Absurdly large or small scales",
     "A huge scale comes from an outlier or a mask value met during calibration, a tiny one from a "
@@ -41,7 +46,18 @@ std::string scale_text(const Quantization& quantization, std::size_t first, std:
                      count == 1 ? "" : fmt::format(", one of {} such", with_commas(count)));
 }
 
-void check_tensor_scales(const Tensor& tensor, Place place, FindingCollector& findings) {
+// Then its scales are only ever multiplied by.
+bool is_read_only_as_weights(const Subgraph& graph, int index) {
+  const Tensor& tensor = graph.tensors[index];
+  return tensor.is_constant() && std::ranges::all_of(tensor.consumers, [&](int reader) {
+           const Operator& op = graph.operators[reader];
+           return has_trait(op, Trait::Unpacks) || (category_of(op) == Category::Layer &&
+                                                    op.input(facts_of(op).data.first()) != index);
+         });
+}
+
+void check_tensor_scales(const Subgraph& graph, Place place, FindingCollector& findings) {
+  const Tensor& tensor = graph.tensors[place.tensor];
   double smallest = tensor.is_constant() ? kSmallestConstantScale : kSmallestActivationScale;
   if (type_bits(tensor.type) >= 32) smallest = kSmallestBiasScale;
   const auto report = [&](const HealthCheck& check, auto is_wrong) {
@@ -53,9 +69,16 @@ void check_tensor_scales(const Tensor& tensor, Place place, FindingCollector& fi
                             std::ranges::count_if(scales, is_wrong)));
     return true;
   };
-  if (report(kInvalidScale, [](float scale) { return !std::isfinite(scale) || scale <= 0; }))
-    return;
-  report(kAbsurdScale, [&](float scale) { return scale > kLargestSaneScale || scale < smallest; });
+  const bool may_be_zero = std::ranges::count(tensor.quantization.scales, 0.0F) != 0 &&
+                           is_read_only_as_weights(graph, place.tensor);
+  const auto is_invalid = [&](float scale) {
+    return !std::isfinite(scale) || scale < 0 || (scale == 0 && !may_be_zero);
+  };
+  if (report(kInvalidScale, is_invalid)) return;
+  report(kZeroWeightScale, [](float scale) { return scale == 0; });
+  report(kAbsurdScale, [&](float scale) {
+    return scale > kLargestSaneScale || (scale < smallest && scale != 0);
+  });
 }
 
 void check_bias_scale(const Tensor& input, const Tensor& weights, const Tensor& bias, Place place,
@@ -91,7 +114,7 @@ void check_scales(const Subgraph& graph, int subgraph, FindingCollector& finding
   for (int index = 0; index < std::ssize(graph.tensors); ++index) {
     const Place place = place_of_tensor(graph, subgraph, index);
     if (place.op == kNone || !is_integer(graph.tensors[index].type)) continue;
-    check_tensor_scales(graph.tensors[index], place, findings);
+    check_tensor_scales(graph, place, findings);
   }
   for (int index = 0; index < std::ssize(graph.operators); ++index) {
     const Operator& op = graph.operators[index];

@@ -22,12 +22,6 @@ constexpr HealthCheck kAxisOutOfRange{
     "TensorFlow Lite refuses to load this, though TFLite Micro runs it. Convert the model again, "
     "or set quantized_dimension to 0."};
 
-std::string fault_sentence(std::string_view message) {
-  std::string text = printable(message);
-  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] += 'A' - 'a';
-  return text;
-}
-
 void report_faults(const std::vector<Fault>& faults, Place place, FindingCollector& findings) {
   for (const Fault& fault : faults) {
     const HealthCheck* check = &kDamagedPart;
@@ -84,8 +78,12 @@ Findings check_structure(const Model& model, const Progress& progress) {
     check_scales(graph, subgraph, findings);
     check_concatenations(graph, subgraph, findings);
     check_float_islands(graph, subgraph, findings);
+    check_softmaxes(graph, subgraph, findings);
   }
+  check_loading(model, progress, findings);
+  check_metadata(model, findings);
   check_runtime_needs(model, findings);
+  check_portability(model, findings);
   return std::move(findings).finish();
 }
 

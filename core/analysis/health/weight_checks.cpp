@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 
 #include "core/analysis/health/health.h"
@@ -28,6 +29,11 @@ constexpr HealthCheck kInfiniteConstant{
     "This is usual in an attention mask or a clamp, but cannot be quantized: use a large finite "
     "value before you do."};
 
+constexpr HealthCheck kLargestFactor{
+    "largest-float", Severity::Note, "Factors that are the largest float",
+    "The converter writes this where a folded division by zero gave infinity, and nearly every "
+    "product with it overflows. Unless it scales a mask, look for a variance or divisor of zero."};
+
 constexpr HealthCheck kSaturatedBias{
     "bias-saturated", Severity::Warning, "Saturated biases",
     "The true bias did not fit, since the channel's weights are tiny. Remove or retrain those "
@@ -42,11 +48,11 @@ bool has_readable_values(const Tensor& tensor) {
   return !tensor.data.empty() && tensor.blocking_fault() == nullptr;
 }
 
-// Whether any float32 here has an exponent of all ones: much quicker than widening each.
+// Whether any float32 here is the largest, infinite or NaN: much quicker than widening each.
 bool may_hold_non_finite(Bytes floats) {
   std::uint32_t carries = 0;
   for (std::size_t offset = 0; offset + 4 <= floats.size(); offset += 4) {
-    carries |= (load<std::uint32_t>(floats, offset) & 0x7F800000U) + 0x00800000U;
+    carries |= (load<std::uint32_t>(floats, offset) & 0x7FFFFFFFU) + 0x00800001U;
   }
   return (carries & 0x80000000U) != 0;
 }
@@ -60,6 +66,16 @@ bool is_multiplied(const Subgraph& graph, const Tensor& tensor, int depth = 0) {
     }
     return category_of(op) == Category::Layer || has_trait(op, Trait::Multiplies);
   });
+}
+
+// A bias's scale is the input's times this one, which is what makes it overflow.
+std::string weight_scale_text(const Subgraph& graph, const Operator& op, std::size_t channel) {
+  const auto ports = layer_ports(graph, op);
+  if (!ports) return {};
+  const auto& scales = graph.tensors[op.inputs[ports->weights]].quantization.scales;
+  if (scales.empty()) return {};
+  return fmt::format(", whose weights have the scale {:g}",
+                     scales[std::min(channel, scales.size() - 1)]);
 }
 
 class WeightChecker {
@@ -128,17 +144,24 @@ class WeightChecker {
     const TensorValues values = stored_values(graph, place.tensor);
     std::uint64_t nans = 0;
     std::uint64_t infinities = 0;
+    std::uint64_t largest = 0;
     std::int64_t first = -1;
     scan(
         values,
         [&](std::int64_t start, const std::vector<double>& block) {
           for (std::int64_t i = 0; i < std::ssize(block); ++i) {
+            if (std::abs(block[i]) == std::numeric_limits<float>::max()) ++largest;
             if (std::isfinite(block[i])) continue;
             ++(std::isnan(block[i]) ? nans : infinities);
             if (first < 0) first = start + i;
           }
         },
         values.type() == Type::Float32 ? may_hold_non_finite : nullptr);
+    if (largest > 0 && is_multiplied(graph, graph.tensors[place.tensor])) {
+      findings_.add(kLargestFactor, place,
+                    fmt::format("{} of {} at ±3.4028235e38.", with_commas(largest),
+                                counted(values.size(), "value")));
+    }
     if (first < 0) return;
     const bool is_harmful = nans > 0 || is_multiplied(graph, graph.tensors[place.tensor]);
     findings_.add(
@@ -158,10 +181,11 @@ class WeightChecker {
       }
     });
     if (saturated == 0) return;
-    findings_.add(
-        kSaturatedBias, place,
-        fmt::format("{} of {} at the limit of {}, the first in channel {}.", with_commas(saturated),
-                    counted(values.size(), "value"), type_name(values.type()), first));
+    findings_.add(kSaturatedBias, place,
+                  fmt::format("{} of {} at the limit of {}, the first in channel {}{}.",
+                              with_commas(saturated), counted(values.size(), "value"),
+                              type_name(values.type()), first,
+                              weight_scale_text(graph, graph.operators[place.op], first)));
   }
 
   void check_channels(const Subgraph& graph, Place place, int axis) {

@@ -176,6 +176,15 @@ std::string buffer_size_text(Type type, const Shape& shape) {
                      counted(*bytes, "byte"));
 }
 
+std::string sparsity_text(const Tensor& tensor) {
+  const std::int64_t stored = tensor.sparsity->stored_values;
+  const std::int64_t all = element_count(tensor.shape).value_or(0);
+  return fmt::format("{:.3g}% density: {} of {}, in {} of the {} that dense ones take",
+                     100 * static_cast<double>(stored) / std::max(1.0, static_cast<double>(all)),
+                     with_commas(stored), counted(all, "value"), counted(tensor.bytes(), "byte"),
+                     with_commas(byte_size(tensor.type, tensor.shape).value_or(0)));
+}
+
 bool port_size_is_placeholder(const Tensor& tensor) {
   return tensor.is_dynamic() ||
          (tensor.shape.empty() && !tensor.has_rank && tensor.producer != kNone);

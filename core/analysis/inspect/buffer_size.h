@@ -11,6 +11,9 @@ namespace litelens {
 // "172,800 values × 4 bytes = 691,200 bytes"
 std::string buffer_size_text(Type type, const Shape& shape);
 
+// For a sparse constant: "25% density: 4 of 16 values, in 16 bytes of the 64 that dense ones take".
+std::string sparsity_text(const Tensor& tensor);
+
 // A dimension is dynamic, or the tensor is a result for which the file records no shape at all.
 bool port_size_is_placeholder(const Tensor& tensor);
 

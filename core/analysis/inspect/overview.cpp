@@ -13,7 +13,8 @@ namespace {
 constexpr int kMostLabelledPorts = 32;
 
 std::vector<Overview::Port> overview_ports(const Model& model, int subgraph, bool inputs,
-                                           std::vector<PortMetadata> metadata) {
+                                           std::vector<PortMetadata> metadata,
+                                           const WorkedOutOutputs& worked_out) {
   const Subgraph& graph = model.subgraphs[subgraph];
   std::map<int, std::string_view> signature_names;
   for (const Signature& signature : model.signatures) {
@@ -27,7 +28,8 @@ std::vector<Overview::Port> overview_ports(const Model& model, int subgraph, boo
   for (const int index : inputs ? graph.inputs : graph.outputs) {
     Overview::Port port{.position = static_cast<int>(ports.size()),
                         .index = index,
-                        .tensor = &graph.tensors[index],
+                        .tensor = &worked_out.tensor(graph, index),
+                        .shape_is_worked_out = worked_out.contains(index),
                         .signature_name = std::string(signature_names[index]),
                         .metadata = std::move(metadata[ports.size()])};
     if (!port.metadata.files.empty() && labelled++ < kMostLabelledPorts) {
@@ -83,16 +85,19 @@ std::vector<std::string> model_faults(const Model& model) {
 Overview make_overview(const Model& model, int subgraph) {
   const Subgraph& graph = model.subgraphs[subgraph];
   SubgraphMetadata ports = read_port_metadata(model, subgraph);
-  Overview overview{.model = &model,
-                    .subgraph = subgraph,
-                    .inputs = overview_ports(model, subgraph, true, std::move(ports.inputs)),
-                    .outputs = overview_ports(model, subgraph, false, std::move(ports.outputs)),
-                    .costs = subgraph_costs(model, subgraph),
-                    .has_dynamic_shapes = std::ranges::any_of(graph.tensors, &Tensor::is_dynamic),
-                    .min_runtime = min_runtime_version(model),
-                    .metadata = decode_metadata(model),
-                    .files = packed_files(model),
-                    .faults = model_faults(model)};
+  const auto worked_out = std::make_shared<const WorkedOutOutputs>(model, subgraph);
+  Overview overview{
+      .model = &model,
+      .subgraph = subgraph,
+      .worked_out = worked_out,
+      .inputs = overview_ports(model, subgraph, true, std::move(ports.inputs), *worked_out),
+      .outputs = overview_ports(model, subgraph, false, std::move(ports.outputs), *worked_out),
+      .costs = subgraph_costs(model, subgraph),
+      .has_dynamic_shapes = std::ranges::any_of(graph.tensors, &Tensor::is_dynamic),
+      .min_runtime = min_runtime_version(model),
+      .metadata = decode_metadata(model),
+      .files = packed_files(model),
+      .faults = model_faults(model)};
   overview.operators = operator_uses(graph, overview.costs);
   return overview;
 }

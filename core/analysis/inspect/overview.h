@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/analysis/inspect/costs.h"
+#include "core/analysis/inspect/port_shapes.h"
 #include "core/formats/metadata/metadata.h"
 #include "core/formats/packed_files.h"
 
@@ -17,6 +19,7 @@ struct Overview {
     int position = 0;
     int index = 0;
     const Tensor* tensor = nullptr;
+    bool shape_is_worked_out = false;
     std::string signature_name;
     PortMetadata metadata;
     std::vector<std::string> labels;
@@ -31,6 +34,7 @@ struct Overview {
 
   const Model* model = nullptr;
   int subgraph = 0;
+  std::shared_ptr<const WorkedOutOutputs> worked_out;  // Ports may point into it.
   std::vector<Port> inputs;
   std::vector<Port> outputs;
   std::vector<OperatorUse> operators;  // Of this subgraph, the most frequent first.

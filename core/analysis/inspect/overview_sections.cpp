@@ -103,8 +103,9 @@ OverviewSection port_section(const Overview::Port& port, SectionKind kind) {
   add_overview_row(section, "Name", tensor.name);
   add_overview_row(section, "Signature name", port.signature_name);
   const bool unsized = port_size_is_placeholder(*port.tensor) && !tensor.is_dynamic();
+  const char* origin = port.shape_is_worked_out ? " (worked out; the file stores none)" : "";
   add_overview_row(section, "Shape",
-                   unsized ? "scalar, or set at run time" : shape_text(tensor.shape));
+                   unsized ? "scalar, or set at run time" : shape_text(tensor.shape) + origin);
   if (tensor.is_dynamic()) {
     add_overview_row(section, "Shape signature", shape_text(tensor.display_shape()));
   }
@@ -129,7 +130,8 @@ OverviewSection costs_section(const Overview& overview) {
       section, "Peak activations",
       bytes_both_ways(costs.peak_activation_bytes) +
           (costs.peak_operator == kNone ? ""
-                                        : fmt::format(", at operator {}", costs.peak_operator)));
+                                        : fmt::format(", at operator {}", costs.peak_operator)) +
+          ", without the kernels' scratch memory");
   if (overview.has_dynamic_shapes) {
     add_overview_row(section, "Note", "Each dynamic dimension is counted as 1.");
   }

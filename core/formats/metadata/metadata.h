@@ -57,6 +57,9 @@ struct SubgraphMetadata {
 
 SubgraphMetadata read_port_metadata(const Model& model, int subgraph);
 
+// The same from an item of `subgraph_metadata` in what decode_model_metadata() gives.
+SubgraphMetadata port_metadata_from(const Value& tree, const Subgraph& graph);
+
 // The lines of the port's first label file; empty if it has none.
 std::vector<std::string> read_labels(const Model& model, const PortMetadata& port);
 
@@ -72,6 +75,9 @@ struct DecodedMetadata {
   Value value;          // A tree or a string; a blob where the format is unknown or damaged.
   std::string problem;  // Why a known format could not be decoded.
 };
+
+// The entry TFLITE_METADATA. Its value is null if there is none, or it is damaged.
+DecodedMetadata decode_model_metadata(const Model& model);
 
 // Every entry of Model::metadata, in file order.
 std::vector<DecodedMetadata> decode_metadata(const Model& model);

@@ -79,25 +79,34 @@ std::vector<std::string> parse_labels(Bytes file) {
   return lines;
 }
 
-SubgraphMetadata read_port_metadata(const Model& model, int subgraph) {
-  SubgraphMetadata ports;
-  ports.inputs.resize(model.subgraphs[subgraph].inputs.size());
-  ports.outputs.resize(model.subgraphs[subgraph].outputs.size());
-  const Bytes entry = model.metadata_named("TFLITE_METADATA");
-  if (entry.empty()) return ports;
-  Value tree;
+DecodedMetadata decode_model_metadata(const Model& model) {
+  DecodedMetadata decoded{"TFLITE_METADATA"};
+  const Bytes entry = model.metadata_named(decoded.name);
+  decoded.bytes = entry.size();
   try {
     CopyBudget budget(entry.size());
-    tree = decode_tflite_metadata(entry, budget);
-  } catch (const Error&) {
-    return ports;  // decode_metadata() reports the damage.
+    if (!entry.empty()) decoded.value = decode_tflite_metadata(entry, budget);
+  } catch (const Error& error) {
+    decoded.problem = error.what();
   }
-  const Value::List& graphs = tree["subgraph_metadata"].items();
-  if (subgraph < std::ssize(graphs)) {
-    fill_ports(graphs[subgraph]["input_tensor_metadata"], ports.inputs);
-    fill_ports(graphs[subgraph]["output_tensor_metadata"], ports.outputs);
-  }
+  return decoded;
+}
+
+SubgraphMetadata port_metadata_from(const Value& tree, const Subgraph& graph) {
+  SubgraphMetadata ports;
+  ports.inputs.resize(graph.inputs.size());
+  ports.outputs.resize(graph.outputs.size());
+  fill_ports(tree["input_tensor_metadata"], ports.inputs);
+  fill_ports(tree["output_tensor_metadata"], ports.outputs);
   return ports;
+}
+
+SubgraphMetadata read_port_metadata(const Model& model, int subgraph) {
+  const Value tree = decode_model_metadata(model).value;
+  const Value::List& graphs = tree["subgraph_metadata"].items();
+  const Value silence;
+  return port_metadata_from(subgraph < std::ssize(graphs) ? graphs[subgraph] : silence,
+                            model.subgraphs[subgraph]);
 }
 
 std::vector<std::string> read_labels(const Model& model, const PortMetadata& port) {

@@ -70,6 +70,7 @@ void read_buffers(ReadContext& context, const ExternalFileFinder& find_external)
     if (data.empty() && buffer->offset() > 1) {
       const auto inside = slice(whole, buffer->offset(), buffer->size());
       data = inside.value_or(Bytes());
+      ++context.model.buffers_by_offset;
       if (!inside) {
         context.buffer_faults[buffers.size()] =
             outside_file(buffer->offset(), buffer->size(), whole.size());

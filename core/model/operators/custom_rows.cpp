@@ -8,11 +8,14 @@ constexpr std::string_view kMediaPipe = "MediaPipe's kernels, or a delegate that
 // The first row that fits is taken.
 // clang-format off
 constexpr OperatorFacts kCustomRows[] = {
-    {.name = "AudioSpectrogram"},
-    {.name = "Mfcc", .inputs = "spectrogram sample_rate"},
+    {.name = "AudioSpectrogram",
+     .takes = {"f32 > f32"}},
+    {.name = "Mfcc", .inputs = "spectrogram sample_rate",
+     .takes = {"f32 i32 > f32"}},
     {.name = "NumericVerify", .data = {0, 1}},
     {.name = "TFLite_Detection_PostProcess", .inputs = "boxes scores anchors",
-     .outputs = "boxes classes scores count", .data = {0, 1, 2}},
+     .outputs = "boxes classes scores count", .data = {0, 1, 2},
+     .takes = {"T f32/qu8 T => f32 f32 f32 f32", "f32 qu8"}},
 
     {.name = "Convolution2DTransposeBias", .category = Layer, .inputs = "input filter bias",
      .weights = {1}, .bias = {2}, .channel_axis = 0, .products = Products::PerInput,

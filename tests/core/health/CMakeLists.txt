@@ -1,1 +1,3 @@
-litelens_test(health litelens_analysis)
+find_package(ZLIB REQUIRED)
+litelens_test(health litelens_analysis ZLIB::ZLIB)
+target_sources(test_health PRIVATE ../formats/archive_builder.cpp)

@@ -49,7 +49,8 @@ TEST(Health, OperatorsThatNeedASpecialRuntimeAreNamed) {
   };
   EXPECT_THAT(findings("FlexErf"), only("warning flex-operator", "Erf"));
   EXPECT_THAT(findings("edgetpu-custom-op"), only("warning custom-operator", "Edge TPU"));
-  EXPECT_THAT(findings("TFLite_Detection_PostProcess"), IsEmpty());
+  // The plain runtime has this one, so it is held to its kernel instead.
+  EXPECT_THAT(findings("TFLite_Detection_PostProcess"), only("error kernel-types", "scores"));
 }
 
 TEST(Health, RepeatsAreOneFindingAndItsTextStaysShortAndPrintable) {

@@ -20,15 +20,24 @@ TEST(Health, AbsurdScalesAreWarnings) {
   EXPECT_THAT(IntegerLayer{.output = scaled({9e5})}.findings(), IsEmpty());
   EXPECT_THAT(IntegerLayer{.output = scaled({2e6})}.findings(),
               only("warning scale-absurd", "2e+06"));
-  EXPECT_THAT(IntegerLayer{.output = scaled({2e-12})}.findings(), IsEmpty());
-  EXPECT_THAT(IntegerLayer{.output = scaled({5e-13})}.findings(),
-              only("warning scale-absurd", "5e-13"));
+  const auto with_input_scale = [](double scale) {
+    return IntegerLayer{.input = scaled({scale}), .bias = scaled({scale / 4, scale / 8})}
+        .findings();
+  };
+  EXPECT_THAT(with_input_scale(2e-12), IsEmpty());
+  EXPECT_THAT(with_input_scale(5e-13), only("warning scale-absurd", "5e-13"));
 }
 
 TEST(Health, ABiasScaleMustBeTheProductOfTheOtherTwo) {
   EXPECT_THAT(IntegerLayer{.bias = scaled({0.125, 0.0626})}.findings(), IsEmpty());
   EXPECT_THAT(IntegerLayer{.bias = scaled({0.125, 0.125})}.findings(),
               only("error bias-scale", "Channel 1's scale is 0.125, but 0.5 × 0.125 = 0.0625"));
+}
+
+TEST(Health, ADeadChannelOfScaleZeroIsANote) {
+  EXPECT_THAT(
+      (IntegerLayer{.weights = scaled({0.25, 0}), .bias = scaled({0.125, 0})}.findings()),
+      testing::AllOf(testing::SizeIs(2), testing::Each(testing::StartsWith("note scale-zero"))));
 }
 
 TEST(Health, ABiasAtTheLimitIsSaturated) {
@@ -64,7 +73,10 @@ TEST(Health, AVolumeConvolutionIsALayerLikeAnyOther) {
          builder.constant<std::int8_t>("w", Type::Int8, {2, 1, 1, 1, 2}, {1, 2, 3, 4}, weights),
          builder.constant<std::int32_t>("b", Type::Int32, {2}, {5, 6}, bias)},
         {builder.tensor("y", Type::Int8, {1, 1, 1, 1, 2}, scaled({1}))});
-    return told(check_structure(*builder.build()));
+    // TensorFlow Lite has it only in float, which is not what this is about.
+    Findings findings = check_structure(*builder.build());
+    std::erase_if(findings, [](const Finding& finding) { return finding.id == "kernel-types"; });
+    return told(findings);
   };
   EXPECT_THAT(findings_of(scaled({2, 4}, 0, 4), scaled({1, 2})), IsEmpty());
   EXPECT_THAT(findings_of(scaled({2, 4}, 0, 4), scaled({1, 3})),
@@ -107,7 +119,7 @@ std::vector<std::string> findings_of_float_stretch(bool returns_to_integers) {
 TEST(Health, FloatBetweenIntegersIsAnIslandButAFloatEndIsNot) {
   EXPECT_THAT(findings_of_float_stretch(true),
               only("warning float-island", "SIN, COS at nodes 1, 2"));
-  EXPECT_THAT(findings_of_float_stretch(false), IsEmpty());
+  EXPECT_THAT(findings_of_float_stretch(false), only("note float-end", "SIN, COS at nodes 1, 2"));
 }
 
 TEST(Requantization, GivesEachChannelsMultiplierAndShift) {

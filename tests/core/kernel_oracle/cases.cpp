@@ -38,6 +38,8 @@ class PackReader {
     return result;
   }
 
+  RecordedVerdict next_verdict() { return {blob(), blob(), blob(), blob()}; }
+
  private:
   Bytes take(std::size_t size) {
     const auto part = slice(bytes_of(content_), position_, size);
@@ -116,6 +118,13 @@ void require_same(const KernelCase& recorded, const RecordedArray& expected, con
 }
 
 }  // namespace
+
+std::vector<RecordedVerdict> read_verdicts() {
+  PackReader reader(source_path("tests/fixtures/kernels/verdicts.gz"));
+  std::vector<RecordedVerdict> verdicts;
+  while (!reader.at_end()) verdicts.push_back(reader.next_verdict());
+  return verdicts;
+}
 
 std::vector<std::string> pack_names() {
   std::vector<std::string> names;

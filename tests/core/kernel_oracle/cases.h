@@ -28,6 +28,16 @@ struct KernelCase {
   std::vector<RecordedRun> runs;  // State carries over from one to the next.
 };
 
+// What it made of a spoilt case, as verdicts.py recorded it.
+struct RecordedVerdict {
+  std::string name;  // "CONV_2D int8: scale input 1"
+  std::string builtin;
+  std::string xnnpack;
+  std::string model;
+};
+
+std::vector<RecordedVerdict> read_verdicts();
+
 std::vector<std::string> pack_names();
 std::vector<KernelCase> read_pack(const std::string& name);
 

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/base/error.h"
+#include "core/runtime/loading/obstacles.h"
 #include "tests/core/kernel_oracle/cases.h"
 #include "tests/support/model_builder.h"
 
@@ -31,6 +32,7 @@ class DamagedCase {
 
   // Anything but an Error, such as a crash or another exception, fails the test.
   bool runs() {
+    find_obstacles(*model_);
     try {
       Executor executor(compile(model_, 0));
       feed(executor, run_);

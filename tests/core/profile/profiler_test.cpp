@@ -44,6 +44,15 @@ TEST(Profiler, ARearrangedTensorHasTheRowAndTheNaNsOfItsSource) {
   EXPECT_THAT(profile.warnings, ElementsAre(StartsWith("4 NaN and 0 infinite")));
 }
 
+TEST(Profiler, WarnsWhereTensorFlowLiteRefusesWhatItRuns) {
+  ModelBuilder builder;
+  const int x = builder.input("x", Type::Float32, {2});
+  builder.op(Op::PACK, {x, x}, {builder.tensor("y", Type::Float32, {2, 2})},
+             "PackOptions {values_count: 3}");
+  EXPECT_THAT(ProfileCase(builder.build(), FloatSamples{{1, 2}}).run().warnings,
+              ElementsAre(HasSubstr("Node 0 (PACK): its option values_count is 3")));
+}
+
 TEST(Profiler, CountsTheSamplesThatTieForAnEnd) {
   const Profile profile =
       ProfileCase(relu_model(), FloatSamples{{-1, 2}, {-3, 6}, {1, 6}, {-2, 6}}).run();
