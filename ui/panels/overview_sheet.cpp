@@ -59,6 +59,10 @@ Sheet buffer_size_sheet(const Subgraph& graph, const WorkedOutOutputs& outputs,
       if (!byte_size(tensor.type, tensor.shape)) continue;
       SheetSection section{QString("%1 %2").arg(role).arg(position)};
       section.rows.push_back(tensor_link_row({}, graph, index));
+      if (outputs.contains(index)) {
+        section.rows.back().text =
+            qtext(type_name(tensor.type)) + "  " + qtext(shape_text(tensor.display_shape()));
+      }
       section.rows.push_back({.text = qtext(buffer_size_text(tensor.type, tensor.shape))});
       const auto reasons = explain_buffer_size(tensor.type, tensor.display_shape(), bytes);
       if (reasons.empty()) section.rows.push_back({.text = "It fits.", .tone = Tone::Success});

@@ -16,6 +16,10 @@ bool has_zero_point(const Tensor& tensor) {
                              [](auto point) { return point != 0; });
 }
 
+std::string scale_text_of(const Tensor& tensor) {
+  return has_one_scale(tensor) ? affine_text(affine_of(tensor.quantization)) : "no scale";
+}
+
 class ScaleDemands {
  public:
   ScaleDemands(const Subgraph& graph, const Operator& op)
@@ -92,11 +96,8 @@ class ScaleDemands {
       const auto& [ours, theirs] = std::tie(a.quantization, b.quantization);
       if (ours.scales.size() > 1 || theirs.scales.size() > 1) return;
       if (ours.scales == theirs.scales && ours.zero_points == theirs.zero_points) return;
-      fail(
-          "its {} has scale [{}] and zero point [{}], but the kernel needs exactly the result's "
-          "[{}] and [{}]",
-          input_name(op_, position), fmt::join(ours.scales, ""), fmt::join(ours.zero_points, ""),
-          fmt::join(theirs.scales, ""), fmt::join(theirs.zero_points, ""));
+      fail("its {} has {}, but the kernel needs exactly what its result has: {}",
+           input_name(op_, position), scale_text_of(a), scale_text_of(b));
     };
     visit_data([&](const Tensor& tensor, int position) { compare(tensor, result_, position); });
     for (const int output : op_.outputs)
@@ -160,6 +161,11 @@ class ScaleDemands {
 };
 
 }  // namespace
+
+std::string affine_text(Affine affine) {
+  return fmt::format("scale {} and zero point {}", static_cast<float>(affine.scale),
+                     affine.zero_point);
+}
 
 void demand_of_scales(const Subgraph& graph, const Operator& op) {
   if (!op.outputs.empty()) ScaleDemands(graph, op).run();

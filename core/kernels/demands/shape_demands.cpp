@@ -60,6 +60,13 @@ void demand_exponent(const Node& node) {
           "it raises an integer to a negative power");
 }
 
+// The runtime works out a size of 0 or less, and refuses that or crashes on it further on.
+void demand_room_for_window(const Node& node) {
+  if (node.input(0).size() == 0 || node.output().size() > 0) return;
+  fail("its window is larger than its input of {}, so the result is empty",
+       shape_text(node.input(0).shape()));
+}
+
 void demand_list_of_strings(const Array& array) {
   if (array.type() == Type::String) require_rank(array, 1, "a tensor of strings");
 }
@@ -71,6 +78,13 @@ void demand_of_shapes(const Node& node) {
     case Op::ADD_N:
     case Op::ATAN2:
       return demand_one_shape(node, 0);
+    case Op::AVERAGE_POOL_2D:
+    case Op::CONV_2D:
+    case Op::CONV_3D:
+    case Op::DEPTHWISE_CONV_2D:
+    case Op::L2_POOL_2D:
+    case Op::MAX_POOL_2D:
+      return demand_room_for_window(node);
     case Op::SELECT:
       return demand_of_select(node);
     case Op::RESHAPE:

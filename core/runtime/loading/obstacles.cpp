@@ -209,9 +209,8 @@ std::optional<std::string> obstacle_warning(const Model& model, int subgraph,
   if (fatal.empty()) return std::nullopt;
   const Obstacle& first = fatal.front();
   return fmt::format(
-      "TensorFlow Lite 2.19 refuses or miscomputes {} of this model, which `litelens-cli check` "
-      "lists. "
-      "Node {} ({}){}: {}",
+      "TensorFlow Lite 2.19 refuses or miscomputes {} of this model, starting with node {} ({}){}: "
+      "{}",
       counted(fatal.size(), "node"), first.op,
       printable(model.subgraphs[first.subgraph].operators[first.op].name),
       first.subgraph == subgraph ? "" : fmt::format(" of subgraph {}", first.subgraph),

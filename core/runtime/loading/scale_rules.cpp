@@ -1,22 +1,20 @@
 // Holds a node to the scale rule in its row of the operator table.
 #include <cmath>
 
+#include "core/kernels/demands/demands.h"
 #include "core/model/operator_table.h"
 #include "core/runtime/loading/node_rules.h"
 
 namespace litelens {
 namespace {
 
+using kernels::affine_text;
+
 // Values that are misread by less than this share of the range are off, but no nonsense.
 constexpr double kHarmlessShare = 0.02;
 
 // SOFTMAX and TANH allow this much; the others need the scale exactly, which converters write.
 constexpr double kFixedScaleTolerance = 0.001;
-
-std::string affine_text(Affine affine) {
-  return fmt::format("scale {} and zero point {}", static_cast<float>(affine.scale),
-                     affine.zero_point);
-}
 
 bool has_sound_scale(const Tensor& tensor) {
   return has_one_scale(tensor) && type_bits(tensor.type) <= 16 &&

@@ -87,6 +87,20 @@ TEST(Loading, AFailureAtTheStandInForAnOpenSizeIsOnlyANote) {
   EXPECT_THAT(joined({1, 1, 2}, "[-1, 1, 2]"), IsEmpty());
 }
 
+TEST(Loading, AWindowMustFitItsInput) {
+  const auto pooled = [](std::int64_t size, const std::string& extra) {
+    ModelBuilder builder;
+    builder.op(Op::MAX_POOL_2D, {builder.input("x", Type::Float32, {1, size, size, 2}, extra)},
+               {builder.tensor("y", Type::Float32, {})},
+               "Pool2DOptions {padding: VALID, stride_w: 1, stride_h: 1, filter_width: 3, "
+               "filter_height: 3}");
+    return told_of(builder);
+  };
+  EXPECT_THAT(pooled(3, ""), IsEmpty());
+  EXPECT_THAT(pooled(1, ""), only("error kernel-refuses", "larger than its input of 1×1×1×2"));
+  EXPECT_THAT(pooled(1, "shape_signature: [1, -1, -1, 2]"), only("note needs-resize", "larger"));
+}
+
 TEST(Loading, StatedShapesAndTypesThatTheKernelOverridesAreTold) {
   const auto negated = [](Type type, const Shape& shape) {
     ModelBuilder builder;
@@ -110,7 +124,7 @@ TEST(Loading, SaysWhereItsLimitOnWorkIsReached) {
 
 TEST(Loading, ARunIsWarnedOfWhatTensorFlowLiteRefuses) {
   EXPECT_THAT(obstacle_warning(*unary(Op::SQRT, Type::Int8, scaled({1}), scaled({1})).build(), 0),
-              testing::Optional(HasSubstr("Node 0 (SQRT): its input is int8")));
+              testing::Optional(HasSubstr("node 0 (SQRT): its input is int8")));
   EXPECT_EQ(obstacle_warning(*unary(Op::SQRT, Type::Float32, "", "").build(), 0), std::nullopt);
 }
 

@@ -50,7 +50,7 @@ TEST(Profiler, WarnsWhereTensorFlowLiteRefusesWhatItRuns) {
   builder.op(Op::PACK, {x, x}, {builder.tensor("y", Type::Float32, {2, 2})},
              "PackOptions {values_count: 3}");
   EXPECT_THAT(ProfileCase(builder.build(), FloatSamples{{1, 2}}).run().warnings,
-              ElementsAre(HasSubstr("Node 0 (PACK): its option values_count is 3")));
+              ElementsAre(HasSubstr("node 0 (PACK): its option values_count is 3")));
 }
 
 TEST(Profiler, CountsTheSamplesThatTieForAnEnd) {
