@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/dataset/dataset.h"
 #include "core/model/affine.h"
+#include "core/model/compressed.h"
 #include "core/model/operator_table.h"
 #include "core/profile/profile.h"
 #include "ui/panels/sheets.h"
@@ -23,7 +24,7 @@ QString tensor_role_text(const Subgraph& graph, int index) {
   return tensor.is_activation ? "Activation" : "Tensor";
 }
 
-SheetSection tensor_facts_section(const Tensor& tensor) {
+SheetSection tensor_facts_section(const Model& model, const Tensor& tensor) {
   SheetSection section{"Tensor"};
   auto& rows = section.rows;
   rows.push_back(tensor.name.empty() ? SheetRow{"Name", "none", {}, Tone::Muted}
@@ -36,6 +37,9 @@ SheetSection tensor_facts_section(const Tensor& tensor) {
     if (tensor.is_constant()) rows.push_back({"Size", qtext(counted(tensor.bytes(), "byte"))});
   } else {
     rows.push_back({"Size", qtext(buffer_size_text(tensor.type, tensor.shape))});
+  }
+  if (is_compressed(model, tensor)) {
+    rows.push_back({"Compressed to", qtext(counted(bytes_in_file(model, tensor).size(), "byte"))});
   }
   if (tensor.external_file) {
     rows.push_back({"External file", qtext(*tensor.external_file)});
@@ -143,7 +147,7 @@ Sheet tensor_sheet(const Document& document, int index) {
   Sheet sheet{qtext(type_name(tensor.type)) + "  " + qtext(shape_text(tensor.display_shape())),
               QString("%1 #%2").arg(tensor_role_text(graph, index)).arg(index)};
   sheet.add(problems_section(document, {.tensor = index}, tensor.faults));
-  sheet.add(tensor_facts_section(tensor));
+  sheet.add(tensor_facts_section(document.model(), tensor));
   sheet.add(quantization_section(graph, tensor));
   sheet.add(profile_section(document, index));
   sheet.add(connections_section(graph, index));

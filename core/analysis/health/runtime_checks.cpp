@@ -3,6 +3,7 @@
 #include "core/analysis/health/health_check.h"
 #include "core/analysis/targets/words.h"
 #include "core/base/text.h"
+#include "core/model/compressed.h"
 
 namespace litelens {
 namespace {
@@ -16,6 +17,11 @@ constexpr HealthCheck kCustomOperator{
     "custom-operator", Severity::Warning, "Custom operators need a special runtime",
     "The plain runtime stops at an unresolved custom op. Register a kernel for each, or use the "
     "runtime that the model was made for."};
+
+constexpr HealthCheck kCompressedWeights{
+    "compressed-weights", Severity::Warning, "Compressed weights need a special runtime",
+    "TensorFlow Lite refuses the model. Run it in TFLite Micro built with USE_TFLM_COMPRESSION, or "
+    "use the model as it was before it was compressed."};
 
 constexpr HealthCheck kMinimumRuntime{
     "min-runtime", Severity::Note, "Operators that set the minimum runtime version",
@@ -91,6 +97,14 @@ void check_runtime_needs(const Model& model, FindingCollector& findings) {
       } else if (const std::string_view needs = facts_of(op).needs; !needs.empty()) {
         findings.add(kCustomOperator, {subgraph, index}, fmt::format("It needs {}.", needs));
       }
+    }
+    const Subgraph& graph = model.subgraphs[subgraph];
+    for (int index = 0; index < std::ssize(graph.tensors); ++index) {
+      const Tensor& tensor = graph.tensors[index];
+      if (!is_compressed(model, tensor)) continue;
+      findings.add(kCompressedWeights, place_of_tensor(graph, subgraph, index),
+                   fmt::format("Its {} are stored in {}.", counted(tensor.bytes(), "byte"),
+                               with_commas(bytes_in_file(model, tensor).size())));
     }
   }
   check_minimum_runtime(model, findings);

@@ -6,6 +6,7 @@
 #include "core/analysis/inspect/macs.h"
 #include "core/base/checked.h"
 #include "core/base/limits.h"
+#include "core/model/compressed.h"
 #include "core/model/operator_table.h"
 
 namespace litelens {
@@ -26,6 +27,8 @@ std::uint64_t parameters_in(const Tensor& constant) {
 // Sums constants, each stored run of bytes once.
 class WeightTally {
  public:
+  explicit WeightTally(const Model& model) : model_(&model) {}
+
   void add_inputs(const Subgraph& graph, const Operator& op) {
     for (const int input : op.inputs) {
       const int constant = underlying_constant(graph, input);
@@ -48,10 +51,11 @@ class WeightTally {
     const void* identity =
         tensor.data.empty() ? static_cast<const void*>(&tensor) : tensor.data.data();
     if (!seen_.insert(identity).second) return false;
-    add_cost(bytes, tensor.bytes());
+    add_cost(bytes, tensor.data.empty() ? tensor.bytes() : bytes_in_file(*model_, tensor).size());
     return true;
   }
 
+  const Model* model_;
   std::set<const void*> seen_;
 };
 
@@ -64,7 +68,7 @@ class CostCalculator {
     std::vector<OperatorCost> costs;
     costs.reserve(graph.operators.size());
     for (const Operator& op : graph.operators) {
-      WeightTally weights;
+      WeightTally weights(model_);
       if (!has_trait(op, Trait::Unpacks)) weights.add_inputs(graph, op);
       costs.push_back({operator_macs(graph, op, 0), weights.bytes, weights.parameters});
     }
@@ -101,7 +105,7 @@ class CostCalculator {
 };
 
 WeightTally reachable_weights(const Model& model, int subgraph) {
-  WeightTally weights;
+  WeightTally weights(model);
   std::vector<bool> reached(model.subgraphs.size());
   reached[subgraph] = true;
   for (std::vector<int> waiting{subgraph}; !waiting.empty();) {

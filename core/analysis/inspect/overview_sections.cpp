@@ -196,9 +196,6 @@ OverviewSection metadata_section(const Overview& overview) {
   for (const DecodedMetadata& entry : overview.metadata) {
     if (!entry.problem.empty()) {
       add_overview_row(section, entry.name, "cannot be decoded: " + entry.problem);
-    } else if (entry.name == "COMPRESSION_METADATA") {
-      add_overview_row(section, entry.name,
-                       "some weights are compressed for TFLite Micro, so they cannot be read here");
     } else {
       add_tree_rows(section, entry.name, entry.value, 0);
     }

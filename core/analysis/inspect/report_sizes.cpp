@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/model/compressed.h"
+
 namespace litelens {
 namespace {
 
@@ -64,7 +66,9 @@ std::string report_size_table(const Model& model, const Progress& progress) {
   table += row("Total data buffer size", totals.data);
   for (std::size_t i = 0; model.subgraphs.size() > 1 && i < model.subgraphs.size(); ++i) {
     std::uint64_t bytes = 0;
-    for (const Tensor& tensor : model.subgraphs[i].tensors) bytes += tensor.data.size();
+    for (const Tensor& tensor : model.subgraphs[i].tensors) {
+      bytes += bytes_in_file(model, tensor).size();
+    }
     table += row(fmt::format("- Subgraph#{:<3}", i), bytes);
   }
   table += row("(Zero value buffers)", totals.zero);

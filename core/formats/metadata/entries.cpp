@@ -78,9 +78,10 @@ struct EntryDecoder {
   Value (*decode)(Bytes, CopyBudget&);
 };
 
-constexpr std::array<EntryDecoder, 6> kEntryDecoders{{
+constexpr std::array<EntryDecoder, 7> kEntryDecoders{{
     {"TFLITE_METADATA", decode_tflite_metadata},
     {"CONVERSION_METADATA", decode_conversion_metadata},
+    {"COMPRESSION_METADATA", decode_compression_metadata},
     {"debug_metadata", decode_debug_metadata},
     {"model_control_dependencies", decode_control_dependencies},
     {"LiteRtStamp", decode_stamp},

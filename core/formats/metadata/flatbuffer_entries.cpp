@@ -1,5 +1,7 @@
 #include "core/formats/metadata/flatbuffer_entries.h"
 
+#include "compression_metadata_bfbs_generated.h"
+#include "compression_metadata_generated.h"
 #include "conversion_metadata_bfbs_generated.h"
 #include "conversion_metadata_generated.h"
 #include "core/base/error.h"
@@ -104,6 +106,11 @@ Value decode_tflite_metadata(Bytes entry, CopyBudget& budget) {
 Value decode_conversion_metadata(Bytes entry, CopyBudget& budget) {
   verified_entry<tflite_conversion::ConversionMetadata>(entry, nullptr, budget);
   return decode_root(tflite_conversion::ConversionMetadataBinarySchema::data(), entry, budget);
+}
+
+Value decode_compression_metadata(Bytes entry, CopyBudget& budget) {
+  verified_entry<tflite_compression::CompressionMetadata>(entry, nullptr, budget);
+  return decode_root(tflite_compression::CompressionMetadataBinarySchema::data(), entry, budget);
 }
 
 Value decode_debug_metadata(Bytes entry, CopyBudget& budget) {

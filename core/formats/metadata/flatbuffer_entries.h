@@ -7,6 +7,7 @@ namespace litelens {
 
 Value decode_tflite_metadata(Bytes entry, CopyBudget& budget);
 Value decode_conversion_metadata(Bytes entry, CopyBudget& budget);
+Value decode_compression_metadata(Bytes entry, CopyBudget& budget);
 
 // For each subgraph, a list with each operator's place in the source program.
 Value decode_debug_metadata(Bytes entry, CopyBudget& budget);

@@ -2,6 +2,7 @@
 
 #include <tflite_generated.h>
 
+#include <deque>
 #include <map>
 #include <optional>
 
@@ -24,6 +25,14 @@ struct ReadContext {
   };
   std::map<std::uint32_t, External> externals;
 
+  struct ValueTable {
+    std::uint32_t buffer = 0;
+    int index_bits = 0;
+  };
+  // Of compressed tensors, by subgraph and tensor.
+  std::map<std::pair<std::size_t, std::int64_t>, ValueTable> value_tables;
+  std::shared_ptr<std::deque<std::string>> unpacked;  // Their values, which the model keeps.
+
   std::string copy(const flatbuffers::String* text) {
     if (text == nullptr) return {};
     budget.spend(text->size());
@@ -38,6 +47,9 @@ struct ReadContext {
   }
 };
 
+// Null if the bytes do not verify.
+const tflite::Model* verify_tflite(Bytes bytes);
+
 const void* empty_vector();
 
 // Lets a range-for run over a vector of tables that may be absent.
@@ -51,7 +63,15 @@ inline Bytes blob_of(const flatbuffers::Vector<std::uint8_t>* data) {
 }
 
 void read_buffers(ReadContext& context, const ExternalFileFinder& find_external);
-Tensor read_tensor(ReadContext& context, const tflite::Tensor& stored);
+void read_compression(ReadContext& context);
+
+// `index` is its place in the subgraph that is being read.
+Tensor read_tensor(ReadContext& context, const tflite::Tensor& stored, std::int64_t index);
+
+// Points the tensor at its plain values. Returns what is wrong, if anything.
+std::string unpack_compressed(ReadContext& context, const ReadContext::ValueTable& table,
+                              Tensor& tensor);
+
 void read_sparsity(ReadContext& context, const tflite::SparsityParameters& stored, Tensor& tensor);
 void read_quantization(ReadContext& context, const tflite::QuantizationParameters& stored,
                        Tensor& tensor);

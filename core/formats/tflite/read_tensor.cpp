@@ -83,17 +83,14 @@ std::string data_length_fault(ReadContext& context, Tensor& tensor) {
     if (needed > 0) tensor.data = tensor.data.first(needed);
     return {};
   }
-  const bool compressed = !context.model.metadata_named("COMPRESSION_METADATA").empty();
-  return fmt::format("its buffer has {}, but {} of {} need {}. {}",
+  return fmt::format("its buffer has {}, but {} of {} need {}. Convert the model again.",
                      counted(tensor.data.size(), "byte"), counted(count, "value"),
-                     type_name(tensor.type), with_commas(needed),
-                     compressed ? "It is compressed for TFLite Micro; open the uncompressed model."
-                                : "Convert the model again.");
+                     type_name(tensor.type), with_commas(needed));
 }
 
 }  // namespace
 
-Tensor read_tensor(ReadContext& context, const tflite::Tensor& stored) {
+Tensor read_tensor(ReadContext& context, const tflite::Tensor& stored, std::int64_t index) {
   context.budget.spend(sizeof(Tensor));
   Tensor tensor;
   tensor.has_name = stored.name() != nullptr;
@@ -114,13 +111,21 @@ Tensor read_tensor(ReadContext& context, const tflite::Tensor& stored) {
   if (stored.sparsity() != nullptr && tensor.faults.empty()) {
     read_sparsity(context, *stored.sparsity(), tensor);
   }
-  if (buffer_fault.empty() && tensor.faults.empty())
-    buffer_fault = data_length_fault(context, tensor);
+  const bool readable = buffer_fault.empty() && tensor.faults.empty();
+  const auto faults_before_scales = std::ssize(tensor.faults);
+  if (stored.quantization() != nullptr) read_quantization(context, *stored.quantization(), tensor);
+  if (readable) {
+    const auto table = context.value_tables.find({context.model.subgraphs.size(), index});
+    buffer_fault = table == context.value_tables.end()
+                       ? data_length_fault(context, tensor)
+                       : unpack_compressed(context, table->second, tensor);
+  }
   context.budget.spend(buffer_fault.size() +
                        (tensor.external_file ? tensor.external_file->size() : 0));
-  if (!buffer_fault.empty()) tensor.faults.push_back({Fault::Kind::BadBuffer, buffer_fault});
-
-  if (stored.quantization() != nullptr) read_quantization(context, *stored.quantization(), tensor);
+  if (!buffer_fault.empty()) {
+    tensor.faults.insert(tensor.faults.begin() + faults_before_scales,
+                         {Fault::Kind::BadBuffer, buffer_fault});
+  }
   return tensor;
 }
 

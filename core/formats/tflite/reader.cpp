@@ -9,13 +9,8 @@ namespace litelens {
 namespace {
 
 const tflite::Model& verified_model(Bytes bytes) {
-  // Weights may follow the flatbuffer, whose own length is stored nowhere.
-  const std::size_t size = std::min<std::size_t>(bytes.size(), FLATBUFFERS_MAX_BUFFER_SIZE - 1);
-  const auto most_tables = static_cast<flatbuffers::uoffset_t>(size / 4 + 1024);
-  constexpr int kMostDepth = 64;
-  flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(bytes.data()), size,
-                                 kMostDepth, most_tables, /*check_alignment=*/false);
-  if (size < 8 || !verifier.VerifyBuffer<tflite::Model>(nullptr)) {
+  const tflite::Model* file = verify_tflite(bytes);
+  if (file == nullptr) {
     const std::string mangled = describe_mangled_model(bytes);
     require(mangled.empty(), "it {}", mangled);
     fail(
@@ -23,7 +18,7 @@ const tflite::Model& verified_model(Bytes bytes) {
         "again.",
         counted(bytes.size(), "byte"));
   }
-  return *tflite::GetModel(bytes.data());
+  return *file;
 }
 
 std::vector<int> graph_ports(ReadContext& context, const flatbuffers::Vector<std::int32_t>* stored,
@@ -47,7 +42,7 @@ Subgraph read_subgraph(ReadContext& context, const tflite::SubGraph& stored) {
   graph.name = context.copy(stored.name());
   graph.tensors.reserve(or_empty(stored.tensors()).size());
   for (const tflite::Tensor* tensor : or_empty(stored.tensors())) {
-    graph.tensors.push_back(read_tensor(context, *tensor));
+    graph.tensors.push_back(read_tensor(context, *tensor, std::ssize(graph.tensors)));
   }
   check_scale_tensors(graph);
   graph.inputs = graph_ports(context, stored.inputs(), graph);
@@ -113,6 +108,7 @@ void read_model(Model& model, const ExternalFileFinder& find_external) {
   model.description = context.copy(context.file.description());
   read_buffers(context, find_external);
   read_metadata_entries(context);
+  read_compression(context);
   for (const tflite::SubGraph* graph : *context.file.subgraphs()) {
     model.subgraphs.push_back(read_subgraph(context, *graph));
   }
@@ -122,6 +118,17 @@ void read_model(Model& model, const ExternalFileFinder& find_external) {
 }
 
 }  // namespace
+
+const tflite::Model* verify_tflite(Bytes bytes) {
+  // Weights may follow the flatbuffer, whose own length is stored nowhere.
+  const std::size_t size = std::min<std::size_t>(bytes.size(), FLATBUFFERS_MAX_BUFFER_SIZE - 1);
+  const auto most_tables = static_cast<flatbuffers::uoffset_t>(size / 4 + 1024);
+  constexpr int kMostDepth = 64;
+  flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(bytes.data()), size,
+                                 kMostDepth, most_tables, /*check_alignment=*/false);
+  const bool sound = size >= 8 && verifier.VerifyBuffer<tflite::Model>(nullptr);
+  return sound ? tflite::GetModel(bytes.data()) : nullptr;
+}
 
 const void* empty_vector() {
   static constexpr std::array<flatbuffers::uoffset_t, 2> kZeroLength{};
