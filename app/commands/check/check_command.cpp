@@ -4,6 +4,7 @@
 #include <limits>
 #include <optional>
 
+#include "app/commands/check/budget_arguments.h"
 #include "app/commands/check/check_json.h"
 #include "app/commands/common/model_arguments.h"
 #include "core/analysis/health/findings_text.h"
@@ -27,6 +28,7 @@ struct CheckArguments {
   std::vector<std::string> paths;
   ModelArguments model;  // What they share.
   std::vector<std::string> targets;
+  BudgetArguments budgets;
   TargetOptions device;
   bool gpu = false;
   std::string profile{kNoProfile};
@@ -139,7 +141,8 @@ int check_several_models(const CheckArguments& arguments, const std::stop_token&
   return all_passed ? kExitSuccess : kExitFindings;
 }
 
-int run_check(const CheckArguments& arguments, const std::stop_token& stop) {
+int run_check(CheckArguments arguments, const std::stop_token& stop) {
+  arguments.device = arguments.budgets.device(arguments.targets);
   require(!arguments.profile.empty(),
           "--profile is empty; name a profile CSV, or leave the flag out.");
   return arguments.paths.size() == 1 ? check_one_model(arguments, stop)
@@ -172,6 +175,8 @@ Command check_command() {
               paths,
               target_argument(arguments->targets),
               {"--gpu", &arguments->gpu, "Short for --target gpu"},
+              arguments->budgets.ram_argument(),
+              arguments->budgets.flash_argument(),
               {"--profile", &arguments->profile, "Also check the activations in this profile",
                "CSV"},
               {"--json", &arguments->json, "Print JSON"},

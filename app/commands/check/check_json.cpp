@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/commands/arena/arena_json.h"
 #include "app/commands/common/model_json.h"
 #include "core/analysis/health/findings_text.h"
 #include "core/analysis/targets/gpu/gpu.h"
@@ -66,6 +67,8 @@ Json verdict_json(const Verdict& verdict) {
   add_fields(object, {{"caveat", verdict.target->caveat},
                       {"runs", verdict.runs},
                       {"compatible", !verdict.has_warnings()}});
+  if (const auto* micro = dynamic_cast<const MicroVerdict*>(&verdict))
+    add_arena_fields(object, *micro);
   if (verdict.subgraphs.front().delegation) {
     Json subgraphs = Json::array();
     for (const SubgraphVerdict& subgraph : verdict.subgraphs) {

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "core/analysis/targets/gpu/gpu.h"
+#include "core/analysis/targets/micro/micro.h"
 #include "core/analysis/targets/mldrift/mldrift.h"
 
 namespace litelens {
 
 std::span<const Target* const> all_targets() {
-  static const auto targets = std::to_array<const Target*>({&gpu_target(), &mldrift_target()});
+  static const auto targets =
+      std::to_array<const Target*>({&gpu_target(), &mldrift_target(), &micro_target()});
   return targets;
 }
 
