@@ -9,6 +9,6 @@ int main(int argc, char** argv) {
                       values_command(), stats_command(), export_command(), models_command(),
                       files_command(), run_command(), profile_command(), serialize_command(),
                       operators_command(), check_command(), compare_command(), quantize_command(),
-                      edit_command()}};
+                      edit_command(), arena_command(), codegen_command()}};
   return run_command_line(program, argc, argv);
 }

@@ -19,6 +19,8 @@ Command run_command();
 Command serialize_command();
 Command operators_command();
 Command check_command();
+Command arena_command();
+Command codegen_command();
 Command compare_command();
 Command quantize_command();
 Command edit_command();

@@ -11,6 +11,7 @@
 #include "core/analysis/navigation/search.h"
 #include "core/analysis/navigation/visible_graph.h"
 #include "core/analysis/targets/gpu/gpu_report.h"
+#include "core/codegen/codegen.h"
 #include "core/formats/containers/archives.h"
 #include "core/formats/export/array_stream.h"
 #include "core/formats/instrument/instrument.h"
@@ -124,6 +125,9 @@ void feed_model(Bytes input) {
   const ModelPtr model = fuzzed_model(input);
   analyzer_report(*model, gpu_report_notes(*model));
   check_structure(*model);
+  for (const CodeTarget& target : code_targets()) {
+    error_of([&] { write_code(*model, target, {}, [](std::string_view) {}); });
+  }
   if (has_only_small_tensors(*model)) check_weights(*model);
   search_model(*model, "conv 1x2");
   for (int i = 0; i < std::min<int>(8, std::ssize(model->subgraphs)); ++i) show_subgraph(*model, i);

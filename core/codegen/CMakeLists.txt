@@ -1,0 +1,1 @@
+litelens_library(codegen litelens_analysis)

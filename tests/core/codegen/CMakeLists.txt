@@ -1,0 +1,1 @@
+litelens_test(codegen litelens_codegen)
