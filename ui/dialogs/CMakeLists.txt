@@ -1,1 +1,1 @@
-litelens_ui_library(dialogs litelens_ui_document litelens_predict litelens_dataset)
+litelens_ui_library(dialogs litelens_ui_document litelens_predict litelens_dataset litelens_codegen)

@@ -30,6 +30,7 @@ struct ExportTask {
   // Runs on another thread, and returns what was left out, if anything.
   std::function<std::string(const Model&, const Path&, const Progress&)> write;
   std::function<void()> saved;
+  QString remark_title = QObject::tr("Saved in Part");
 };
 
 void run_export(Document& document, QWidget* parent, ExportTask task) {
@@ -45,11 +46,12 @@ void run_export(Document& document, QWidget* parent, ExportTask task) {
         guard(path);
         return write(*model, path, context);
       },
-      [&document, job, path = *path, saved = std::move(task.saved)](const std::string& left_out) {
+      [&document, job, path = *path, saved = std::move(task.saved),
+       remark_title = task.remark_title](const std::string& left_out) {
         job->deleteLater();
         document.announce(QObject::tr("Saved %1").arg(qtext(path.string())));
         if (!left_out.empty()) {
-          emit document.jobs().failed(QObject::tr("Saved in Part"), qlines(left_out));
+          emit document.jobs().failed(remark_title, qlines(left_out));
         }
         if (saved) saved();
       },
@@ -137,6 +139,25 @@ void export_instrumented_model(Document& document, QWidget* parent) {
                     model, subgraph, profiled_tensors(model.subgraphs[subgraph]), path, progress);
                 return std::string();
               }});
+}
+
+void export_code(Document& document, QWidget* parent, const CodeTarget& target) {
+  const auto& signatures = document.model().signatures;
+  const bool is_callable =
+      target.calls_signatures &&
+      std::ranges::count(signatures, document.subgraph(), &Signature::subgraph) > 0;
+  run_export(document, parent,
+             {.title = QObject::tr("Export Code for %1").arg(qtext(target.name)),
+              .suggestion = document.suggested_path("").parent_path() /
+                            suggested_code_name(document.model(), target),
+              .filters = QObject::tr("Source code (*%1)").arg(qtext(target.extension)),
+              .write =
+                  [&target, subgraph = is_callable ? document.subgraph() : 0](
+                      const Model& model, const Path& path, const Progress& progress) {
+                    return fmt::to_string(
+                        fmt::join(save_code(model, target, subgraph, path, progress), "\n"));
+                  },
+              .remark_title = QObject::tr("Saved, with Notes")});
 }
 
 void export_raw_samples(Document& document, QWidget* parent, const DatasetPtr& dataset) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/codegen/codegen.h"
 #include "core/dataset/dataset.h"
 #include "core/model/tensor_values.h"
 #include "ui/document/document.h"
@@ -14,6 +15,10 @@ void export_profile_csv(Document& document, QWidget* parent, std::function<void(
 void export_profile_statistics(Document& document, QWidget* parent);
 void export_predictions(Document& document, QWidget* parent);
 void export_instrumented_model(Document& document, QWidget* parent);
+
+// For the current subgraph, if it has a signature and the target can call that; else the main one.
+void export_code(Document& document, QWidget* parent, const CodeTarget& target);
+
 void export_raw_samples(Document& document, QWidget* parent, const DatasetPtr& dataset);
 
 // The selected constant, or the largest one that the selected operator reads; or else, if there is

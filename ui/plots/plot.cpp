@@ -103,6 +103,10 @@ double Plot::x_at(double pixel) const {
   return visible_x().low + (pixel - area_.left()) * units_per_pixel();
 }
 
+double Plot::pointer_height() const {
+  return pointer_ ? (area_.bottom() + 0.5 - pointer_->y()) / std::max(area_.height(), 1) : 0;
+}
+
 QPoint Plot::position_of(double x) {
   refresh_picture();
   const double pixel = area_.left() + (x - visible_x().low) / units_per_pixel();
@@ -220,6 +224,7 @@ void Plot::mouseMoveEvent(QMouseEvent* event) {
 
 void Plot::mouseReleaseEvent(QMouseEvent* event) {
   const bool clicked = pressed_at_ && !dragged_ && !is_empty();
+  pointer_ = event->pos();
   pressed_at_.reset();
   dragged_ = false;
   unsetCursor();

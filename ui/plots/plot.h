@@ -69,6 +69,9 @@ class Plot : public QWidget {
   // Pans, if zoomed in, so that `x` is in view.
   void reveal(double x);
 
+  // How far up the axes the pointer is, from 0 to 1, for read_out_at() and click_at().
+  double pointer_height() const;
+
   virtual Interval full_x() const = 0;
   virtual double smallest_span() const = 0;
   virtual void draw(PlotCanvas& canvas, Interval x) = 0;

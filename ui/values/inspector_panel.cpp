@@ -122,7 +122,9 @@ QWidget* InspectorPanel::plot_buttons(Plot& plot, const QString& setting,
   with_button_text(plot.save_action(), tr("Save"), tr("Save the chart as a picture"));
   plot.save_action()->setIcon(icon("export"));
   plot.set_save_check([this](const auto& path) { document().overwrite_guard()(path); });
-  return action_buttons(QList{plot.log_action()} + between + QList{plot.save_action()});
+  QList<QAction*> actions = between + QList{plot.save_action()};
+  if (plot.log_action()->isVisible()) actions.prepend(plot.log_action());
+  return action_buttons(actions);
 }
 
 }  // namespace litelens::ui

@@ -122,6 +122,7 @@ void Menus::make_model_menu(QMenu* menu) {
   });
   for (const auto& [text, id] : {std::pair(tr("&Analyzer Report"), PanelId::Report),
                                  {tr("&Problems"), PanelId::Problems},
+                                 {tr("TFLite &Micro Arena"), PanelId::Arena},
                                  {tr("Packed &Files"), PanelId::Files}}) {
     add(menu, text, {}, [this, panel = id](ModelTab&) { workbench_.focus_panel(panel); });
   }

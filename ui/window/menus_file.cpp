@@ -69,6 +69,11 @@ void Menus::make_export_menu(QMenu* menu) {
       });
   add(menu, tr("&Instrumented Model (.tflite)…"), {},
       [this](ModelTab& tab) { export_instrumented_model(tab.document(), &window_); });
+  menu->addSeparator();
+  for (const CodeTarget& target : code_targets()) {
+    add(menu, tr("Code for %1 (%2)…").arg(qtext(target.name), qtext(target.extension)), {},
+        [this, &target](ModelTab& tab) { export_code(tab.document(), &window_, target); });
+  }
 }
 
 void Menus::fill_recent_menu(QMenu* menu) {

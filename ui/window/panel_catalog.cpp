@@ -11,6 +11,7 @@
 #include "ui/samples/samples_panel.h"
 #include "ui/tables/operator_table_panel.h"
 #include "ui/tables/tensor_table_panel.h"
+#include "ui/values/arena_panel.h"
 #include "ui/values/channels_panel.h"
 #include "ui/values/histogram_panel.h"
 #include "ui/values/ranges_panel.h"
@@ -55,6 +56,7 @@ std::span<const PanelKind> panel_kinds() {
       kind_of<RangesPanel>(Id::Ranges, "ranges", "Ranges", "Alt+5", Tables),
       kind_of<SamplesPanel>(Id::Samples, "samples", "Samples", "Ctrl+Shift+P", Tables),
       kind_of<ProblemsPanel>(Id::Problems, "problems", "Problems", "Alt+6", Tables),
+      kind_of<ArenaPanel>(Id::Arena, "arena", "Arena", "", Tables),
       kind_of<ComparePanel>(Id::Compare, "compare", "Compare", "", Tables),
       kind_of<ReportPanel>(Id::Report, "report", "Report", "Alt+0", Tables),
       kind_of<FilesPanel>(Id::Files, "files", "Files", "", Tables),

@@ -19,6 +19,7 @@ enum class PanelId {
   Ranges,
   Samples,
   Problems,
+  Arena,
   Compare,
   Report,
   Files,

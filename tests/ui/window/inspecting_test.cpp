@@ -170,6 +170,20 @@ TEST_F(Inspecting, AnExportNeverReplacesTheModel) {
   EXPECT_EQ(test::read_file(model), bytes);
 }
 
+TEST_F(Inspecting, CodeIsExportedForEachTarget) {
+  open(folder.write("model.tflite", relu_chain({"a"})));
+  for (const auto& [item, name, part] :
+       {std::tuple("Code for TFLite Micro (.cc)", "m.cc", "resolver.AddRelu()"),
+        {"Code for Android (.java)", "Relu.java", "final class Relu "},
+        {"Code for Python (.py)", "m.py", "class Model:"}}) {
+    const Path path = folder / name;
+    answer_file_dialog(path);
+    choose({"File", "Export", item});
+    ASSERT_TRUE(eventually([&] { return std::filesystem::exists(path); }));
+    EXPECT_THAT(test::read_file(path), HasSubstr(part));
+  }
+}
+
 TEST_F(Inspecting, AContainerOffersItsModelsAndItsOtherFiles) {
   workspace->open({folder.write("two.task", stored_zip({{"first.tflite", relu_chain({"a"})},
                                                         {"second.tflite", relu_chain({"b"})},
