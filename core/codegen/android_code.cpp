@@ -278,7 +278,7 @@ std::string java_class_name(const Model& model, const std::string& file_stem) {
 
 CodeNotes write_android(const Model& model, const CodeRequest& request, const CodeSink& sink,
                         const Progress& /*progress*/) {
-  EntryPoint entry = find_entry_point(model, request.subgraph);
+  EntryPoint entry = find_entry_point(model, request.subgraph, {model, request.subgraph});
   add_loading_notes(model, entry.notes);
   std::string ports;
   for (std::size_t i = 0; i < entry.inputs.size(); ++i) ports += java_input(i, entry.inputs[i]);

@@ -51,12 +51,13 @@ void read_port_normalization(const PortMetadata& metadata, CodePort& port, CodeN
 
 std::vector<CodePort> list_code_ports(const Subgraph& graph, const std::vector<int>& tensors,
                                       const std::vector<Signature::Port>& named,
-                                      std::string_view side, CodeNotes& notes) {
+                                      const WorkedOutOutputs& worked_out, std::string_view side,
+                                      CodeNotes& notes) {
   std::map<int, std::string_view> names;
   for (const Signature::Port& port : named) names.emplace(port.tensor, port.name);
   std::vector<CodePort> ports;
   for (const int index : tensors) {
-    const Tensor& tensor = graph.tensors[index];
+    const Tensor& tensor = worked_out.tensor(graph, index);
     const auto name = names.find(index);
     const auto values = element_count(tensor.shape);
     CodePort port{.label = fmt::format("{} {}", side, ports.size()),
@@ -86,7 +87,7 @@ std::string CodePort::summary() const {
   return fmt::format("{}, {}{}", form, counted(bytes, "byte"), size_can_change ? " as stored" : "");
 }
 
-EntryPoint find_entry_point(const Model& model, int subgraph) {
+EntryPoint find_entry_point(const Model& model, int subgraph, const WorkedOutOutputs& worked_out) {
   const auto found = std::ranges::find(model.signatures, subgraph, &Signature::subgraph);
   if (found == model.signatures.end() && subgraph != 0) {
     throw Unsuitable(fmt::format(
@@ -96,8 +97,9 @@ EntryPoint find_entry_point(const Model& model, int subgraph) {
   const Subgraph& graph = model.subgraphs[subgraph];
   EntryPoint entry;
   if (subgraph != 0) entry.signature = signature.key;
-  entry.inputs = list_code_ports(graph, graph.inputs, signature.inputs, "input", entry.notes);
-  entry.outputs = list_code_ports(graph, graph.outputs, signature.outputs, "output", entry.notes);
+  entry.inputs = list_code_ports(graph, graph.inputs, signature.inputs, {}, "input", entry.notes);
+  entry.outputs =
+      list_code_ports(graph, graph.outputs, signature.outputs, worked_out, "output", entry.notes);
   const SubgraphMetadata metadata = read_port_metadata(model, subgraph);
   for (std::size_t i = 0; i < entry.inputs.size(); ++i) {
     read_port_normalization(metadata.inputs[i], entry.inputs[i], entry.notes);

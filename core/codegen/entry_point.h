@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/inspect/port_shapes.h"
 #include "core/base/error.h"
 #include "core/codegen/codegen.h"
 #include "core/formats/metadata/metadata.h"
@@ -48,7 +49,7 @@ struct EntryPoint {
   CodeNotes notes;
 };
 
-EntryPoint find_entry_point(const Model& model, int subgraph);
+EntryPoint find_entry_point(const Model& model, int subgraph, const WorkedOutOutputs& worked_out);
 
 // What the model is called once it is a file of its own.
 std::filesystem::path model_file_name(const Model& model);

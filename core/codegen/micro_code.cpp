@@ -195,7 +195,7 @@ CodeNotes write_micro(const Model& model, const CodeRequest& request, const Code
   const MicroVerdict verdict = predict_micro(model, {}, progress);
   if (!verdict.arena) throw Unsuitable("it does not run there. " + missing_arena_text(verdict));
   const micro::Arena& arena = *verdict.arena;
-  EntryPoint entry = find_entry_point(model, 0);
+  EntryPoint entry = find_entry_point(model, 0, {});  // It keeps the stored shapes.
   add_micro_notes(model, verdict, entry.notes);
 
   const std::set<std::string_view> operators = resolver_calls(model);

@@ -159,7 +159,7 @@ std::string python_ports(const std::vector<CodePort>& ports) {
 
 CodeNotes write_python(const Model& model, const CodeRequest& request, const CodeSink& sink,
                        const Progress& /*progress*/) {
-  EntryPoint entry = find_entry_point(model, request.subgraph);
+  EntryPoint entry = find_entry_point(model, request.subgraph, {model, request.subgraph});
   add_loading_notes(model, entry.notes);
   const auto path =
       std::filesystem::absolute(model.source.path.parent_path() / model_file_name(model));

@@ -59,6 +59,7 @@ std::string stored_count_differs(const Operands& node);  // From that of its inp
 std::string computed_count_differs(const Operands& node);
 std::string unbroadcast_count_differs(const Operands& node);
 std::string stored_too_small(const Operands& node);
+std::string no_room_for_boxes(const Operands& node);
 std::string empty_result(const Operands& node);
 Condition values_per_axis(int position, std::uint64_t count);
 std::string slice_masks(const Operands& node);

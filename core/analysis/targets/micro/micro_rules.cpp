@@ -380,6 +380,10 @@ class RuleWriter {
       const bool ignored = node.output().type == Int32 && !fused_activation(node).empty();
       return ignored ? "ignores its fused activation on int32" : "";
     });
+    begin("micro-stored-shape",
+          "Write the shapes of its four outputs into the file; it overruns them otherwise.",
+          kWrong);
+    on_invoke(kMicroDetection, no_room_for_boxes);
     begin("micro-option", "Export with max_classes_per_detection 1.", kWrong);
     on_invoke(kMicroDetection, several_classes_a_box);
 

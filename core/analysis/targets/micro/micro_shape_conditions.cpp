@@ -85,6 +85,12 @@ std::string stored_too_small(const Operands& node) {
   return count > value_count_of(node.output()) ? other_count(node, count) : "";
 }
 
+std::string no_room_for_boxes(const Operands& node) {
+  const std::uint64_t boxes =
+      std::clamp<std::int64_t>(node.op().options["max_detections"].integer(), 0, INT32_MAX);
+  return 4 * boxes > value_count_of(node.output()) ? other_count(node, 4 * boxes) : "";
+}
+
 Condition values_per_axis(int position, std::uint64_t count) {
   return [=](const Operands& node) -> std::string {
     const std::uint64_t given = value_count_of(node.input(position));
