@@ -178,11 +178,10 @@ void color_by_placement(const Scene& scene, const Document& document, Coloring& 
 }  // namespace
 
 QString color_by_title(ColorBy by) {
-  const std::array<const char*, kColorByCount> titles = {
-      "Operator kind",     "MACs",
-      "Weight bytes",      "Activation range",
-      "Time per operator", "Placement on the target",
-      "Layer's own error", "Accumulated error"};
+  const std::array<const char*, kColorByCount> titles = {"Operator kind",     "MACs",
+                                                         "Weight bytes",      "Activation range",
+                                                         "Time per operator", "Target placement",
+                                                         "Layer's own error", "Accumulated error"};
   return QObject::tr(titles[static_cast<int>(by)]);
 }
 

@@ -63,6 +63,12 @@ bool Operands::has_rank(const Tensor& tensor) const {
   return known == nullptr || known->has_rank;
 }
 
+bool Operands::is_placeholder(const Tensor& tensor, std::size_t axis) const {
+  const Shape& signature = tensor.display_shape();
+  if (axis >= signature.size() || signature[axis] >= 0) return false;
+  return judged_.prepared == nullptr || !judged_.prepared->shapes.is_worked_out[index_of(tensor)];
+}
+
 std::optional<std::vector<std::int64_t>> Operands::integers(int position, std::int64_t most) const {
   const Tensor& tensor = input(position);
   if (tensor.data.empty() || !is_integer(tensor.type) || tensor.blocking_fault() != nullptr) {

@@ -28,9 +28,6 @@ class Operands {
  public:
   Operands(const JudgedGraph& judged, const Operator& op);
 
-  // Another operator of the same subgraph.
-  Operands neighbour(int op) const { return {judged_, graph().operators[op]}; }
-
   std::string_view device() const { return judged_.device; }
   const Model& model() const { return *judged_.model; }
   const Subgraph& graph() const { return *judged_.graph; }
@@ -49,6 +46,9 @@ class Operands {
   int index_of(const Tensor& tensor) const;  // kNone for one that is missing.
   Storage storage(const Tensor& tensor) const;
   bool has_rank(const Tensor& tensor) const;
+
+  // Whether the size of this axis only stands in for one that could not be worked out.
+  bool is_placeholder(const Tensor& tensor, std::size_t axis) const;
 
   // The stored values of an integer constant; nothing for any other input, or one with more than
   // `most` values.

@@ -18,28 +18,39 @@ bool is_stored_in_file(const Tensor& tensor) {
                                   element_count(tensor.shape) == 0);
 }
 
+bool has_sure_shape(const ReshapedGraph& shapes, int index) {
+  const Tensor& tensor = shapes.graph->tensors[index];
+  return !tensor.shape.empty() && (shapes.is_worked_out[index] || !tensor.is_dynamic());
+}
+
 // Pairs of tensors whose shapes the runtime wants equal, or it leaves the caller's results open.
-bool shapes_differ(const Subgraph& left_graph, const std::vector<int>& left,
-                   const Subgraph& right_graph, const std::vector<int>& right) {
+bool shapes_differ(const ReshapedGraph& left_graph, const std::vector<int>& left,
+                   const ReshapedGraph& right_graph, const std::vector<int>& right) {
   for (std::size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
-    const Shape& one = left_graph.tensors[left[i]].shape;
-    const Shape& other = right_graph.tensors[right[i]].shape;
-    if (!one.empty() && !other.empty() && one != other) return true;
+    if (has_sure_shape(left_graph, left[i]) && has_sure_shape(right_graph, right[i]) &&
+        left_graph.graph->tensors[left[i]].shape != right_graph.graph->tensors[right[i]].shape) {
+      return true;
+    }
   }
   return false;
 }
 
 class GraphPreparer {
  public:
-  GraphPreparer(const Model& model, const Subgraph& graph, bool borrows_inputs)
-      : model_(model), graph_(graph), from_shapes_(graph.tensors.size()) {
-    result_.tensors.resize(graph.tensors.size());
+  GraphPreparer(const Model& model, const std::vector<ReshapedGraph>& graphs, std::size_t index,
+                bool borrows_inputs)
+      : graphs_(graphs),
+        graph_(*graphs[index].graph),
+        stored_(model.subgraphs[index]),
+        from_shapes_(graph_.tensors.size()),
+        result_{.shapes = graphs[index]} {
+    result_.tensors.resize(graph_.tensors.size());
     if (borrows_inputs) {
-      for (const int input : graph.inputs) result_.tensors[input].storage = Storage::Borrowed;
+      for (const int input : graph_.inputs) result_.tensors[input].storage = Storage::Borrowed;
     }
-    for (std::size_t i = 0; i < graph.tensors.size(); ++i) {
-      if (graph.tensors[i].is_variable) result_.tensors[i].storage = Storage::Variable;
-      if (is_stored_in_file(graph.tensors[i])) result_.tensors[i].storage = Storage::Constant;
+    for (std::size_t i = 0; i < graph_.tensors.size(); ++i) {
+      if (graph_.tensors[i].is_variable) result_.tensors[i].storage = Storage::Variable;
+      if (is_stored_in_file(graph_.tensors[i])) result_.tensors[i].storage = Storage::Constant;
     }
   }
 
@@ -75,8 +86,8 @@ class GraphPreparer {
       }
       from_shapes_[tensor] = reads_shape || (any_shape && only_shapes);
       const Tensor& output = graph_.tensors[tensor];
-      result_.tensors[tensor].has_rank =
-          output.has_rank || !output.shape.empty() || gives_scalar(op, facts);
+      result_.tensors[tensor].has_rank = output.has_rank || result_.shapes.is_worked_out[tensor] ||
+                                         !output.shape.empty() || gives_scalar(op, facts);
     }
   }
 
@@ -111,7 +122,9 @@ class GraphPreparer {
 
   std::string dynamic_text(const Operator& op, const OperatorFacts& facts) const {
     if (op.outputs.empty()) return {};
-    const Tensor& output = graph_.tensors[op.outputs[0]];
+    const Tensor& output = stored_.tensors[op.outputs[0]];
+    if (is_always_dynamic(op))
+      return fmt::format("{}: \"{}\"", kDynamicLead, printable(output.name));
     // Its kernel trusts the file's shape, wherever the slice begins.
     if (op.code == Op::SLICE && !output.shape.empty() && !output.is_dynamic()) return {};
     // These kernels do not accept a size that was folded.
@@ -129,21 +142,20 @@ class GraphPreparer {
       return fmt::format("{}, since its input of {} has an unknown dimension", kDynamicLead,
                          shape_text(graph_.tensors[op.inputs[0]].display_shape()));
     }
-    if (auto text = dynamic_call_text(op, facts); !text.empty()) return text;
-    return is_always_dynamic(op) ? fmt::format("{}: \"{}\"", kDynamicLead, printable(output.name))
-                                 : "";
+    return dynamic_call_text(op, facts);
   }
 
   std::string dynamic_call_text(const Operator& op, const OperatorFacts& facts) const {
     if (op.subgraphs.size() < 2) return {};
-    const Subgraph& first = model_.subgraphs[op.subgraphs[0]];
-    const Subgraph& second = model_.subgraphs[op.subgraphs[1]];
+    const ReshapedGraph& first = graphs_[op.subgraphs[0]];
+    const ReshapedGraph& second = graphs_[op.subgraphs[1]];
+    if (second.graph->outputs.size() != op.outputs.size()) return {};
     if (facts.calls == Calls::Loop &&
-        shapes_differ(second, second.inputs, second, second.outputs)) {
+        shapes_differ(second, second.graph->inputs, second, second.graph->outputs)) {
       return fmt::format("{}, since each turn of its body changes a shape", kDynamicLead);
     }
     if (facts.calls == Calls::OneOf &&
-        shapes_differ(first, first.outputs, second, second.outputs)) {
+        shapes_differ(first, first.graph->outputs, second, second.graph->outputs)) {
       return fmt::format("{}, since its branches give different shapes", kDynamicLead);
     }
     return {};
@@ -151,22 +163,23 @@ class GraphPreparer {
 
   bool is_always_dynamic(const Operator& op) const {
     if (op.code == Op::UNIQUE || op.code == Op::EMBEDDING_LOOKUP_SPARSE) return true;
-    if (op.code == Op::READ_VARIABLE) return graph_.tensors[op.outputs[0]].shape.empty();
+    if (op.code == Op::READ_VARIABLE) return stored_.tensors[op.outputs[0]].shape.empty();
     return op.code != Op::VAR_HANDLE && std::ranges::any_of(op.outputs, [&](int tensor) {
              const Type type = graph_.tensors[tensor].type;
              return type == Type::String || type == Type::Resource || type == Type::Variant;
            });
   }
 
-  const Model& model_;
+  const std::vector<ReshapedGraph>& graphs_;
   const Subgraph& graph_;
+  const Subgraph& stored_;  // With the file's shapes.
   std::vector<bool> from_shapes_;
   Preparation result_;
 };
 
 }  // namespace
 
-std::vector<Preparation> prepare_subgraphs(const Model& model) {
+std::vector<Preparation> prepare_subgraphs(const Model& model, const Progress& progress) {
   std::vector<bool> borrows_inputs(model.subgraphs.size());
   for (const Subgraph& graph : model.subgraphs) {
     for (const Operator& op : graph.operators) {
@@ -177,10 +190,12 @@ std::vector<Preparation> prepare_subgraphs(const Model& model) {
         borrows_inputs[op.subgraphs[i]] = true;
     }
   }
+  const std::vector<ReshapedGraph> graphs = with_runtime_shapes(model, progress);
   std::vector<Preparation> result;
-  result.reserve(model.subgraphs.size());
-  for (const Subgraph& graph : model.subgraphs) {
-    result.push_back(GraphPreparer(model, graph, borrows_inputs[result.size()]).prepare());
+  result.reserve(graphs.size());
+  for (std::size_t index = 0; index < graphs.size(); ++index) {
+    progress.check();
+    result.push_back(GraphPreparer(model, graphs, index, borrows_inputs[index]).prepare());
   }
   return result;
 }

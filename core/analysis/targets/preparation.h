@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/model.h"
+#include "core/analysis/targets/runtime_shapes.h"
 
 // What TensorFlow Lite knows once it has prepared a model, which is when a delegate looks at it.
 namespace litelens {
@@ -35,11 +35,12 @@ struct PreparedTensor {
 };
 
 struct Preparation {
+  ReshapedGraph shapes;
   std::vector<PreparedTensor> tensors;
   std::vector<PreparedOperator> operators;
 };
 
 // By subgraph index.
-std::vector<Preparation> prepare_subgraphs(const Model& model);
+std::vector<Preparation> prepare_subgraphs(const Model& model, const Progress& progress = {});
 
 }  // namespace litelens

@@ -19,6 +19,7 @@ from tensorflow.lite.python.analyzer_wrapper import _pywrap_analyzer_wrapper as 
 
 Node = tuple[int, int]
 MEDIAPIPE = ("Convolution2DTransposeBias", "MaxPoolingWithArgmax2D", "MaxUnpooling2D")
+DROPPED = ("MUL requires one tensor", "must be float and either", "Does not accept INT32 input")
 BEYOND_THE_ANALYZER = {
     "gpu-version", "gpu-rank", "gpu-type", "gpu-comparison", "gpu-bool-cast", "gpu-dynamic-tensor",
     "gpu-scalar", "gpu-per-axis-activation", "gpu-constant-matmul", "gpu-grouped-weights",
@@ -59,7 +60,7 @@ def false_warning_class(model: Any, node: Node, name: str, message: str) -> str:
         return "MediaPipe's operators"
     if name == "UNPACK":
         return "UNPACK"
-    if message.startswith("MUL requires one tensor") or "must be float and either" in message:
+    if any(words in message for words in DROPPED):
         return "rule dropped after 2.17"
     if any(model.buffers[graph.tensors[index].buffer].offset > 1 for index in inputs):
         return "offset buffers"

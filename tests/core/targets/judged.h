@@ -13,9 +13,9 @@ namespace litelens::test {
 struct Judged {
   Judged(const Target& target, const std::string& text);
 
-  const Operator& op() const { return model->subgraphs[0].operators[index]; }
+  const Operator& op() const { return preparation.shapes.graph->operators[index]; }
   Operands operands() const {
-    return {{model.get(), model->subgraphs.data(), true, "the GPU", &preparation}, op()};
+    return {{model.get(), preparation.shapes.graph, true, "the GPU", &preparation}, op()};
   }
 
   ModelPtr model;

@@ -110,12 +110,28 @@ TEST(GpuRules, AnEmptyBufferIsAConstant) {
   EXPECT_EQ(judged.warning.value_or(TargetWarning()).rule, "gpu-scalar");
 }
 
-TEST(GpuRules, AShapeThatIsNotRecordedIsNoScalar) {
-  const std::string unknown = "RESHAPE f[1,8] #i[3]=1,4,2 > a:f[]; ";
-  EXPECT_FALSE(Judged(gpu_target(), unknown + "RELU a > f[]").warning);
-  EXPECT_FALSE(Judged(gpu_target(), unknown + "!SLICE a #i[3]=0 #i[3] > f[]").warning);
-  EXPECT_FALSE(Judged(gpu_target(), "SUM f[4,2] #i[1] > f[]").warning);
-  EXPECT_TRUE(Judged(gpu_target(), "SUM f[4,2] #i[2]=0,1 > a:f[]; !RELU a > f[]").warning);
+TEST(GpuRules, AShapeThatIsNotRecordedIsWorkedOut) {
+  const auto rule = [](const std::string& text) {
+    return Judged(gpu_target(), text).warning.value_or(TargetWarning()).rule;
+  };
+  EXPECT_EQ(rule("RESHAPE f[1,8] #i[3]=1,4,2 > a:f[]; !SLICE a #i[3]=0 #i[3] > f[]"), "");
+  EXPECT_EQ(rule("RESHAPE f[1,8] #i[2]=4,2 > a:f[]; !SLICE a #i[2]=0 #i[2] > f[]"),
+            "gpu-slice-rank");
+  EXPECT_EQ(rule("SUM f[4,2] #i[1] > f[]"), "");
+  EXPECT_EQ(rule("SUM f[4,2] #i[2]=0,1 > a:f[]; !RELU a > f[]"), "gpu-scalar");
+  EXPECT_EQ(rule("Unknown f[4,2] > a:f[]; !SLICE a #i[3]=0 #i[3] > f[]"), "");
+}
+
+TEST(GpuRules, ALoopThatGrowsATensorIsDynamic) {
+  const auto rule_with_body = [](const std::string& body) {
+    const std::string options = "WhileOptions {cond_subgraph_index: 1, body_subgraph_index: 2}";
+    return verdict_of({"WHILE f[1,2] > f[1,2]? " + options, "--", "LESS f[1,2]? #f[1] > b[1]", "--",
+                       body + " > f[1,2]?%"})
+        .nodes[0]
+        .warning->rule;
+  };
+  EXPECT_EQ(rule_with_body("ADD x:f[1,2]? x"), "gpu-unsupported");
+  EXPECT_EQ(rule_with_body("CONCATENATION x:f[1,2]? x"), "gpu-dynamic-tensor");
 }
 
 TEST(GpuRules, ASharedVersionIsBlamedOnTheOperatorThatNeedsIt) {

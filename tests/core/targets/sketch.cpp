@@ -32,6 +32,7 @@ class Sketcher {
         version = std::stoi(word.substr(1));
       } else if (options.empty() && word.find('[') != std::string::npos) {
         outputs.push_back(operand(word, false));
+        if (word.back() == '%') builder_.output(outputs.back());
       } else {
         options += word + " ";
       }

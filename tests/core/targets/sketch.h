@@ -15,8 +15,9 @@ namespace litelens::test {
 // earlier tensor, and - is left out. Types: f, h (float16), i, l (int64), s (int16), q (int8), u
 // (uint8), n (int4), b, r (resource). After the shape, =N or =N,M,... fills an int32 constant, *
 // gives per-axis scales, ^ takes away the one scale that q, u and n have, and ? makes the first
-// dimension unknown. @N is the version. A name that is no builtin's makes a custom operator, whose
-// options are int32 words. A line "--" begins another subgraph.
+// dimension unknown. % makes a result an output of its subgraph. @N is the version. A name that is
+// no builtin's makes a custom operator, whose options are int32 words. A line "--" begins another
+// subgraph.
 ModelPtr sketch(const std::vector<std::string>& lines);
 
 inline SubgraphVerdict verdict_of(const std::vector<std::string>& lines) {

@@ -128,10 +128,11 @@ void add_notes(const JudgedGraph& judged, const RuleTable& rules, SubgraphVerdic
 Verdict judge_delegate(const Model& model, const Delegate& delegate, const Progress& progress) {
   Verdict verdict(delegate.target);
   const auto costs = operator_costs(model);
-  const auto preparations = prepare_subgraphs(model);
+  const auto preparations = prepare_subgraphs(model, progress);
   const SharedVersions versions(model);
   const auto judged = [&](int index) {
-    return JudgedGraph{&model, &model.subgraphs[index], true, "the GPU", &preparations[index]};
+    return JudgedGraph{&model, preparations[index].shapes.graph, true, "the GPU",
+                       &preparations[index]};
   };
   // A composite that the delegate takes has a kernel of its own, which replaces its subgraph.
   std::vector<bool> is_replaced(model.subgraphs.size());

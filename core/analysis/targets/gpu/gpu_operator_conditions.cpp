@@ -71,14 +71,15 @@ std::string comparison_consumer(const Operands& node) {
   if (consumers.size() != 1) {
     return fmt::format("needs exactly one reader of its result, but has {}", consumers.size());
   }
-  const Operands next = node.neighbour(consumers[0]);
-  const Op code = next.op().code;
-  if ((code == Op::CAST || code == Op::SELECT || code == Op::SELECT_V2) &&
-      is_gpu_float(next.output().type)) {
+  const Operator& next = node.graph().operators[consumers[0]];
+  const Type result =
+      next.outputs.empty() ? Type::Unknown : node.graph().tensors[next.outputs[0]].type;
+  if ((next.code == Op::CAST || next.code == Op::SELECT || next.code == Op::SELECT_V2) &&
+      is_gpu_float(result)) {
     return {};
   }
   return fmt::format("must feed a CAST or SELECT with a float result, but feeds {} giving {}",
-                     printable(next.op().name), type_name(next.output().type));
+                     printable(next.name), type_name(result));
 }
 
 std::string cumsum_types(const Operands& node) {

@@ -156,7 +156,7 @@ std::vector<Rule> make_gpu_rules() {
       {"gpu-depth-multiplier", "DEPTHWISE_CONV_2D", depth_multiplier,
        "Use multiplier 1 and a 1×1 convolution, which needs retraining, or a newer runtime."},
       {"gpu-dequantize", "DEQUANTIZE", dequantize_type, "Keep activations float or 8-bit."},
-      {"gpu-fully-connected", "FULLY_CONNECTED", fully_connected_form,
+      {"gpu-fully-connected", "FULLY_CONNECTED", if_ranks_are_known(fully_connected_form),
        "Use a plain dense layer: runtime input first, unshuffled weights second."},
       {"gpu-gather", "GATHER", if_ranks_are_known(gather_indices),
        "Flatten the indices to an int32 vector, and reshape the result."},

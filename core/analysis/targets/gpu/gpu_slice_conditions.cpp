@@ -64,6 +64,7 @@ std::string slice_bounds(const Operands& node) {
   const std::vector<AxisRange> ranges = axis_ranges(node);
   for (std::size_t axis = 0; axis < ranges.size(); ++axis) {
     const AxisRange& range = ranges[axis];
+    if (axis > 0 && node.is_placeholder(node.input(0), axis)) continue;
     if (range.length(shape[axis], false) == range.length(shape[axis], true)) continue;
     return fmt::format("takes {} of axis {}, which reaches past its size of {}", range.text(), axis,
                        shape[axis]);
@@ -81,9 +82,10 @@ std::string slice_first_axis(const Operands& node) {
     result[axis] = ranges[axis].length(shape[axis], true);
   }
   if (ranges.size() == 3) {
+    // Past axis 0, a range that reaches too far has a rule of its own.
     Layout on_gpu = layout_of(shape);
     for (std::size_t axis = 1; axis < kLayoutRank; ++axis) {
-      on_gpu[axis] = ranges[axis - 1].length(on_gpu[axis], false);
+      on_gpu[axis] = ranges[axis - 1].length(on_gpu[axis], axis > 1);
     }
     if (on_gpu == layout_of(result)) return {};
   }

@@ -7,6 +7,7 @@
 namespace litelens::gpu {
 namespace {
 
+constexpr int kLstmOutputState = 18;
 constexpr int kLstmCellState = 19;
 
 bool is_8_bit_at_runtime(const Operands& node, const Tensor& tensor) {
@@ -51,10 +52,11 @@ std::string unscaled_activation(const Operands& node) {
 }
 
 std::string variable_input(const Operands& node) {
-  if (node.op().code == Op::LSTM) return {};
   for (int position = 0; position < node.inputs(); ++position) {
-    if (node.storage(node.input(position)) != Storage::Variable) continue;
-    return fmt::format("reads the variable \"{}\", which on the GPU only LSTM can",
+    const bool is_lstm_state =
+        node.op().code == Op::LSTM && (position == kLstmOutputState || position == kLstmCellState);
+    if (is_lstm_state || node.storage(node.input(position)) != Storage::Variable) continue;
+    return fmt::format("reads the variable \"{}\", which on the GPU only LSTM in its full form can",
                        printable(node.input(position).name));
   }
   return {};
@@ -74,9 +76,7 @@ std::string fully_connected_channels(const Operands& node) {
   const Shape& input = node.input(0).shape;
   const Shape& weights = node.input(1).shape;
   if (!node.is_constant(1) || weights.size() != 2 || input.empty()) return {};
-  // The file holds only a placeholder for a size that the runtime works out.
-  const Shape& signature = node.input(0).display_shape();
-  if (!signature.empty() && signature.back() < 0) return {};
+  if (node.is_placeholder(node.input(0), input.size() - 1)) return {};
   const std::int64_t channels = layout_of(input)[kChannels];
   if (channels == weights[1]) return {};
   return fmt::format("has weights for {}, but its input of {} has {}",

@@ -20,8 +20,8 @@ VerdictPtr judge_for_mldrift(const Model& model, const TargetOptions& /*options*
                           .unsupported_rule = "mldrift-unsupported",
                           .version_rule = "mldrift-version",
                           .dynamic_rule = "mldrift-dynamic-tensor",
-                          .place = "ML Drift (its rules were read, not run)",
-                          .failure = "ML Drift fails to start (its rules were read, not run).",
+                          .place = "ML Drift (rules read, not run)",
+                          .failure = "ML Drift fails to start (rules read, not run).",
                           .add_remarks = add_mldrift_remarks};
   return std::make_shared<const Verdict>(judge_delegate(model, delegate, progress));
 }
