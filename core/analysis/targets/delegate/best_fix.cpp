@@ -9,7 +9,7 @@ namespace litelens {
 namespace {
 
 // Each trial walks the graph, and a file can hold any number of custom operators' names.
-constexpr std::size_t kMostGpuChanges = 64;
+constexpr std::size_t kMostGpuChanges = 32;
 
 std::vector<int> joined_changes(std::span<const std::vector<int>> changes) {
   std::vector<int> all;
