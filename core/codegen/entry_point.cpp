@@ -82,7 +82,7 @@ std::vector<CodePort> list_code_ports(const Subgraph& graph, const std::vector<i
 }  // namespace
 
 std::string CodePort::summary() const {
-  const std::string form = fmt::format("{} [{}]", type_name(type), fmt::join(dynamic_shape, ", "));
+  std::string form = fmt::format("{} [{}]", type_name(type), fmt::join(dynamic_shape, ", "));
   if (type == Type::String) return form;
   return fmt::format("{}, {}{}", form, counted(bytes, "byte"), size_can_change ? " as stored" : "");
 }
