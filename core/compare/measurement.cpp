@@ -67,6 +67,9 @@ void plan_twin_rows(const Comparison& comparison, TwinPlan& plan) {
                          {pairing.candidate_subgraph, after.producer, pair.candidate},
                          is_output[pair.candidate],
                          has_one_scale(after) ? after.quantization.scales[0] : 0.0});
+    // Only our own quantizer clips on purpose, and the gains are its mark.
+    const bool may_clip = !b_gains.empty() && !b_gains.contains(pair.candidate);
+    plan.clipping.push_back(may_clip ? HarmlessClipping(b, pair.candidate) : HarmlessClipping());
     plan.gains.push_back(
         gain_ratios(tensor_gains(b_gains, pair.candidate), tensor_gains(a_gains, pair.reference)));
   }

@@ -77,6 +77,7 @@ std::span<const float> TwinRunner::as_candidate_holds(int row,
 void TwinRunner::keep_reference(int tensor, Array& value) {
   if (plan_.rows_of_reference[tensor].empty() || !value.has_value()) return;
   read_real_values(value, kept_[tensor].exact);
+  plan_.clipping[plan_.rows_of_reference[tensor][0]].forgive(kept_[tensor].exact);
   kept_[tensor].is_present = true;
 }
 

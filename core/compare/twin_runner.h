@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/compare/harmless_clipping.h"
 #include "core/compare/measurement.h"
 #include "core/run/runner.h"
 
@@ -16,6 +17,8 @@ struct TwinPlan {
 
   // By row: what the candidate's channels are multiplied by on purpose. Mostly empty.
   std::vector<std::vector<float>> gains;
+
+  std::vector<HarmlessClipping> clipping;  // By row.
 
   bool histograms = false;
   std::optional<AnswerPairing> answers;

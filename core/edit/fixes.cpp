@@ -24,6 +24,17 @@ std::vector<std::string> batch_of_one(const Subgraph& graph) {
   return words;
 }
 
+// Rewriting a slice takes a run of it, and a check must stay quick.
+bool slices_too_much(const Subgraph& graph) {
+  constexpr std::uint64_t kMostSlicedBytes = std::uint64_t{1} << 28;
+  std::uint64_t bytes = 0;
+  return std::ranges::any_of(graph.operators, [&](const Operator& op) {
+    if ((op.code != Op::SLICE && op.code != Op::STRIDED_SLICE) || op.input(0) == kNone)
+      return false;
+    return (bytes += graph.tensors[op.inputs[0]].bytes()) > kMostSlicedBytes;
+  });
+}
+
 struct GpuOffer {
   EditRequest request;
   std::set<int> mended;
@@ -33,6 +44,7 @@ GpuOffer try_for_gpu(const ModelPtr& model, int subgraph, const Progress& progre
   GpuOffer offer{{.subgraph = subgraph,
                   .input_shapes = batch_of_one(model->subgraphs[subgraph]),
                   .for_gpu = true}};
+  if (slices_too_much(model->subgraphs[subgraph])) return offer;
   try {
     Draft draft(model);
     GraphDraft& graph = draft.graphs[subgraph];

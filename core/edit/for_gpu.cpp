@@ -15,6 +15,14 @@ constexpr std::string_view kOwnVersion = "got an operator code of the version th
 constexpr std::string_view kFolded = "was computed ahead, or had its constants unpacked";
 constexpr std::string_view kUnused = "is no longer needed";
 
+// So that neither the file nor the work grows without bound.
+bool keeps_its_size(const Subgraph& graph, const Operator& op) {
+  constexpr std::uint64_t kMostUnpackedBytes = 64 << 20;
+  return has_trait(op, Trait::Reshapes) || has_trait(op, Trait::Permutes) || op.code == Op::CAST ||
+         (has_trait(op, Trait::Unpacks) && op.input(0) != kNone &&
+          byte_size(Type::Float32, graph.tensors[op.inputs[0]].shape) <= kMostUnpackedBytes);
+}
+
 // By the source's numbers.
 std::set<int> refused_origins(const Draft& draft, int subgraph, const Progress& progress) {
   const Verdict verdict = predict_gpu(*draft.snapshot(), {progress.stop});
@@ -97,6 +105,7 @@ class GpuMender {
   // A layer reads float16 weights as they are, so those stay small.
   void fold_for_open_nodes(GraphDraft& graph, std::map<int, std::string_view>& done) const {
     const auto wanted = [&](int index) {
+      if (!keeps_its_size(graph.graph(), graph.op(index))) return false;
       bool is_wanted = false;
       const auto want_for = [&](int op) {
         if (!is_open(graph.origin(op))) return;

@@ -13,7 +13,7 @@ namespace {
 // The steps in between would need scales of their own.
 bool is_plain_float(const NodeRewrite& node, Op code, std::size_t inputs) {
   return node.op.code == code && node.is_plain(inputs) && node.input(0).type == Type::Float32 &&
-         !node.result().shape.empty();
+         !node.input(0).shape.empty() && !node.result().shape.empty();
 }
 
 // Element by element, in the result's shape.

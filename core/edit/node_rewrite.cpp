@@ -43,6 +43,8 @@ int NodeRewrite::add_float(float value) {
 
 int NodeRewrite::reshaped(int tensor, const Shape& shape) {
   if (draft.tensor(tensor).shape == shape) return tensor;
+  require(element_count(shape) == element_count(draft.tensor(tensor).shape),
+          "the shapes around a {} do not fit each other. Run `check` on the model", op.name);
   if (!draft.tensor(tensor).is_constant() || draft.tensor(tensor).is_activation) {
     return add_step(Op::RESHAPE, {tensor, add_integers(shape)}, tensor, shape);
   }

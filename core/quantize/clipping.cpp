@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/model/operator_table.h"
-
 namespace litelens {
 namespace {
 
@@ -75,16 +73,14 @@ std::vector<RangeEnd> range_ends(const RangeNeed& need, const Calibration& calib
   return ends;
 }
 
-// Far enough below every row's peak, all classes together get less than half a step.
 double lowest_logit_that_matters(const Operator& softmax, const Calibration& calibration,
-                                 double saturated) {
-  const double beta = softmax.options["beta"].real();
-  if (calibration.extremes.empty() || beta <= 0) return kAllValues.min;
+                                 Type type) {
+  if (calibration.extremes.empty()) return kAllValues.min;
   const Extremes& logits = calibration.extremes[softmax.inputs[0]];
   if (logits.channel_min.empty()) return kAllValues.min;
   // Samples to come may peak lower.
   const double lowest_peak = logits.lowest_peak - (logits.highest[0] - logits.lowest_peak) / 8;
-  const double floor = lowest_peak - (saturated + std::log(logits.channel_min.size())) / beta;
+  const double floor = lowest_peak - softmax_depth(softmax, logits.channel_min.size(), type);
   // A class that falls below all that were seen has lost anyway.
   return std::max<double>(floor, std::min<double>(logits.lowest[0], lowest_peak));
 }
@@ -92,28 +88,8 @@ double lowest_logit_that_matters(const Operator& softmax, const Calibration& cal
 }  // namespace
 
 ValueRange inputs_that_matter(const Operator& op, const Calibration& calibration, Type type) {
-  // Past this, LOGISTIC is within half a step of its ends.
-  const double saturated = std::log(2 * (integer_range(type).max - integer_range(type).min));
-  switch (op.code) {
-    case Op::RELU:
-      return {0, kAllValues.max};
-    case Op::RELU6:
-    case Op::RELU_N1_TO_1:
-      return result_bounds(op).value_or(kAllValues);
-    case Op::HARD_SWISH:
-      return {-3, kAllValues.max};
-    case Op::GELU:
-    case Op::ELU:
-      return {-saturated, kAllValues.max};
-    case Op::LOGISTIC:
-      return {-saturated - 0.1, saturated + 0.1};
-    case Op::TANH:
-      return {-saturated / 2 - 0.1, saturated / 2 + 0.1};
-    case Op::SOFTMAX:
-      return {lowest_logit_that_matters(op, calibration, saturated), kAllValues.max};
-    default:
-      return kAllValues;
-  }
+  if (op.code != Op::SOFTMAX) return unsaturated_inputs(op, type);
+  return {lowest_logit_that_matters(op, calibration, type), kAllValues.max};
 }
 
 ValueRange least_error_range(const RangeNeed& need, const Calibration& calibration, Type type) {
@@ -121,6 +97,7 @@ ValueRange least_error_range(const RangeNeed& need, const Calibration& calibrati
   double rounded_share = 0;
   for (const int tensor : need.tensors) {
     const TensorProfile& row = *calibration.profile.find(tensor);
+    if (row.total == 0) return need.seen;  // An imported profile can be empty.
     const double zeros = row.statistics ? static_cast<double>(row.statistics->zeros) : 0;
     rounded_share += 1 - zeros / static_cast<double>(row.total);
   }

@@ -1,15 +1,9 @@
 #pragma once
 
-#include <limits>
-#include <span>
-
-#include "core/model/affine.h"
+#include "core/model/saturation.h"
 #include "core/quantize/calibration.h"
 
 namespace litelens {
-
-inline constexpr ValueRange kAllValues{-std::numeric_limits<double>::infinity(),
-                                       std::numeric_limits<double>::infinity()};
 
 // Tensors that get one range.
 struct RangeNeed {

@@ -105,6 +105,7 @@ class LayerWalk {
         set_(set),
         plan_(plan),
         samples_(kept.samples),
+        threads_(choose_threads(set.options.threads, SIZE_MAX, 0)),
         exact_(std::move(kept.inputs)),
         rounded_(exact_),
         shares_weights_(layers_sharing_weights(graph_)) {}
@@ -134,7 +135,7 @@ class LayerWalk {
   template <typename Work>
   void for_each_sample(const Work& work) const {
     run_pool({.samples = samples_,
-              .threads = choose_threads(set_.options.threads, samples_, 0),
+              .threads = choose_threads(threads_, samples_, 0),
               .stop = set_.listener.stop,
               .work = [&](int thread, std::size_t sample, std::size_t /*count*/,
                           const std::stop_token& /*stop*/) {
@@ -160,8 +161,7 @@ class LayerWalk {
   void apply(int index, const Inputs& inputs, bool round, std::map<int, Values>& values) const {
     const Operator& op = graph_.operators[index];
     for (const int output : op.outputs) values[output].resize(samples_);
-    std::vector<std::optional<SingleOperator>> runners(
-        choose_threads(set_.options.threads, samples_, 0));
+    std::vector<std::optional<SingleOperator>> runners(threads_);
     for_each_sample([&](int thread, std::size_t sample) {
       std::optional<SingleOperator>& runner = runners.at(thread);
       if (!runner) runner.emplace(model_, graph_, index, set_.listener.stop);
@@ -201,12 +201,15 @@ class LayerWalk {
     const int input = op.inputs[layer.ports.input];
     if (!exact_.contains(input)) return;
     const Values& exact = exact_.at(input);
+    // A shape can depend on values that rounding has changed.
+    if (!std::ranges::equal(exact, inputs[layer.ports.input], {}, &Array::shape, &Array::shape))
+      return;
     const LayerEvidence evidence{
         pick_patches(op, layer, exact, exact_.at(op.outputs[0]), patches_wanted(layer)), exact,
         inputs[layer.ports.input], plan_.scales[input].scale};
     const IntegerWeights& fitted = plan_.fitted[index] =
         fit_layer(layer, read_weights(graph_, op, layer), plan_.weight_floor(op, layer), evidence,
-                  shares_weights_[index], set_.options.threads, set_.listener.stop);
+                  shares_weights_[index], threads_, set_.listener.stop);
     const FloatWeights real = fitted.real();
     inputs[layer.ports.weights] = {float_array(graph_.tensors[op.inputs[layer.ports.weights]].shape,
                                                in_file_order(real.matrix, layer))};
@@ -221,7 +224,12 @@ class LayerWalk {
       round_inputs(op, inputs);
       if (const auto layer = float_layer(graph_, op)) fit(index, *layer, inputs);
     }
-    apply(index, inputs, plan_.is_integer(index), rounded_);
+    try {
+      apply(index, inputs, plan_.is_integer(index), rounded_);
+    } catch (const Error&) {
+      // Scoring meets the same fault, in the real model, and names it.
+      for (const int output : op.outputs) exact_.erase(output);
+    }
   }
 
   const Model& model_;
@@ -229,6 +237,7 @@ class LayerWalk {
   const SampleSet& set_;
   IntegerPlan& plan_;
   std::size_t samples_;
+  int threads_;
   std::map<int, Values> exact_;  // By tensor, while an operator has yet to read it.
   std::map<int, Values> rounded_;
   std::vector<bool> shares_weights_;

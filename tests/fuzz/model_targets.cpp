@@ -12,6 +12,7 @@
 #include "core/analysis/navigation/visible_graph.h"
 #include "core/analysis/targets/gpu/gpu_report.h"
 #include "core/codegen/codegen.h"
+#include "core/edit/edit.h"
 #include "core/formats/containers/archives.h"
 #include "core/formats/export/array_stream.h"
 #include "core/formats/instrument/instrument.h"
@@ -19,6 +20,7 @@
 #include "core/formats/tflite/reader.h"
 #include "core/layout/layout.h"
 #include "core/model/operator_table.h"
+#include "core/quantize/quantize.h"
 #include "core/runtime/executor.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/files.h"
@@ -184,6 +186,25 @@ void feed_run(Bytes input) {
   } catch (const Cancelled&) {
     fail("stopped");
   }
+}
+
+void feed_rewrite(Bytes input) {
+  const ModelPtr model = fuzzed_model(input);
+  require(has_only_small_tensors(*model) && model->subgraphs.size() == 1, "too slow to run here");
+  const std::size_t job = input.size() / 4 % 8;
+  error_of([&] {
+    if (job >= kSchemeNames.size()) {
+      const std::array<EditRequest, 4> edits{{{.for_gpu = true},
+                                              {.io = "float", .for_gpu = true},
+                                              {.split_outputs = true},
+                                              {.outputs = {"2"}}}};
+      edit_model(model, edits.at(job - kSchemeNames.size()), "/dev/null");
+      return;
+    }
+    const Dataset dataset(input_specs(*model, 0), {.random = RandomData{2, -1, 1}});
+    quantize_model(model, &dataset, {.scheme = static_cast<Scheme>(job), .threads = 1},
+                   "/dev/null");
+  });
 }
 
 }  // namespace litelens::test

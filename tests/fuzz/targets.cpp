@@ -16,7 +16,7 @@ bool FuzzTarget::accepts(Bytes input) const {
 }
 
 std::span<const FuzzTarget> fuzz_targets() {
-  static constexpr std::array<FuzzTarget, 11> kTargets{{
+  static constexpr std::array<FuzzTarget, 12> kTargets{{
       {"model", feed_model, model_seeds},
       {"metadata", feed_metadata, metadata_seeds},
       {"container", feed_container, container_seeds},
@@ -28,6 +28,7 @@ std::span<const FuzzTarget> fuzz_targets() {
       {"table", feed_table, table_seeds},
       {"profile_csv", feed_profile_csv, profile_csv_seeds},
       {"run", feed_run, run_seeds},
+      {"rewrite", feed_rewrite, model_seeds},
   }};
   return kTargets;
 }

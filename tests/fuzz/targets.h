@@ -35,6 +35,9 @@ void feed_profile_csv(Bytes input);
 // A model, whose last bytes are also the values of its inputs.
 void feed_run(Bytes input);
 
+// A model, whose length chooses how it is quantized or edited.
+void feed_rewrite(Bytes input);
+
 std::vector<std::string> model_seeds();
 std::vector<std::string> metadata_seeds();
 std::vector<std::string> container_seeds();

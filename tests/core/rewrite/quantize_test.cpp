@@ -107,6 +107,25 @@ TEST(Quantize, EveningOutTheChannelsBeatsPlainRangesAndCompareSeesThroughIt) {
   }
 }
 
+TEST(Quantize, ClippingThatMakesNoDifferenceIsNotBlamed) {
+  Net net;
+  const Net::Ref uneven = net.conv(net.input({1, 6, 6, 4}), 8, 1, "RELU", 8);
+  std::vector<float> weights(8);
+  for (std::size_t channel = 0; channel < 8; ++channel)
+    weights[channel] = -20 * std::exp2(static_cast<float>(channel));
+  const Net::Ref mostly_negative = net.op(
+      Op::DEPTHWISE_CONV_2D,
+      {uneven, net.constant({1, 1, 1, 8}, weights), net.constant({8}, std::vector<float>(8, 3))},
+      uneven.shape, "DepthwiseConv2DOptions {stride_w: 1, stride_h: 1, depth_multiplier: 1}");
+  const ModelPtr source = net.finish({net.unary(Op::HARD_SWISH, mostly_negative)});
+  const ModelPtr model = quantized(source).model;
+  EXPECT_NEAR(affine_of(operand(*model, 3, 0).quantization).range(Type::Int8).min, -3, 0.1);
+  for (const ActivationError& row :
+       measure_error(compare_models(source, model), random_data(*source, 4)).rows) {
+    EXPECT_GT(row.sums.accumulated.sqnr_db(), 15);
+  }
+}
+
 TEST(Quantize, FittedWeightsBeatTheNearestOnes) {
   // Few inputs spread over many channels, so that one weight's error can be made up by others.
   Net net;

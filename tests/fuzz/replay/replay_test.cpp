@@ -29,7 +29,7 @@ TEST_P(FuzzReplay, MutatedSeedsAreAcceptedOrRefused) {
   const std::vector<std::string> seeds = target.seeds();
   std::mt19937 random(1);
   // A model that runs gets small changes to low bytes, which cannot ask for gigabytes.
-  const bool gently = target.feed == feed_run;
+  const bool gently = target.feed == feed_run || target.feed == feed_rewrite;
   for (int round = 0; round < kMutationsPerTarget; ++round) {
     std::string input = seeds[random() % seeds.size()];
     for (int change = 0; change <= round % 3; ++change) {
