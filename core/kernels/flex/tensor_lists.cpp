@@ -6,6 +6,7 @@
 #include "core/base/checked.h"
 #include "core/base/limits.h"
 #include "core/kernels/families.h"
+#include "core/kernels/support/entries.h"
 #include "core/kernels/support/strided.h"
 
 namespace litelens::kernels {
