@@ -2,6 +2,7 @@
 #include <array>
 #include <numeric>
 
+#include "core/base/error.h"
 #include "core/edit/gpu_rewrites.h"
 #include "core/model/operator_table.h"
 #include "core/runtime/single_operator.h"

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "core/base/error.h"
 #include "core/model/operator_versions.h"
 #include "core/model/tensor_values.h"
 

@@ -1,6 +1,6 @@
 #include "core/analysis/health/findings_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

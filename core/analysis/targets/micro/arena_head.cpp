@@ -59,11 +59,11 @@ class LifetimeWalk {
       for (int index = 0; index < std::ssize(graph.tensors); ++index, ++position) {
         const Tensor& tensor = graph.tensors[index];
         const std::int64_t offset = facts.offline_offsets ? (*facts.offline_offsets)[position] : -1;
-        const auto computed = tensor.producer == kNone
-                                  ? std::nullopt
-                                  : kernels_[subgraph][tensor.producer].result_bytes;
-        const std::uint64_t bytes =
-            std::min(computed.value_or(arena_bytes_of(tensor)), kAddressableBytes);
+        const std::uint64_t wanted =
+            tensor.producer == kNone
+                ? arena_bytes_of(tensor)
+                : kernels_[subgraph][tensor.producer].result_bytes.value_or(arena_bytes_of(tensor));
+        const std::uint64_t bytes = std::min(wanted, kAddressableBytes);
         const bool is_handle =
             tensor.producer != kNone && graph.operators[tensor.producer].code == Op::VAR_HANDLE;
         const bool in_file = tensor.is_constant() && !facts.layout.is_outside(tensor);
