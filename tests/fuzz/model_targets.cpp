@@ -112,7 +112,7 @@ void fill_inputs(Executor& executor, const Subgraph& graph, Bytes source) {
 
 // Loops within loops may run for ever and be right to; they only have to stop when asked.
 std::jthread stop_soon(const std::stop_source& run) {
-  return std::jthread([run](const std::stop_token& finished) {
+  return std::jthread([run = run](const std::stop_token& finished) mutable {
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any().wait_for(lock, finished, std::chrono::milliseconds(200),

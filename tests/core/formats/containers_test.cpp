@@ -145,7 +145,7 @@ TEST(Containers, NestingAndUnpackedSizeHaveLimits) {
 }
 
 TEST(Containers, OpeningCanBeCancelled) {
-  const std::stop_source stop;
+  std::stop_source stop;
   stop.request_stop();
   EXPECT_THROW(
       open_model_bytes(SharedBytes::own(gzip_of(marked_model(1))), "m", "", {stop.get_token()}),
