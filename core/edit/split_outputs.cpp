@@ -10,14 +10,39 @@
 namespace litelens {
 namespace {
 
-// Before the QUANTIZE that brought it to the common scale, if there is one.
-int finest_form(const Subgraph& graph, int part) {
-  const int writer = graph.tensors[part].producer;
-  if (writer == kNone) return part;
-  const Operator& op = graph.operators[writer];
-  const bool rescales = op.code == Op::QUANTIZE && op.input(0) != kNone &&
-                        graph.tensors[op.inputs[0]].type == graph.tensors[part].type;
-  return rescales ? op.inputs[0] : part;
+// A part as it was before the QUANTIZE that brought it to the common scale, if there is one.
+struct FinestForm {
+  int tensor = kNone;
+  std::vector<int> reshapes;  // The operators between that QUANTIZE and the part, in order.
+};
+
+FinestForm finest_form(const Subgraph& graph, int part) {
+  constexpr std::size_t kMostReshapes = 8;
+  std::vector<int> reshapes;
+  for (int tensor = part;
+       graph.tensors[tensor].producer != kNone && reshapes.size() <= kMostReshapes;) {
+    const Operator& op = graph.operators[graph.tensors[tensor].producer];
+    if (op.input(0) == kNone || graph.tensors[op.inputs[0]].type != graph.tensors[part].type) break;
+    if (op.code == Op::QUANTIZE) return {op.inputs[0], std::move(reshapes)};
+    if (!has_trait(op, Trait::Reshapes)) break;
+    reshapes.insert(reshapes.begin(), graph.tensors[tensor].producer);
+    tensor = op.inputs[0];
+  }
+  return {part};
+}
+
+// Repeats the reshapes in the finer scale.
+int reshaped_finely(GraphDraft& draft, const FinestForm& form, int before) {
+  int tensor = form.tensor;
+  for (const int reshape : form.reshapes) {
+    Operator again = draft.op(reshape);
+    again.inputs[0] = tensor;
+    again.outputs = {draft.add_like(again.outputs[0], "")};
+    draft.change_tensor(again.outputs[0]).quantization = draft.tensor(tensor).quantization;
+    tensor = again.outputs[0];
+    draft.insert_before(before, std::move(again));
+  }
+  return tensor;
 }
 
 bool is_bounded(const Subgraph& graph, int tensor) {
@@ -74,7 +99,7 @@ std::vector<std::size_t> outputs_to_split(const Subgraph& graph) {
 
 bool splitting_mends(const Subgraph& graph, int op) {
   const auto has_finer_form = [&](int part) {
-    return !graph.tensors[part].is_quantized() || finest_form(graph, part) != part;
+    return !graph.tensors[part].is_quantized() || finest_form(graph, part).tensor != part;
   };
   return std::ranges::any_of(outputs_to_split(graph), [&](std::size_t position) {
     const auto joined = final_concatenation(graph, graph.outputs[position]);
@@ -95,9 +120,10 @@ std::map<int, int> split_outputs(GraphDraft& draft) {
       continue;
     }
     for (const int input : draft.op(joined->op).inputs) {
-      const int part = finest_form(draft.graph(), input);
+      const FinestForm form = finest_form(draft.graph(), input);
+      const int part = reshaped_finely(draft, form, joined->op);
       const int output = in_type_of(draft, part, before[position], joined->op);
-      if (output != part) holds[output] = part;
+      if (output != form.tensor) holds[output] = form.tensor;
       if (std::ranges::count(outputs, output) + std::ranges::count(before, output) == 0) {
         outputs.push_back(output);
       }

@@ -15,7 +15,7 @@ std::vector<std::size_t> outputs_to_split(const Subgraph& graph);
 bool splitting_mends(const Subgraph& graph, int op);
 
 // Puts each part in its output's place, in that output's type. Returns, for each new tensor among
-// them, the one whose values it holds.
+// them, the one whose values it holds, perhaps in another shape.
 std::map<int, int> split_outputs(GraphDraft& draft);
 
 }  // namespace litelens

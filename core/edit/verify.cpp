@@ -31,13 +31,14 @@ void feed_end(const Array& value, Array& input) {
   replace_real_values(real, input);
 }
 
-void compare_end(const Array& wanted, const Array& got, EditCheck& check) {
+void compare_end(const Array& wanted, const Array& got, bool is_reshaped, EditCheck& check) {
   if (!holds_numbers(wanted.type())) return;
   std::vector<float> a;
   std::vector<float> b;
   read_real_values(wanted, a);
   read_real_values(got, b);
-  double difference = wanted.shape() == got.shape() ? 0 : INFINITY;
+  const bool fits = is_reshaped ? a.size() == b.size() : wanted.shape() == got.shape();
+  double difference = fits ? 0 : INFINITY;
   double size = 0;
   for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
     if (std::isfinite(a[i])) size = std::max<double>(size, std::abs(a[i]));
@@ -80,7 +81,11 @@ EditCheck verify_edit(const ModelPtr& before, const ModelPtr& after, int subgrap
     for (std::size_t position = 0; position < outputs.size(); ++position) {
       // An output that follows from constants alone is not reported.
       const auto wanted = ends.kept.find(outputs[position]);
-      if (wanted != ends.kept.end()) compare_end(wanted->second, executor->output(position), check);
+      if (wanted == ends.kept.end()) continue;
+      const Subgraph& edited = after->subgraphs[subgraph];
+      const bool is_reshaped = edited.tensors[edited.outputs[position]].shape !=
+                               before->subgraphs[subgraph].tensors[outputs[position]].shape;
+      compare_end(wanted->second, executor->output(position), is_reshaped, check);
     }
   }
   ends.kept.clear();

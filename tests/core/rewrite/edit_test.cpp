@@ -153,6 +153,30 @@ TEST(Edit, TheFindingOnMixedRangesCarriesASplitThatMendsIt) {
   EXPECT_EQ(end_of(result, true, 1).quantization.scales.at(0), 1.0F / 256);
 }
 
+TEST(Edit, ASplitReachesThroughAReshapeToTheFinerScale) {
+  ModelBuilder builder;
+  const auto int8 = [&](const char* name, const Shape& shape, double scale) {
+    return builder.tensor(name, Type::Int8, shape,
+                          fmt::format("quantization: {{scale: [{}], zero_point: [0]}}", scale));
+  };
+  const int scores =
+      builder.input("scores", Type::Int8, {2, 2}, "quantization: {scale: [0.25], zero_point: [0]}");
+  const int coarse = int8("coarse", {2, 2}, 64);
+  const int flat = int8("flat", {1, 4}, 64);
+  const int joined = int8("joined", {1, 8}, 64);
+  const int boxes =
+      builder.input("boxes", Type::Int8, {1, 4}, "quantization: {scale: [64], zero_point: [0]}");
+  builder.op(Op::QUANTIZE, {scores}, {coarse});
+  builder.op(Op::RESHAPE, {coarse}, {flat}, "ReshapeOptions {new_shape: [1, 4]}");
+  builder.op(Op::CONCATENATION, {boxes, flat}, {joined}, "ConcatenationOptions {axis: 1}", 2);
+  builder.output(joined);
+  const EditResult result = edited(builder.build(), {.split_outputs = true});
+  EXPECT_THAT(operator_names(*result.model), ElementsAre("RESHAPE"));
+  EXPECT_EQ(end_of(result, true, 1).quantization.scales.at(0), 0.25F);
+  EXPECT_EQ(end_of(result, true, 1).shape, (Shape{1, 4}));
+  EXPECT_EQ(result.check.largest_difference, 0);
+}
+
 TEST(Edit, AGpuFindingCarriesAnEditOnlyIfThatMendsIt) {
   const auto first_fix = [](const ModelPtr& model) {
     Findings findings = target_findings(*model, predict_gpu(*model));
