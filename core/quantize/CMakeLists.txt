@@ -7,5 +7,5 @@ target_compile_options(litelens_quantize PRIVATE ${LITELENS_VECTORIZE})
 set_source_files_properties(layer_fit.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                                      SKIP_PRECOMPILE_HEADERS ON)
 if(LITELENS_MOSTLY_UNOPTIMIZED)
-  set_source_files_properties(layer_fit.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=all")
+  set_source_files_properties(layer_fit.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
