@@ -127,11 +127,21 @@ class ModelPacker {
     return buffers_.size() - 1;
   }
 
+  // Lists of zeros, above all, repeat from layer to layer, and take 16 bytes for each channel.
+  template <typename T>
+  Offset<flatbuffers::Vector<T>> shared_list(const std::vector<T>& list) {
+    const auto [entry, added] =
+        list_of_.try_emplace({sizeof(T), as_text(std::as_bytes(std::span(list)))});
+    if (added) entry->second = builder_.CreateVector(list).o;
+    return entry->second;
+  }
+
   Offset<objects::QuantizationParameters> pack_scales(const Quantization& scales) {
     if (scales.scales.empty()) return {};
-    return objects::CreateQuantizationParametersDirect(
-        builder_, nullptr, nullptr, &scales.scales, &scales.zero_points,
-        objects::QuantizationDetails::NONE, 0, scales.axis);
+    const auto steps = shared_list(scales.scales);
+    const auto zero_points = shared_list(scales.zero_points);
+    return objects::CreateQuantizationParameters(
+        builder_, 0, 0, steps, zero_points, objects::QuantizationDetails::NONE, 0, scales.axis);
   }
 
   Offset<objects::QuantizationParameters> repack_scales(
@@ -336,6 +346,7 @@ class ModelPacker {
   flatbuffers::FlatBufferBuilder builder_;
   std::vector<Bytes> buffers_;
   std::unordered_map<std::string_view, std::uint32_t> buffer_of_;
+  std::map<std::pair<std::size_t, std::string_view>, flatbuffers::uoffset_t> list_of_;
   std::vector<Offset<objects::OperatorCode>> codes_;
   std::map<std::tuple<Op, std::string, int>, std::uint32_t> code_of_;
 };
