@@ -1,6 +1,5 @@
 // Non-maximum suppression, hard and soft.
 #include <cmath>
-#include <queue>
 
 #include "core/kernels/detection/box.h"
 #include "core/kernels/families.h"
@@ -18,6 +17,28 @@ struct NmsCandidate {
   bool operator<(const NmsCandidate& other) const { return score < other.score; }
 };
 
+// The order of equal scores is left to the standard library, here as in TensorFlow Lite. This one
+// is that of its builds for Linux: the gap sinks to a leaf, by the right of two equal children.
+NmsCandidate take_best(std::vector<NmsCandidate>& heap) {
+  const NmsCandidate best = heap.front();
+  const std::size_t last = heap.size() - 1;
+  std::size_t gap = 0;
+  for (std::size_t child = 1; child < last; child = 2 * gap + 1) {
+    if (child + 1 < last && !(heap[child + 1] < heap[child])) ++child;
+    heap[gap] = heap[child];
+    gap = child;
+  }
+  heap[gap] = heap[last];
+  std::push_heap(heap.begin(), heap.begin() + static_cast<std::ptrdiff_t>(gap) + 1);
+  heap.pop_back();
+  return best;
+}
+
+void add_candidate(std::vector<NmsCandidate>& heap, const NmsCandidate& candidate) {
+  heap.push_back(candidate);
+  std::push_heap(heap.begin(), heap.end());
+}
+
 // Any two opposite corners.
 Box box_from_corners(const float* c) {
   return {std::min(c[0], c[2]), std::min(c[1], c[3]), std::max(c[0], c[2]), std::max(c[1], c[3])};
@@ -28,15 +49,14 @@ std::vector<NmsCandidate> keep_best_boxes(const Node& node, std::int64_t most, f
   const float* corners = node.input(0).values<float>().data();
   const float overlap_limit = *floats_of(node.input(3), 1, "the overlap threshold");
   const float score_limit = *floats_of(node.input(4), 1, "the score threshold");
-  std::priority_queue<NmsCandidate> queue;
+  std::vector<NmsCandidate> queue;
   for (std::int32_t i = 0; i < std::ssize(scores); ++i) {
-    if (scores[i] > score_limit) queue.push({i, scores[i]});
+    if (scores[i] > score_limit) add_candidate(queue, {i, scores[i]});
   }
   std::vector<NmsCandidate> kept;
   while (std::ssize(kept) < most && !queue.empty()) {
     node.host->check_stop();
-    NmsCandidate next = queue.top();
-    queue.pop();
+    NmsCandidate next = take_best(queue);
     const float before = next.score;
     const Box box = box_from_corners(corners + 4 * std::int64_t{next.index});
     bool alive = true;
@@ -51,7 +71,7 @@ std::vector<NmsCandidate> keep_best_boxes(const Node& node, std::int64_t most, f
     if (next.score == before) {
       kept.push_back(next);
     } else {
-      queue.push(next);
+      add_candidate(queue, next);
     }
   }
   return kept;
