@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -17,6 +18,7 @@ namespace litelens {
 
 struct Operator {
   Op code = Op::ADD;
+  bool is_tensorflow = false;  // A GraphDef's node: `code` is CUSTOM, and `name` is its op.
   std::string name;  // "CONV_2D", a custom operator's own name, or "BUILTIN_250" if unknown.
   int version = 1;
   std::vector<int> inputs;   // kNone for an optional input that is left out.
@@ -33,11 +35,23 @@ struct Operator {
   std::vector<int> subgraphs;
   std::vector<Fault> faults;
 
-  bool is_custom() const { return code == Op::CUSTOM; }
+  bool is_custom() const { return code == Op::CUSTOM && !is_tensorflow; }
   bool is_flex() const { return is_custom() && name.starts_with("Flex"); }
   int input(std::size_t position) const {
     return position < inputs.size() ? inputs[position] : kNone;
   }
+};
+
+// In a GraphDef, one node can wait for another without reading a tensor of it.
+struct ControlEdge {
+  // An operator, or the tensor that a constant or an input became.
+  struct End {
+    int op = kNone;
+    int tensor = kNone;
+    bool operator==(const End&) const = default;
+  };
+  End before;
+  End after;
 };
 
 struct Subgraph {
@@ -47,6 +61,11 @@ struct Subgraph {
   std::vector<Operator> operators;  // In execution order. A damaged file can hold cycles.
   std::vector<int> inputs;
   std::vector<int> outputs;
+
+  std::vector<ControlEdge> control_edges;
+
+  // By operator. Any other is known by the name of its first output.
+  std::map<int, std::string> names_without_outputs;
 };
 
 struct Signature {
@@ -78,9 +97,13 @@ struct Source {
   std::string label() const { return entry.empty() ? path.string() : path.string() + ":" + entry; }
 };
 
+// Outside the readers, ask capabilities.h what a model can do rather than what it is.
+enum class ModelFormat { TfLite, GraphDef, MemmappedPackage };
+
 struct Model {
   Source source;
-  std::uint32_t version = 0;
+  ModelFormat format = ModelFormat::TfLite;
+  std::uint32_t version = 0;  // Of the schema, or a GraphDef's producer.
   std::string description;
   std::vector<Subgraph> subgraphs;  // At least one.
   std::vector<Bytes> buffers;       // Inline or stored by offset alike.
@@ -88,7 +111,9 @@ struct Model {
   std::vector<Signature> signatures;
   std::vector<MetadataEntry> metadata;
   std::vector<SharedBytes> external_files;
-  std::vector<std::string> warnings;  // Damage outside any one tensor or operator.
+  std::vector<SharedBytes> decoded_values;  // Of constants that the file holds in another form.
+  std::vector<MetadataEntry> regions;       // Of a memmapped package.
+  std::vector<std::string> warnings;        // Damage outside any one tensor or operator.
 
   // Empty if there is no such entry.
   Bytes metadata_named(std::string_view name) const;

@@ -45,6 +45,7 @@ enum class Trait {
   YieldsState,         // Its results can depend on variables, even if every input is constant.
   KeepsItsPlace,       // The runtime takes it to have side effects, and never reorders such nodes.
   CompiledGraph,       // It stands for a whole network, which the file does not show.
+  ClosesLoop,          // Its result goes back to the head of a loop, for the next round.
 };
 
 // How the scale of a quantized result is bound.
@@ -98,6 +99,10 @@ struct OperatorFacts {
   // The ports' names, separated by spaces.
   std::string_view inputs;
   std::string_view outputs;
+
+  // Only for TensorFlow's operators, whose files store no types: for each output a type, or the
+  // attribute that holds it or a list of them. "T*N" is as many as the attribute N says.
+  std::string_view result_types;
 
   Ports data = {0};  // The values that it works on: no shapes, axes, indices or state.
   Ports weights;

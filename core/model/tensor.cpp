@@ -9,6 +9,8 @@ bool Tensor::is_dynamic() const {
 }
 
 std::uint64_t Tensor::bytes() const {
+  if (is_shape_unknown) return 0;
+  if (is_abridged) return byte_size(type, shape).value_or(data.size());
   return data.empty() ? byte_size(type, shape).value_or(0) : data.size();
 }
 
@@ -18,6 +20,10 @@ const Fault* Tensor::blocking_fault() const {
            fault.kind != Fault::Kind::WrongQuantizedAxis;
   });
   return found == faults.end() ? nullptr : &*found;
+}
+
+std::string shape_text_of(const Tensor& tensor) {
+  return tensor.is_shape_unknown ? "unknown" : shape_text(tensor.display_shape());
 }
 
 }  // namespace litelens

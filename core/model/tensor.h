@@ -51,6 +51,9 @@ struct Quantization {
   // Recorded ranges, which do not make a tensor quantized.
   std::vector<float> min;
   std::vector<float> max;
+
+  // To add to the zero point, which TensorFlow's MIN_COMBINED does not round.
+  double zero_point_fraction = 0;
 };
 
 // Validated by the reader: every segment and index is in range, and indices ascend.
@@ -76,6 +79,11 @@ struct Tensor {
   bool has_shape = false;
   bool has_rank = false;
   bool is_variable = false;
+  bool is_shape_unknown = false;  // The file says nothing, so an empty `shape` is no scalar.
+
+  // A constant whose `data` holds only its first values. The last of them repeats, and without any
+  // all are zero.
+  bool is_abridged = false;
 
   // The stored bytes, at any alignment. They stay in the mapping; see TensorValues.
   Bytes data;
@@ -92,7 +100,7 @@ struct Tensor {
   // Depends on a graph input or on state. The others are constants or computed from them alone.
   bool is_activation = false;
 
-  bool is_constant() const { return !data.empty() || external_file.has_value(); }
+  bool is_constant() const { return !data.empty() || is_abridged || external_file.has_value(); }
   bool is_quantized() const { return quantization.kind != Quantization::Kind::None; }
   bool is_dynamic() const;
   const Shape& display_shape() const { return shape_signature ? *shape_signature : shape; }
@@ -103,5 +111,8 @@ struct Tensor {
   // The first fault that keeps the stored values from being read or computed with, if any.
   const Fault* blocking_fault() const;
 };
+
+// Its display_shape(), or "unknown".
+std::string shape_text_of(const Tensor& tensor);
 
 }  // namespace litelens

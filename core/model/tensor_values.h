@@ -28,6 +28,9 @@ class TensorValues {
   const Shape& shape() const { return shape_; }
   std::int64_t size() const { return size_; }
 
+  // The values from here on equal the one before. Less than size() only for an abridged constant.
+  std::int64_t size_before_repeats() const { return size_ - repeats_; }
+
   // Whether Real differs from Stored.
   bool is_quantized() const { return scales_per_value_ != nullptr; }
 
@@ -61,6 +64,7 @@ class TensorValues {
   Type type_;
   Shape shape_;
   std::int64_t size_ = 0;
+  std::int64_t repeats_ = 0;
   Bytes data_;
   const Sparsity* sparsity_ = nullptr;
   std::shared_ptr<const ScaleMap> scales_per_value_;
