@@ -32,7 +32,7 @@ std::optional<double> scale_mismatch(const Subgraph& graph, const Operator& op) 
   if (input == kNone || op.outputs.empty() || !has_one_scale(graph.tensors[input]))
     return std::nullopt;
   const auto scales_of = [&](int tensor) -> const std::vector<float>& {
-    return graph.tensors[tensor].quantization.scales;
+    return graph.tensors[tensor].quantization->scales;
   };
   const auto distance = [](double a, double b) { return std::abs(std::log(a / b)); };
   if (ignores_scales(op) && has_one_scale(graph.tensors[op.outputs[0]])) {

@@ -128,9 +128,9 @@ class ChangeFinder {
                           fmt::format("{} {}", printable(name), value_text(after))});
     };
     const std::size_t earlier_changes = changes_.size();
-    for (const Field& field : a.options.fields() | std::views::take(kComparedOptions))
+    for (const Field& field : a.options->fields() | std::views::take(kComparedOptions))
       compare_option(field.name);
-    for (const Field& field : b.options.fields() | std::views::take(kComparedOptions)) {
+    for (const Field& field : b.options->fields() | std::views::take(kComparedOptions)) {
       if (a.options[field.name].is_null()) compare_option(field.name);
     }
     // The text of a long blob shows only its beginning. A Flex operator's bytes hold names too.

@@ -50,7 +50,7 @@ bool has_comparable_values(const Tensor& tensor) {
     return false;
   }
   return holds_real_values(tensor) && !tensor.data.empty() && tensor.blocking_fault() == nullptr &&
-         tensor.quantization.kind != Quantization::Kind::Unusable;
+         tensor.quantization->kind != Quantization::Kind::Unusable;
 }
 
 ErrorSums weight_error(const Comparison& comparison, const TensorValues& a, const TensorValues& b,

@@ -73,7 +73,7 @@ std::vector<LayerTraits> layer_traits(const LayerGraph& layers) {
       traits.name_stem.erase(traits.name_stem.find_last_not_of("0123456789") + 1);
       traits.shape = graph.tensors[op.outputs[0]].shape;
     }
-    for (const Field& field : op.options.fields()) {
+    for (const Field& field : op.options->fields()) {
       if (is_meaningful_option(field.name)) traits.options += value_text(field.value) + ";";
     }
     for (std::size_t position = 0; position < op.inputs.size(); ++position) {

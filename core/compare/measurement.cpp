@@ -66,7 +66,7 @@ void plan_twin_rows(const Comparison& comparison, TwinPlan& plan) {
     plan.rows.push_back({{pairing.reference_subgraph, before.producer, pair.reference},
                          {pairing.candidate_subgraph, after.producer, pair.candidate},
                          is_output[pair.candidate],
-                         has_one_scale(after) ? after.quantization.scales[0] : 0.0});
+                         has_one_scale(after) ? after.quantization->scales[0] : 0.0});
     // Only our own quantizer clips on purpose, and the gains are its mark.
     const bool may_clip = !b_gains.empty() && !b_gains.contains(pair.candidate);
     plan.clipping.push_back(may_clip ? HarmlessClipping(b, pair.candidate) : HarmlessClipping());

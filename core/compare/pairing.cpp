@@ -133,7 +133,7 @@ class TensorPairer {
       if (a_paired_[a] || other.code != op.code || !is_conversion(other)) continue;
       const Tensor& its_result = a_.graph.tensors[other.outputs[0]];
       const int signs = (its_result.name == result.name ? 2 : 0) +
-                        (its_result.quantization.scales == result.quantization.scales ? 1 : 0);
+                        (its_result.quantization->scales == result.quantization->scales ? 1 : 0);
       if (signs <= best) continue;
       best = signs;
       twin = a;

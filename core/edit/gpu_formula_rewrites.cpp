@@ -125,7 +125,7 @@ bool depthwise_as_groups(NodeRewrite& node) {
       node.add_step(Op::TRANSPOSE, {node.op.inputs[1], node.add_integers(Shape{3, 1, 2, 0})},
                     node.op.inputs[1], {weights.shape[3], weights.shape[1], weights.shape[2], 1});
   return finish(node, Op::CONV_2D, {node.op.inputs[0], filters, node.op.inputs[2]},
-                node.op.options.fields());
+                node.op.options->fields());
 }
 
 // max(x, 0) + alpha × min(x, 0)

@@ -23,17 +23,17 @@ struct Operator {
   int version = 1;
   std::vector<int> inputs;   // kNone for an optional input that is left out.
   std::vector<int> outputs;  // Never kNone.
-  std::vector<int> intermediates;
+  Shared<std::vector<int>> intermediates;
 
   // A map by the schema's field names, defaults filled in; null where the file has no options, so
   // that every field reads as 0, as in the runtime. For a custom operator: its FlexBuffer map, its
   // Flex attributes, the named words of MediaPipe's structs, or else one blob, "custom_options".
-  Value options;
+  Shared<Value> options;
   Bytes custom_options;
 
   // In the order of the options' fields; subgraph_role() names each.
-  std::vector<int> subgraphs;
-  std::vector<Fault> faults;
+  Shared<std::vector<int>> subgraphs;
+  Shared<std::vector<Fault>> faults;
 
   bool is_custom() const { return code == Op::CUSTOM && !is_tensorflow; }
   bool is_flex() const { return is_custom() && name.starts_with("Flex"); }

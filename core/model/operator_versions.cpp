@@ -45,7 +45,7 @@ constexpr IntegerKernel kIntegerKernels[] = {
 
 // Float input, int8 weights.
 int dynamic_range_version(const Operator& op, const Tensor& weights) {
-  const bool per_channel = weights.quantization.scales.size() > 1;
+  const bool per_channel = weights.quantization->scales.size() > 1;
   const bool asymmetric = op.options["asymmetric_quantize_inputs"].flag();
   switch (op.code) {
     case Op::CONV_2D:
@@ -94,8 +94,8 @@ int version_by_form(const Subgraph& graph, const Operator& op, const Tensor& dat
     case Op::MUL:
       return from(3, has_one_scale(data) && has_one_scale(input(1)) &&
                          has_one_scale(graph.tensors[op.outputs[0]]) &&
-                         data.quantization.scales[0] * input(1).quantization.scales[0] >=
-                             graph.tensors[op.outputs[0]].quantization.scales[0]);
+                         data.quantization->scales[0] * input(1).quantization->scales[0] >=
+                             graph.tensors[op.outputs[0]].quantization->scales[0]);
     default:
       return 1;
   }
@@ -127,7 +127,7 @@ int least_version(const Subgraph& graph, const Operator& op) {
   const Tensor& result = graph.tensors[op.outputs[0]];
   const IntegerKernel kernel = integer_kernel(op.code);
   if (op.code == Op::DEQUANTIZE && data.type == Type::Float16) return kernel.int16_version;
-  if (op.code == Op::DEQUANTIZE && data.quantization.scales.size() > 1) return op.version;
+  if (op.code == Op::DEQUANTIZE && data.quantization->scales.size() > 1) return op.version;
 
   const Type type = op.code == Op::QUANTIZE ? result.type : data.type;
   const bool is_plain = facts.category != Category::Layer && facts.category != Category::Control &&

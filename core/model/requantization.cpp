@@ -34,13 +34,13 @@ std::vector<Requantization> requantization_of(const Subgraph& graph, const Opera
   const Tensor& input = graph.tensors[op.inputs[ports->input]];
   const Tensor& output = graph.tensors[op.outputs[0]];
   if (!has_one_scale(input) || !has_one_scale(output)) return {};
-  const auto& weight_scales = graph.tensors[op.inputs[ports->weights]].quantization.scales;
+  const auto& weight_scales = graph.tensors[op.inputs[ports->weights]].quantization->scales;
   std::vector<Requantization> channels;
   channels.reserve(weight_scales.size());
   for (const float weight_scale : weight_scales) {
     const double scale = sum_scale(op, input.type, weight_scales.size() == 1,
-                                   input.quantization.scales[0], weight_scale) /
-                         output.quantization.scales[0];
+                                   input.quantization->scales[0], weight_scale) /
+                         output.quantization->scales[0];
     const bool is_valid = std::isfinite(scale) && scale > 0;
     channels.push_back({scale, is_valid ? to_multiplier(scale) : Multiplier{}});
   }

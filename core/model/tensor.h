@@ -8,6 +8,7 @@
 
 #include "core/base/bytes.h"
 #include "core/model/shape.h"
+#include "core/model/shared.h"
 #include "core/model/type.h"
 
 namespace litelens {
@@ -73,8 +74,8 @@ struct Sparsity {
 struct Tensor {
   std::string name;
   Type type = Type::Float32;
-  Shape shape;                           // 1 where the signature has -1.
-  std::optional<Shape> shape_signature;  // -1 for an unknown dimension.
+  Shape shape;                    // 1 where the signature has -1.
+  Shared<Shape> shape_signature;  // -1 for an unknown dimension.
   bool has_name = false;
   bool has_shape = false;
   bool has_rank = false;
@@ -85,23 +86,23 @@ struct Tensor {
   // all are zero.
   bool is_abridged = false;
 
+  std::uint32_t buffer = 0;
   // The stored bytes, at any alignment. They stay in the mapping; see TensorValues.
   Bytes data;
-  std::uint32_t buffer = 0;
-  std::optional<std::string> external_file;  // Where an external buffer lives.
+  Shared<std::string> external_file;  // Where an external buffer lives.
 
-  Quantization quantization;
+  Shared<Quantization> quantization;
   std::shared_ptr<const Sparsity> sparsity;
-  std::vector<Fault> faults;
+  Shared<std::vector<Fault>> faults;
 
-  int producer = kNone;        // The first operator that writes it.
   std::vector<int> consumers;  // Ascending, each operator once.
+  int producer = kNone;        // The first operator that writes it.
 
   // Depends on a graph input or on state. The others are constants or computed from them alone.
   bool is_activation = false;
 
   bool is_constant() const { return !data.empty() || is_abridged || external_file.has_value(); }
-  bool is_quantized() const { return quantization.kind != Quantization::Kind::None; }
+  bool is_quantized() const { return quantization->kind != Quantization::Kind::None; }
   bool is_dynamic() const;
   const Shape& display_shape() const { return shape_signature ? *shape_signature : shape; }
 

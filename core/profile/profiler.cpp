@@ -90,7 +90,7 @@ class ProfileRun : public RunObserver {
         continue;
       }
       const bool in_steps =
-          type_bits(tensor.type) <= 8 && tensor.quantization.kind == Quantization::Kind::PerTensor;
+          type_bits(tensor.type) <= 8 && tensor.quantization->kind == Quantization::Kind::PerTensor;
       rows_of_slot_.push_back(1);
       recorded_in[index] = slot_of_[index] = static_cast<int>(recorders_.size());
       recorders_.push_back(in_steps ? make_step_recorder(index, tensor, plan_)

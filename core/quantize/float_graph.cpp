@@ -87,7 +87,7 @@ void use_builtin_layers(GraphDraft& draft) {
     const int shape = draft.add_integers(result.name + "_shape", result.shape);
     Operator builtin =
         make_operator(Op::TRANSPOSE_CONV, {shape, op.inputs[1], op.inputs[0], op.inputs[2]},
-                      op.outputs, op.options.fields());
+                      op.outputs, op.options->fields());
     builtin.version = least_version(draft.graph(), builtin);
     draft.replace(index, std::move(builtin));
   }

@@ -126,7 +126,7 @@ IntegerWeights round_weights(FloatWeights weights, std::size_t rows, const Scale
 void store_weights(GraphDraft& draft, int op, const Layer& layer, const IntegerWeights& weights) {
   const int stored = draft.add_like(draft.op(op).inputs[layer.ports.weights], "");
   draft.set_values(stored, Type::Int8, in_file_order(weights.matrix, layer));
-  draft.change_tensor(stored).quantization = {
+  draft.change_tensor(stored).quantization = Quantization{
       .kind = layer.outputs > 1 ? Quantization::Kind::PerAxis : Quantization::Kind::PerTensor,
       .scales = weights.scales,
       .zero_points = std::vector<std::int64_t>(layer.outputs),

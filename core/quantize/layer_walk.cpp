@@ -56,7 +56,7 @@ class InputKeeper : public RunObserver {
     void on_tensor(int tensor, Array& value) override {
       const Tensor& input = keeper.graph_.tensors[tensor];
       if (input.producer != kNone) return;
-      Array& copy = kept[tensor] = Array(value.type(), nullptr, &input.quantization);
+      Array& copy = kept[tensor] = Array(value.type(), nullptr, &*input.quantization);
       std::ranges::copy(value.bytes(), copy.allocate_bytes(value.shape()).begin());
     }
 

@@ -60,7 +60,7 @@ CapturedTensor capture_tensor(const CompiledModel& compiled, int subgraph, int t
   require(capture.captured.has_value(), "tensor {} is not computed from the graph's inputs",
           tensor);
   capture.captured->model = model;
-  capture.captured->quantization = &model->subgraphs[subgraph].tensors[tensor].quantization;
+  capture.captured->quantization = &*model->subgraphs[subgraph].tensors[tensor].quantization;
   return std::move(*capture.captured);
 }
 

@@ -25,9 +25,9 @@ Array load_constant(const Model& model, const Subgraph& graph, int index, Resour
   const Tensor& tensor = graph.tensors[index];
   const TensorValues values(graph, index);
   if (is_usable_in_place(model, tensor)) {
-    return Array::view(tensor.type, tensor.shape, tensor.data.data(), &tensor.quantization);
+    return Array::view(tensor.type, tensor.shape, tensor.data.data(), &*tensor.quantization);
   }
-  Array array(tensor.type, nullptr, &tensor.quantization);
+  Array array(tensor.type, nullptr, &*tensor.quantization);
   if (tensor.type == Type::String) {
     std::int64_t next = 0;
     for (StringHandle& text : array.allocate<StringHandle>(tensor.shape)) {

@@ -134,7 +134,7 @@ class Executor::Machine : public KernelHost {
       if (tensor.is_variable && !tensor.consumers.empty()) {
         frame.variables.push_back(static_cast<int>(frame.arrays.size()));
       }
-      frame.arrays.emplace_back(tensor.type, pool_, &tensor.quantization);
+      frame.arrays.emplace_back(tensor.type, pool_, &*tensor.quantization);
     }
     for (const auto& [tensor, constant] : plan.constants) {
       frame.arrays[tensor] = constant;
@@ -145,7 +145,7 @@ class Executor::Machine : public KernelHost {
 
   // The runtime starts int8 state at its zero point, and all other state at 0.
   static void reset_variable(const Tensor& tensor, Array& array) {
-    const auto& zero_points = tensor.quantization.zero_points;
+    const auto& zero_points = tensor.quantization->zero_points;
     const std::int64_t fill =
         tensor.type == Type::Int8 && !zero_points.empty() ? zero_points[0] : 0;
     std::ranges::fill(array.allocate_bytes(tensor.shape), static_cast<std::byte>(fill));

@@ -56,7 +56,7 @@ void fold(const Subgraph& graph, int subgraph, const Step& step, KernelHost& hos
   for (const int output : op.outputs) {
     const Tensor& tensor = graph.tensors[output];
     node.outputs.push_back(
-        &(plan.constants[output] = Array(tensor.type, nullptr, &tensor.quantization)));
+        &(plan.constants[output] = Array(tensor.type, nullptr, &*tensor.quantization)));
   }
   std::unique_ptr<Kernel> kernel;
   run_kernel(*step.kernel, kernel, node, subgraph, step.op);

@@ -15,8 +15,8 @@ std::string without_full_stop(std::string text) {
 std::string tensor_refusal(const Subgraph& graph, int index) {
   const Tensor& tensor = graph.tensors[index];
   const Fault* fault = tensor.blocking_fault();
-  if (fault == nullptr && tensor.quantization.kind == Quantization::Kind::Unusable) {
-    fault = &tensor.faults.back();
+  if (fault == nullptr && tensor.quantization->kind == Quantization::Kind::Unusable) {
+    fault = &tensor.faults->back();
   }
   if (fault == nullptr) return {};
   return fmt::format("tensor {} is damaged: {}", index, without_full_stop(fault->message));
@@ -78,10 +78,10 @@ std::vector<int> reachable_subgraphs(const Model& model, int entry) {
 }
 
 std::string refusal_of(const Subgraph& graph, const Operator& op) {
-  if (!op.faults.empty()) return without_full_stop(op.faults.front().message);
+  if (!op.faults.empty()) return without_full_stop(op.faults->front().message);
   std::string refusal;
   if (Registry::instance().find(graph, op, refusal) == nullptr) return refusal;
-  for (const auto* list : {&op.inputs, &op.outputs, &op.intermediates}) {
+  for (const auto* list : {&op.inputs, &op.outputs, &*op.intermediates}) {
     for (const int index : *list) {
       if (index != kNone && refusal.empty()) refusal = tensor_refusal(graph, index);
     }

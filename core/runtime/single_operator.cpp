@@ -53,7 +53,7 @@ class SingleOperator::Host : public KernelHost {
     }
     for (const int output : op.outputs) {
       const Tensor& tensor = graph_.tensors[output];
-      node.outputs.push_back(&results.emplace_back(tensor.type, nullptr, &tensor.quantization));
+      node.outputs.push_back(&results.emplace_back(tensor.type, nullptr, &*tensor.quantization));
     }
     run_kernel(*entry_, kernel_, node, 0, index_);
     return results;

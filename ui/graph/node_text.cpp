@@ -100,7 +100,7 @@ NodeText operator_node_text(const Scene& scene, int index) {
   add_subgraph_rows(*scene.request.model, op, text.rows);
   if (options.weights) add_weight_rows(graph, op, text.rows);
   if (options.attributes) {
-    for (const Field& field : op.options.fields()) {
+    for (const Field& field : op.options->fields()) {
       if (field.name == kFusedActivation && !op.is_custom()) continue;
       text.rows.push_back({shortened_name(field.name, kLongestValue),
                            shortened_value("= " + value_text(field.value))});
@@ -173,7 +173,7 @@ std::string subgraph_title(const Model& model, int subgraph) {
 
 int main_subgraph_of(const Operator& op) {
   if (op.subgraphs.empty()) return kNone;
-  return facts_of(op).calls == Calls::Loop ? op.subgraphs.back() : op.subgraphs.front();
+  return facts_of(op).calls == Calls::Loop ? op.subgraphs->back() : op.subgraphs->front();
 }
 
 std::string shortened_name(std::string_view name, std::size_t characters) {

@@ -167,7 +167,7 @@ std::string TensorTableModel::search_text(int item) const {
   const Tensor& tensor = graph_->tensors[item];
   return fmt::format("{} {} {} {} {} {}{}", item, tensor.name, type_name(tensor.type),
                      shape_text(tensor.display_shape()), roles_[item],
-                     tensor.is_quantized() ? quantization_kind_name(tensor.quantization.kind) : "",
+                     tensor.is_quantized() ? quantization_kind_name(tensor.quantization->kind) : "",
                      tensor.sparsity ? " sparse" : "");
 }
 

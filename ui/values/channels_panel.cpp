@@ -77,7 +77,7 @@ ChannelsPanel::ChannelsPanel(Document& document, QWidget* parent)
   connect(plot_, &SeriesPlot::position_chosen, table_, [this](int at) { table_->show_item(at); });
   connect(scales_action_, &QAction::triggered, this, [this] {
     if (isVisible() && shown_ != nullptr) {
-      this->document().select_tensor(shown_->quantization.scales_tensor);
+      this->document().select_tensor(shown_->quantization->scales_tensor);
     }
   });
 }
@@ -108,7 +108,7 @@ void ChannelsPanel::refresh(Changes changes) {
   const int index = chooser_->tensor();
   const Tensor* tensor = index != kNone ? &graph.tensors[index] : nullptr;
   show_strip(tensor != nullptr);
-  scales_action_->setEnabled(tensor != nullptr && tensor->quantization.scales_tensor != kNone);
+  scales_action_->setEnabled(tensor != nullptr && tensor->quantization->scales_tensor != kNone);
   scales_button_->setVisible(scales_action_->isEnabled());
   const bool constant = tensor != nullptr && tensor->is_constant();
   if (constant && !open_constant(index)) return;

@@ -35,7 +35,7 @@ std::vector<HistogramMarker> distribution_markers(const Tensor& tensor, Reading 
   std::optional<ValueRange> limits;
   if (reading == Reading::Stored && tensor.is_quantized() && is_integer(tensor.type)) {
     limits = {integer_range(tensor.type).min, integer_range(tensor.type).max};
-  } else if (tensor.quantization.scales.size() == 1) {
+  } else if (tensor.quantization->scales.size() == 1) {
     limits = representable_range(tensor);
   }
   if (limits) {
@@ -97,9 +97,9 @@ Distribution activation_distribution(const Tensor& tensor, const TensorProfile& 
                                      const Dataset* dataset) {
   const TensorStatistics* statistics = profile.statistics ? &*profile.statistics : nullptr;
   const bool stepped =
-      statistics != nullptr && statistics->steps && tensor.quantization.scales.size() == 1;
+      statistics != nullptr && statistics->steps && tensor.quantization->scales.size() == 1;
   Distribution result;
-  result.series = stepped ? one_bar_per_step(profile, tensor.quantization.scales.front())
+  result.series = stepped ? one_bar_per_step(profile, tensor.quantization->scales.front())
                           : HistogramSeries{{}, profile.min, profile.max, profile.counts.values()};
   result.figures = {{QObject::tr("Values"), count_text(profile.total)}};
   std::vector<Figure>& figures = result.figures;

@@ -24,7 +24,7 @@ QString value_axis_title(const Tensor& tensor, Reading reading) {
   if (tensor.type == Type::String) return QObject::tr("length in bytes");
   if (is_complex(tensor.type)) return QObject::tr("magnitude");
   if (!tensor.is_quantized()) return {};
-  const bool unusable = tensor.quantization.kind == Quantization::Kind::Unusable;
+  const bool unusable = tensor.quantization->kind == Quantization::Kind::Unusable;
   return reading == Reading::Stored || unusable ? QObject::tr("stored value")
                                                 : QObject::tr("real value");
 }

@@ -21,9 +21,9 @@ Json node_json(int index, const Operator& op, const OperatorCost& cost) {
                       {"version", op.version},
                       {"inputs", op.inputs},
                       {"outputs", op.outputs},
-                      {"intermediates", op.intermediates},
-                      {"subgraphs", op.subgraphs},
-                      {"options", op.options},
+                      {"intermediates", *op.intermediates},
+                      {"subgraphs", *op.subgraphs},
+                      {"options", *op.options},
                       {"macs", cost.macs},
                       {"weight_bytes", cost.weight_bytes},
                       {"faults", faults_json(op.faults)}});
@@ -44,7 +44,7 @@ OverviewSection node_section(const Subgraph& graph, int index, const OperatorCos
     add_tensor(input_name(op, i), "←", op.inputs[i]);
   for (std::size_t i = 0; i < op.outputs.size(); ++i)
     add_tensor(output_name(op, i), "→", op.outputs[i]);
-  for (const Field& option : op.options.fields()) {
+  for (const Field& option : op.options->fields()) {
     section.rows.push_back({printable(option.name), value_text(option.value)});
   }
   if (cost.macs > 0) section.rows.push_back({"MACs", with_commas(cost.macs)});

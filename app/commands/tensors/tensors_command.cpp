@@ -29,7 +29,7 @@ void write_tensors_json(const Subgraph& graph, int subgraph, const Progress& pro
                      {"constant", tensor.is_constant()},
                      {"sparse", tensor.sparsity != nullptr},
                      {"buffer", tensor.buffer},
-                     {"external_file", tensor.external_file},
+                     {"external_file", tensor.external_file ? Json(*tensor.external_file) : Json()},
                      {"producer", index_or_null(tensor.producer)},
                      {"consumers", tensor.consumers},
                      {"faults", faults_json(tensor.faults)}});

@@ -61,7 +61,7 @@ void check_tensor_scales(const Subgraph& graph, Place place, FindingCollector& f
   double smallest = tensor.is_constant() ? kSmallestConstantScale : kSmallestActivationScale;
   if (type_bits(tensor.type) >= 32) smallest = kSmallestBiasScale;
   const auto report = [&](const HealthCheck& check, auto is_wrong) {
-    const auto& scales = tensor.quantization.scales;
+    const auto& scales = tensor.quantization->scales;
     const auto first = std::ranges::find_if(scales, is_wrong);
     if (first == scales.end()) return false;
     findings.add(check, place,
@@ -69,7 +69,7 @@ void check_tensor_scales(const Subgraph& graph, Place place, FindingCollector& f
                             std::ranges::count_if(scales, is_wrong)));
     return true;
   };
-  const bool may_be_zero = std::ranges::count(tensor.quantization.scales, 0.0F) != 0 &&
+  const bool may_be_zero = std::ranges::count(tensor.quantization->scales, 0.0F) != 0 &&
                            is_read_only_as_weights(graph, place.tensor);
   const auto is_invalid = [&](float scale) {
     return !std::isfinite(scale) || scale < 0 || (scale == 0 && !may_be_zero);
@@ -83,15 +83,15 @@ void check_tensor_scales(const Subgraph& graph, Place place, FindingCollector& f
 
 void check_bias_scale(const Tensor& input, const Tensor& weights, const Tensor& bias, Place place,
                       FindingCollector& findings) {
-  const auto& weight_scales = weights.quantization.scales;
-  const auto& bias_scales = bias.quantization.scales;
+  const auto& weight_scales = weights.quantization->scales;
+  const auto& bias_scales = bias.quantization->scales;
   if (!has_one_scale(input) || !is_integer(bias.type)) return;
   if (weight_scales.empty() || bias_scales.empty()) return;
   const std::size_t channels = std::max(weight_scales.size(), bias_scales.size());
   std::string first;
   std::size_t wrong = 0;
   for (std::size_t channel = 0; channel < channels; ++channel) {
-    const double input_scale = input.quantization.scales[0];
+    const double input_scale = input.quantization->scales[0];
     const double weight_scale = weight_scales[std::min(channel, weight_scales.size() - 1)];
     const double actual = bias_scales[std::min(channel, bias_scales.size() - 1)];
     const double expected = input_scale * weight_scale;

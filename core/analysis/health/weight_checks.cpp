@@ -72,7 +72,7 @@ bool is_multiplied(const Subgraph& graph, const Tensor& tensor, int depth = 0) {
 std::string weight_scale_text(const Subgraph& graph, const Operator& op, std::size_t channel) {
   const auto ports = layer_ports(graph, op);
   if (!ports) return {};
-  const auto& scales = graph.tensors[op.inputs[ports->weights]].quantization.scales;
+  const auto& scales = graph.tensors[op.inputs[ports->weights]].quantization->scales;
   if (scales.empty()) return {};
   return fmt::format(", whose weights have the scale {:g}",
                      scales[std::min(channel, scales.size() - 1)]);

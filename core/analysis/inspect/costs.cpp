@@ -37,7 +37,7 @@ class WeightTally {
       if (!add_bytes(tensor)) continue;
       add_cost(parameters, parameters_in(tensor));
       for (const int part :
-           {tensor.quantization.scales_tensor, tensor.quantization.zero_points_tensor}) {
+           {tensor.quantization->scales_tensor, tensor.quantization->zero_points_tensor}) {
         if (part >= 0 && part < std::ssize(graph.tensors)) add_bytes(graph.tensors[part]);
       }
     }

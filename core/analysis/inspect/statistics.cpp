@@ -232,7 +232,7 @@ ValueStatistics value_statistics(const TensorValues& values, const StatisticsReq
 int channel_axis_of(const Subgraph& graph, int index) {
   const Tensor& tensor = graph.tensors[index];
   const int last = static_cast<int>(tensor.shape.size()) - 1;
-  if (tensor.quantization.kind == Quantization::Kind::PerAxis) return tensor.quantization.axis;
+  if (tensor.quantization->kind == Quantization::Kind::PerAxis) return tensor.quantization->axis;
   if (last < 1) return kNone;
   if (tensor.is_activation) return last;
   const int reader = reader_of_constant(graph, index);

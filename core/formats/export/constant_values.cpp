@@ -15,10 +15,10 @@ TensorValues constant_values(const Model& model, int subgraph, int tensor, Readi
   }
   try {
     TensorValues values(graph, tensor);
-    require(reading == Reading::Stored || stored.quantization.kind != Quantization::Kind::Unusable,
+    require(reading == Reading::Stored || stored.quantization->kind != Quantization::Kind::Unusable,
             "tensor {} ({}) cannot be dequantized: {} Ask for its stored values (--raw).", tensor,
             printable(stored.name),
-            stored.faults.empty() ? "its quantization is custom." : stored.faults.back().message);
+            stored.faults.empty() ? "its quantization is custom." : stored.faults->back().message);
     return values;
   } catch (const Error& error) {
     fail("{}: {}", file, error.what());

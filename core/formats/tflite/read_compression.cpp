@@ -85,9 +85,9 @@ std::string unpack_compressed(ReadContext& context, const ReadContext::ValueTabl
 
   const Bytes values = context.model.buffers[table.buffer];
   const std::size_t width = type_bits(tensor.type) / 8;
-  const std::size_t channels = std::max<std::size_t>(tensor.quantization.scales.size(), 1);
+  const std::size_t channels = std::max<std::size_t>(tensor.quantization->scales.size(), 1);
   const std::size_t table_size = values.size() / width / channels;
-  const std::uint64_t run = tensor.quantization.axis == 0 ? count / channels : 1;
+  const std::uint64_t run = tensor.quantization->axis == 0 ? count / channels : 1;
   context.budget.spend(count * width);
   std::string plain(count * width, '\0');
   for (std::uint64_t at = 0; at < count; ++at) {

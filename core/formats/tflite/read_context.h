@@ -33,6 +33,9 @@ struct ReadContext {
   std::map<std::pair<std::size_t, std::int64_t>, ValueTable> value_tables;
   std::shared_ptr<std::deque<std::string>> unpacked;  // Their values, which the model keeps.
 
+  // Options that hold only numbers, by their table's type and those numbers.
+  std::map<std::vector<std::int64_t>, Shared<Value>> plain_options;
+
   std::string copy(const flatbuffers::String* text) {
     if (text == nullptr) return {};
     budget.spend(text->size());

@@ -1,5 +1,7 @@
 #include <tflite_bfbs_generated.h>
 
+#include <bit>
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/tflite/custom_options.h"
@@ -12,7 +14,8 @@ namespace {
 
 // One is enough, and a damaged list can be millions long.
 void add_bad_reference(Operator& op, std::string message) {
-  if (op.faults.size() < 2) op.faults.push_back({Fault::Kind::BadReference, std::move(message)});
+  if (op.faults.size() < 2)
+    op.faults.edit().push_back({Fault::Kind::BadReference, std::move(message)});
 }
 
 void read_operator_code(ReadContext& context, std::uint32_t index, Operator& op) {
@@ -31,7 +34,7 @@ void read_operator_code(ReadContext& context, std::uint32_t index, Operator& op)
   op.name = op.is_custom() ? context.copy(code.custom_code()) : std::string(builtin_name(op.code));
   if (!op.name.empty()) return;
   op.name = op.is_custom() ? "CUSTOM" : fmt::format("BUILTIN_{}", number);
-  op.faults.push_back(
+  op.faults.edit().push_back(
       {Fault::Kind::UnknownOperator,
        op.is_custom() ? "it is a custom operator without a name."
                       : fmt::format("operator number {} is newer than this LiteLens.", number)});
@@ -74,16 +77,34 @@ void decode_nested_attributes(ReadContext& context, Value& options) {
   }
 }
 
+// Most options are a few numbers, the same for many operators.
+Shared<Value> shared_with_equals(ReadContext& context, const tflite::Operator& stored,
+                                 Value options) {
+  if (options.is_null()) return {};
+  std::vector<std::int64_t> key{static_cast<int>(stored.builtin_options_type()),
+                                static_cast<int>(stored.builtin_options_2_type())};
+  for (const auto& [name, value] : options.fields()) {
+    if (const auto* real = std::get_if<double>(&value.data)) {
+      key.push_back(std::bit_cast<std::int64_t>(*real));
+    } else if (value.integer(0) == value.integer(1)) {
+      key.push_back(value.integer());
+    } else {
+      return options;
+    }
+  }
+  return context.plain_options.try_emplace(std::move(key), std::move(options)).first->second;
+}
+
 void find_called_subgraphs(const ReadContext& context, Operator& op) {
   const std::int64_t count = context.file.subgraphs()->size();
-  for (const auto& [name, value] : op.options.fields()) {
+  for (const auto& [name, value] : op.options->fields()) {
     std::vector<std::int64_t> indices;
     if (name.ends_with("subgraph_index") || name == "subgraph") indices = {value.integer()};
     if (name.ends_with("subgraph_indices") || name == "called_computations")
       indices = value.integers();
     for (const std::int64_t index : indices) {
       if (index >= 0 && index < count) {
-        op.subgraphs.push_back(static_cast<int>(index));
+        op.subgraphs.edit().push_back(static_cast<int>(index));
       } else {
         add_bad_reference(op, fmt::format("it calls subgraph {}, but the model has {}.", index,
                                           counted(count, "subgraph")));
@@ -100,11 +121,11 @@ Operator read_operator(ReadContext& context, const tflite::Operator& stored, int
   read_operator_code(context, stored.opcode_index(), op);
   op.inputs = tensor_list(context, stored.inputs(), tensor_count, op);
   op.outputs = tensor_list(context, stored.outputs(), tensor_count, op);
-  op.intermediates = tensor_list(context, stored.intermediates(), tensor_count, op);
-  if (std::erase(op.outputs, kNone) + std::erase(op.intermediates, kNone) > 0 &&
-      op.faults.empty()) {
+  std::vector<int> intermediates = tensor_list(context, stored.intermediates(), tensor_count, op);
+  if (std::erase(op.outputs, kNone) + std::erase(intermediates, kNone) > 0 && op.faults.empty()) {
     add_bad_reference(op, "one of its outputs is missing.");
   }
+  if (!intermediates.empty()) op.intermediates = std::move(intermediates);
 
   op.custom_options = blob_of(stored.custom_options());
   if (op.custom_options.empty() && stored.large_custom_options_offset() > 1) {
@@ -116,8 +137,9 @@ Operator read_operator(ReadContext& context, const tflite::Operator& stored, int
   if (op.is_custom()) {
     op.options = decode_custom_options(op, context.budget);
   } else {
-    op.options = builtin_options(context, stored);
-    decode_nested_attributes(context, op.options);
+    Value options = builtin_options(context, stored);
+    decode_nested_attributes(context, options);
+    op.options = shared_with_equals(context, stored, std::move(options));
     find_called_subgraphs(context, op);
   }
   return op;

@@ -12,41 +12,41 @@ using QuantizationKind = Quantization::Kind;
 
 void mark_unusable(Tensor& tensor, const std::string& cause,
                    Fault::Kind kind = Fault::Kind::BadQuantization) {
-  tensor.quantization.kind = QuantizationKind::Unusable;
-  tensor.faults.push_back({kind, cause + " Only its stored values can be shown."});
+  tensor.quantization.edit().kind = QuantizationKind::Unusable;
+  tensor.faults.edit().push_back({kind, cause + " Only its stored values can be shown."});
 }
 
 // The runtime looks at no scale on these.
 bool ignores_scales(const Tensor& tensor) {
-  const auto& scales = tensor.quantization.scales;
+  const auto& scales = tensor.quantization->scales;
   if (is_integer(tensor.type)) return type_bits(tensor.type) >= 32 && scales == std::vector{0.0F};
   return !is_float(tensor.type) || type_bits(tensor.type) > 8;
 }
 
 void match_zero_points(Tensor& tensor) {
-  auto& zero_points = tensor.quantization.zero_points;
-  const std::size_t count = tensor.quantization.scales.size();
+  auto& zero_points = tensor.quantization.edit().zero_points;
+  const std::size_t count = tensor.quantization->scales.size();
   if (zero_points.size() == count) return;
   const std::string mismatch = fmt::format("it has {} but {}", counted(count, "scale"),
                                            counted(zero_points.size(), "zero point"));
   if (zero_points.size() > 1) return mark_unusable(tensor, mismatch + ".");
   const std::int64_t shared = zero_points.empty() ? 0 : zero_points.front();
   zero_points.assign(count, shared);
-  tensor.faults.push_back(
+  tensor.faults.edit().push_back(
       {Fault::Kind::BadQuantization,
        fmt::format("{}, which TensorFlow Lite 2.19 refuses; all are read as {}.", mismatch,
                    shared)});
 }
 
 void match_axis(Tensor& tensor) {
-  Quantization& quantization = tensor.quantization;
+  Quantization& quantization = tensor.quantization.edit();
   const Shape& shape = tensor.shape;
   const std::int64_t count = std::ssize(quantization.scales);
   const int axis = quantization.declared_axis;
   if (axis >= 0 && axis < std::ssize(shape) && shape[axis] == count) {
     quantization.axis = axis;
   } else if (shape == Shape{count}) {
-    tensor.faults.push_back(
+    tensor.faults.edit().push_back(
         {Fault::Kind::WrongQuantizedAxis,
          fmt::format("its quantized axis is {}, but it has one dimension; read as axis 0. Current "
                      "TensorFlow Lite refuses such a file.",
@@ -78,7 +78,12 @@ bool holds_parameters(const Subgraph& graph, int index, std::int64_t count) {
 
 void read_quantization(ReadContext& context, const tflite::QuantizationParameters& stored,
                        Tensor& tensor) {
-  Quantization& quantization = tensor.quantization;
+  // The converter gives every float tensor an empty table.
+  if (stored.details_type() == tflite::QuantizationDetails::NONE && stored.min() == nullptr &&
+      stored.max() == nullptr && stored.scale() == nullptr) {
+    return;
+  }
+  Quantization& quantization = tensor.quantization.edit();
   if (const auto* blocks = stored.details_as_BlockwiseQuantization()) {
     return read_scale_tensors(*blocks, QuantizationKind::Blockwise, quantization);
   }
@@ -105,7 +110,7 @@ void read_quantization(ReadContext& context, const tflite::QuantizationParameter
 
 void check_scale_tensors(Subgraph& graph) {
   for (Tensor& tensor : graph.tensors) {
-    Quantization& quantization = tensor.quantization;
+    const Quantization& quantization = tensor.quantization;
     if (quantization.kind != QuantizationKind::Blockwise &&
         quantization.kind != QuantizationKind::MultiAxis) {
       continue;
@@ -128,7 +133,8 @@ void check_scale_tensors(Subgraph& graph) {
     } else {
       continue;
     }
-    quantization.scales_tensor = quantization.zero_points_tensor = kNone;
+    Quantization& unusable = tensor.quantization.edit();
+    unusable.scales_tensor = unusable.zero_points_tensor = kNone;
   }
 }
 

@@ -98,8 +98,9 @@ void read_sparsity(ReadContext& context, const tflite::SparsityParameters& store
   const char* fault = tensor.type == Type::String ? "strings cannot be sparse"
                                                   : complete_sparsity(*sparsity, tensor.shape);
   if (fault != nullptr) {
-    tensor.faults.push_back({Fault::Kind::BadSparsity,
-                             fmt::format("it is sparse, but {}. Convert the model again.", fault)});
+    tensor.faults.edit().push_back(
+        {Fault::Kind::BadSparsity,
+         fmt::format("it is sparse, but {}. Convert the model again.", fault)});
   } else {
     tensor.sparsity = std::move(sparsity);
   }

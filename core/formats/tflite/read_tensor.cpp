@@ -13,7 +13,7 @@ void read_tensor_shape(ReadContext& context, const tflite::Tensor& stored, Tenso
   const auto rank =
       std::max(or_empty(stored.shape()).size(), or_empty(stored.shape_signature()).size());
   if (rank > limits::kTensorRank) {
-    tensor.faults.push_back(
+    tensor.faults.edit().push_back(
         {Fault::Kind::BadShape,
          fmt::format("its rank of {} is past the limit of {}.", rank, limits::kTensorRank)});
     return;
@@ -23,7 +23,7 @@ void read_tensor_shape(ReadContext& context, const tflite::Tensor& stored, Tenso
     tensor.shape_signature = context.copy<std::int64_t>(stored.shape_signature());
   }
   if (!element_count(tensor.shape)) {
-    tensor.faults.push_back(
+    tensor.faults.edit().push_back(
         {Fault::Kind::BadShape,
          fmt::format("its shape {} is negative or holds more than {} values.",
                      shape_text(tensor.shape), with_commas(limits::kTensorValues))});
@@ -101,7 +101,7 @@ Tensor read_tensor(ReadContext& context, const tflite::Tensor& stored, std::int6
   const bool known = type >= 0 && type < static_cast<int>(Type::Unknown);
   tensor.type = known ? static_cast<Type>(type) : Type::Unknown;
   if (!known) {
-    tensor.faults.push_back(
+    tensor.faults.edit().push_back(
         {Fault::Kind::UnknownType,
          fmt::format("its type, number {}, is newer than this LiteLens.", type)});
   }
@@ -123,8 +123,8 @@ Tensor read_tensor(ReadContext& context, const tflite::Tensor& stored, std::int6
   context.budget.spend(buffer_fault.size() +
                        (tensor.external_file ? tensor.external_file->size() : 0));
   if (!buffer_fault.empty()) {
-    tensor.faults.insert(tensor.faults.begin() + faults_before_scales,
-                         {Fault::Kind::BadBuffer, buffer_fault});
+    tensor.faults.edit().insert(tensor.faults.begin() + faults_before_scales,
+                                {Fault::Kind::BadBuffer, buffer_fault});
   }
   return tensor;
 }

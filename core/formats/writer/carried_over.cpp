@@ -27,7 +27,7 @@ std::vector<int> numbers_in(const GraphDraft& draft) {
   use(graph.inputs);
   use(graph.outputs);
   for (const Operator& op : graph.operators) {
-    for (const auto* list : {&op.inputs, &op.outputs, &op.intermediates}) use(*list);
+    for (const auto* list : {&op.inputs, &op.outputs, &*op.intermediates}) use(*list);
   }
   std::vector<int> numbers(used.size(), kNone);
   int next = 0;

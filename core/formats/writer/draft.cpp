@@ -76,7 +76,7 @@ Operator& GraphDraft::change_operator(int index) {
 }
 
 void GraphDraft::set_option(int op, std::string_view name, Value value) {
-  Value& options = change_operator(op).options;
+  Value& options = change_operator(op).options.edit();
   if (options.is_null()) options = {Value::Map()};
   auto& fields = std::get<Value::Map>(options.data);
   std::erase_if(fields, [&](const Field& field) { return field.name == name; });

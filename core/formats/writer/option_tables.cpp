@@ -25,7 +25,7 @@ const reflection::EnumVal& options_member(const reflection::Schema& schema, cons
 }  // namespace
 
 OptionTable encode_options(const Operator& op, flatbuffers::FlatBufferBuilder& builder) {
-  if (op.options.is_null()) return {};
+  if (op.options->is_null()) return {};
   const reflection::Schema& schema = *reflection::GetSchema(tflite::ModelBinarySchema::data());
   const reflection::EnumVal& member = options_member(schema, op);
   const auto& fields = *schema.objects()->Get(member.union_type()->index())->fields();

@@ -169,7 +169,7 @@ class ModelPacker {
     const objects::Tensor* stored = index < std::ssize(sources)
                                         ? file_.subgraphs()->Get(graph)->tensors()->Get(index)
                                         : nullptr;
-    check_room(tensor.name.size() + 16 * tensor.quantization.scales.size());
+    check_room(tensor.name.size() + 16 * tensor.quantization->scales.size());
 
     const auto scales =
         stored != nullptr && has_same_scales(tensor.quantization, sources[index].quantization)

@@ -20,7 +20,7 @@ void demand_version(const Operator& op) {
 }
 
 void demand_options(const Operator& op) {
-  require(!op.options.is_null(), "it has no options, which the kernel needs");
+  require(!op.options->is_null(), "it has no options, which the kernel needs");
 }
 
 void demand_count(const Operator& op, std::string_view option, std::size_t count,

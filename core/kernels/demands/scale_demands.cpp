@@ -8,11 +8,11 @@ namespace litelens::kernels {
 namespace {
 
 double scale_of(const Tensor& tensor) {
-  return tensor.quantization.scales.empty() ? 0 : tensor.quantization.scales[0];
+  return tensor.quantization->scales.empty() ? 0 : tensor.quantization->scales[0];
 }
 
 bool has_zero_point(const Tensor& tensor) {
-  return std::ranges::any_of(tensor.quantization.zero_points,
+  return std::ranges::any_of(tensor.quantization->zero_points,
                              [](auto point) { return point != 0; });
 }
 
@@ -93,7 +93,7 @@ class ScaleDemands {
   void equal_ends() const {
     if (!is_integer(result_.type) || type_bits(result_.type) > 16) return;
     const auto compare = [&](const Tensor& a, const Tensor& b, int position) {
-      const auto& [ours, theirs] = std::tie(a.quantization, b.quantization);
+      const auto& [ours, theirs] = std::tie(*a.quantization, *b.quantization);
       if (ours.scales.size() > 1 || theirs.scales.size() > 1) return;
       if (ours.scales == theirs.scales && ours.zero_points == theirs.zero_points) return;
       fail("its {} has {}, but the kernel needs exactly what its result has: {}",
@@ -134,7 +134,7 @@ class ScaleDemands {
   void of_layer(const LayerPorts& ports) const {
     const Tensor& in = input(ports.input);
     const Tensor& weights = input(ports.weights);
-    const auto& scales = weights.quantization.scales;
+    const auto& scales = weights.quantization->scales;
     if (!is_integer(weights.type) || scales.empty()) return;
     const bool is_hybrid = in.type == Type::Float32;
     const bool heeds_zero_point = !is_hybrid && weights.type != Type::Int16 && scales.size() == 1 &&

@@ -94,10 +94,10 @@ constexpr auto kFlexAliases = std::to_array<FlexAlias>({
 });
 
 void set_option(Operator& op, const std::string& name, Value value) {
-  Value::Map fields = op.options.fields();
+  Value::Map fields = op.options->fields();
   std::erase_if(fields, [&](const Field& field) { return field.name == name; });
   fields.push_back({name, std::move(value)});
-  op.options = {std::move(fields)};
+  op.options = Value{std::move(fields)};
 }
 
 // Attributes have the names of the builtin's options, so most need no translation.

@@ -28,7 +28,7 @@ KernelAffine intermediate_affine(const Node& node, std::size_t position, Type ty
   require(position < node.op->intermediates.size() && node.op->intermediates[position] != kNone,
           "it lacks the intermediate tensors that hold its scales");
   const Tensor& tensor = node.graph->tensors[node.op->intermediates[position]];
-  return output_affine(Array(type, nullptr, &tensor.quantization), "intermediate tensor");
+  return output_affine(Array(type, nullptr, &*tensor.quantization), "intermediate tensor");
 }
 
 struct LstmSizes {

@@ -63,7 +63,7 @@ void set_percentiles(std::vector<std::uint64_t> counts, std::size_t zero_bin, Te
 class FloatRecorder : public Recorder {
  public:
   FloatRecorder(int index, const Tensor& tensor, const RecordingPlan& plan)
-      : Recorder(index, has_one_scale(tensor) ? tensor.quantization.scales[0] : 1, plan),
+      : Recorder(index, has_one_scale(tensor) ? tensor.quantization->scales[0] : 1, plan),
         declared_(tensor),
         sketch_(plan.sketch_resolution) {
     if (plan.statistics && has_one_scale(tensor) && type_bits(tensor.type) == 16) {
@@ -144,7 +144,7 @@ class FloatRecorder : public Recorder {
       return converted;
     }
     const TensorValues values(widened_type(value.type()), value.shape(), value.bytes(),
-                              is_integer(value.type()) ? &declared_.quantization : nullptr);
+                              is_integer(value.type()) ? &*declared_.quantization : nullptr);
     std::array<double, 512> block{};
     for (std::size_t at = 0; at < converted.size(); at += block.size()) {
       const auto part = std::span(block).first(std::min(block.size(), converted.size() - at));

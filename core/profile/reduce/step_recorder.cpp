@@ -11,10 +11,10 @@ namespace {
 class StepRecorder : public Recorder {
  public:
   StepRecorder(int index, const Tensor& tensor, const RecordingPlan& plan)
-      : Recorder(index, tensor.quantization.scales[0], plan),
+      : Recorder(index, tensor.quantization->scales[0], plan),
         range_(integer_range(tensor.type)),
         bias_(range_.min < 0 ? 128 : 0),
-        first_(-bias_ - static_cast<double>(tensor.quantization.zero_points[0])) {}
+        first_(-bias_ - static_cast<double>(tensor.quantization->zero_points[0])) {}
 
   Summary first_pass(const Array& value, std::size_t /*sample*/,
                      RecordingScratch& scratch) override {

@@ -33,7 +33,7 @@ bool has_invalid_scales(const Subgraph& graph, const Operator& op) {
   const auto is_invalid = [&](int index) {
     if (index == kNone) return false;
     const Tensor& tensor = graph.tensors[index];
-    return std::ranges::any_of(tensor.quantization.scales, [&](float scale) {
+    return std::ranges::any_of(tensor.quantization->scales, [&](float scale) {
       return !std::isfinite(scale) || scale < 0 || (scale == 0 && !tensor.is_constant());
     });
   };
@@ -104,7 +104,7 @@ class ObstacleFinder {
     const Operator& op = graph.operators[key.second];
     for (const auto* ports : {&op.inputs, &op.outputs}) {
       for (const int index : *ports) {
-        if (index != kNone) scales_left_ -= std::ssize(graph.tensors[index].quantization.scales);
+        if (index != kNone) scales_left_ -= std::ssize(graph.tensors[index].quantization->scales);
       }
     }
     if (scales_left_ < 0) note(key, limit_complaint());

@@ -134,7 +134,8 @@ std::string departure_text(const Subgraph& graph, const Operator& op, const Depa
     return fmt::format("the kernel needs its {}, which is left out", port);
   }
   const Tensor& tensor = graph.tensors[ports[at.position]];
-  Tensor scaled{.type = tensor.type, .quantization = {.kind = Quantization::Kind::PerTensor}};
+  Tensor scaled{.type = tensor.type,
+                .quantization = Quantization{.kind = Quantization::Kind::PerTensor}};
   if (at.like.value_or(tensor.type) == tensor.type && is_among(scaled, wanted)) {
     return fmt::format("its {} is {} without a scale, which the kernel needs", port,
                        type_name(tensor.type));
@@ -188,7 +189,7 @@ std::optional<Complaint> complaint_about_runtime(const Subgraph& graph, const Op
       const Tensor& tensor = graph.tensors[index];
       if (tensor.type > Type::BFloat16)
         return later(fmt::format("its type {}", type_name(tensor.type)));
-      if (tensor.quantization.scales_tensor != kNone) return later("a tensor quantized in blocks");
+      if (tensor.quantization->scales_tensor != kNone) return later("a tensor quantized in blocks");
     }
   }
   if (!facts.takes.micro_form.empty() &&

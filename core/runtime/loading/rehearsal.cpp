@@ -170,7 +170,7 @@ class Rehearsal : public KernelHost {
     for (std::size_t position = 0; position < op.inputs.size(); ++position) {
       if (op.inputs[position] == kNone) continue;
       const Tensor& tensor = graph_->tensors[op.inputs[position]];
-      cost += std::ssize(tensor.quantization.scales);
+      cost += std::ssize(tensor.quantization->scales);
       if (holds_readable_values(op, position)) cost += element_count(tensor.shape).value_or(0);
       if (tensor.is_quantized() && facts_of(op).weights.contains(static_cast<int>(position))) {
         for (const std::int64_t size : shapes_[op.inputs[position]]->shape) {
@@ -186,7 +186,7 @@ class Rehearsal : public KernelHost {
   Array operand(const Operator& op, std::size_t position) {
     const int index = op.inputs[position];
     const Tensor& tensor = graph_->tensors[index];
-    Array array(tensor.type, no_memory_, &tensor.quantization);
+    Array array(tensor.type, no_memory_, &*tensor.quantization);
     if (const auto computed = values_.find(index); computed != values_.end()) {
       array.share(computed->second);
     } else if (element_count(shapes_[index]->shape) == 0 &&
@@ -226,7 +226,7 @@ class Rehearsal : public KernelHost {
     const auto& pool = computes(node) ? little_memory_ : no_memory_;
     for (const int output : op.outputs) {
       const Tensor& tensor = graph_->tensors[output];
-      node.outputs.push_back(&arrays.emplace_back(tensor.type, pool, &tensor.quantization));
+      node.outputs.push_back(&arrays.emplace_back(tensor.type, pool, &*tensor.quantization));
     }
     RehearsedNode result{subgraph_, index, node, {}, varies};
     const bool finished = run_checks(node, result.failure);
@@ -285,7 +285,7 @@ bool has_faulty_parts(const Subgraph& graph, const Operator& op) {
     if (index == kNone) return false;
     const Tensor& tensor = graph.tensors[index];
     return tensor.blocking_fault() != nullptr ||
-           tensor.quantization.kind == Quantization::Kind::Unusable;
+           tensor.quantization->kind == Quantization::Kind::Unusable;
   };
   return !op.faults.empty() || std::ranges::any_of(op.inputs, is_faulty) ||
          std::ranges::any_of(op.outputs, is_faulty) ||

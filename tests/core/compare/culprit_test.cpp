@@ -11,7 +11,7 @@ namespace {
 using testing::IsEmpty;
 
 void multiply_scales(Tensor& tensor, float factor) {
-  for (float& scale : tensor.quantization.scales) scale *= factor;
+  for (float& scale : tensor.quantization.edit().scales) scale *= factor;
 }
 
 class Culprit : public testing::Test {

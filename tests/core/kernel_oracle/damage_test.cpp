@@ -21,7 +21,7 @@ class DamagedCase {
   void damage() {
     Operator& op = pick(graph().operators);
     const unsigned kind = random_() % 8;
-    if (kind == 0) return damage_option(op.options);
+    if (kind == 0) return damage_option(op.options.edit());
     if (kind == 1 && !op.outputs.empty()) return retype(graph().tensors[pick(op.outputs)]);
     if (op.inputs.empty()) return;
     int& input = pick(op.inputs);
@@ -84,7 +84,7 @@ class DamagedCase {
   void damage_values(int index, unsigned kind) {
     Tensor& tensor = graph().tensors[index];
     if (tensor.producer != kNone || type_bits(tensor.type) < 8 || tensor.sparsity ||
-        tensor.quantization.kind > Quantization::Kind::PerTensor) {
+        tensor.quantization->kind > Quantization::Kind::PerTensor) {
       return;
     }
     const auto position = std::ranges::find(graph().inputs, index) - graph().inputs.begin();

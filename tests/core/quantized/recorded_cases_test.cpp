@@ -40,7 +40,7 @@ void spoil_quantization(Subgraph& graph, std::mt19937& random) {
                                              3, 1e7F, 3e38F,  INFINITY, NAN};
   constexpr std::array<std::int64_t, 7> kZeroPoints = {-128,  127,       255,      -32768,
                                                        32767, INT32_MIN, INT64_MAX};
-  Quantization& quantization = one_of(graph.tensors, random).quantization;
+  Quantization& quantization = one_of(graph.tensors, random).quantization.edit();
   if (quantization.scales.empty()) return;
   if (random() % 3 == 0) {
     one_of(quantization.zero_points, random) = one_of(kZeroPoints, random);

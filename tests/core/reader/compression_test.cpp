@@ -35,7 +35,7 @@ std::vector<double> unpacked_values(const ModelPtr& model) {
 }
 
 std::string unpacking_fault(const ModelPtr& model) {
-  return model->subgraphs[0].tensors[0].faults.at(0).message;
+  return model->subgraphs[0].tensors[0].faults->at(0).message;
 }
 
 TEST(Compression, IndicesRunHighBitFirstAcrossBytes) {

@@ -27,7 +27,7 @@ Tensor tensor_from(const std::string& fields) {
 
 std::string fault_in(const std::string& fields) {
   const Tensor tensor = tensor_from(fields);
-  return tensor.faults.empty() ? "no fault" : tensor.faults.front().message;
+  return tensor.faults.empty() ? "no fault" : tensor.faults->front().message;
 }
 
 TEST(Reader, OperatorIsTheLargerOfItsTwoCodes) {
@@ -38,8 +38,8 @@ TEST(Reader, OperatorIsTheLargerOfItsTwoCodes) {
   const auto& ops = model->subgraphs[0].operators;
   EXPECT_EQ(ops[0].name, "CONV_2D");
   EXPECT_EQ(ops[1].name, "GELU");
-  EXPECT_THAT(ops[2].faults.at(0).message, HasSubstr("900 is newer"));
-  EXPECT_THAT(ops[3].faults.at(0).message, HasSubstr("operator code 3"));
+  EXPECT_THAT(ops[2].faults->at(0).message, HasSubstr("900 is newer"));
+  EXPECT_THAT(ops[3].faults->at(0).message, HasSubstr("operator code 3"));
 }
 
 TEST(Reader, OneBadTensorIsAFaultNotAFailure) {
@@ -80,9 +80,9 @@ TEST(Reader, WrongAxisOnABiasIsReadAsZero) {
   const Tensor bias = tensor_from(
       "type: INT16, shape: [2], buffer: 1, quantization: {scale: [1, 2], zero_point: [0, 0], "
       "quantized_dimension: 3}");
-  EXPECT_EQ(bias.quantization.kind, Quantization::Kind::PerAxis);
-  EXPECT_EQ(bias.quantization.axis, 0);
-  EXPECT_EQ(bias.faults.at(0).kind, Fault::Kind::WrongQuantizedAxis);
+  EXPECT_EQ(bias.quantization->kind, Quantization::Kind::PerAxis);
+  EXPECT_EQ(bias.quantization->axis, 0);
+  EXPECT_EQ(bias.faults->at(0).kind, Fault::Kind::WrongQuantizedAxis);
   EXPECT_EQ(bias.blocking_fault(), nullptr);
 }
 
@@ -93,7 +93,7 @@ TEST(Reader, OffsetBuffersCountFromTheStartOfTheModel) {
   bytes.resize(1001);
   const ModelPtr model = model_from_bytes(bytes + "ab");
   EXPECT_EQ(as_text(model->subgraphs[0].tensors[0].data), "ab");
-  EXPECT_THAT(model->subgraphs[0].tensors[1].faults.at(0).message, HasSubstr("cut short"));
+  EXPECT_THAT(model->subgraphs[0].tensors[1].faults->at(0).message, HasSubstr("cut short"));
 }
 
 TEST(Reader, ExternalBuffersComeOnlyFromTheModelsFolder) {
@@ -106,7 +106,7 @@ TEST(Reader, ExternalBuffersComeOnlyFromTheModelsFolder) {
       subgraphs: [{tensors: [{type: UINT8, shape: [2], external_buffer: 7}, {type: UINT8, shape: [2], external_buffer: 8}]}]})"));
   const ModelPtr model = read_tflite({path, "", SharedBytes::map(path)});
   EXPECT_EQ(TensorValues(model->subgraphs[0], 0).at(1, Reading::Real), 'b');
-  EXPECT_THAT(model->subgraphs[0].tensors[1].faults.at(0).message, HasSubstr("not found"));
+  EXPECT_THAT(model->subgraphs[0].tensors[1].faults->at(0).message, HasSubstr("not found"));
 }
 
 TEST(Reader, WeightsBehindDequantizeAreNoActivations) {

@@ -150,7 +150,7 @@ TEST(Edit, TheFindingOnMixedRangesCarriesASplitThatMendsIt) {
   ASSERT_EQ(findings.at(0).id, "concat-ranges");
   EXPECT_THAT(findings[0].advice, HasSubstr("--split-outputs --output"));
   const EditResult result = edited(model, findings[0].fix.value_or(EditRequest()));
-  EXPECT_EQ(end_of(result, true, 1).quantization.scales.at(0), 1.0F / 256);
+  EXPECT_EQ(end_of(result, true, 1).quantization->scales.at(0), 1.0F / 256);
 }
 
 TEST(Edit, ASplitReachesThroughAReshapeToTheFinerScale) {
@@ -172,7 +172,7 @@ TEST(Edit, ASplitReachesThroughAReshapeToTheFinerScale) {
   builder.output(joined);
   const EditResult result = edited(builder.build(), {.split_outputs = true});
   EXPECT_THAT(operator_names(*result.model), ElementsAre("RESHAPE"));
-  EXPECT_EQ(end_of(result, true, 1).quantization.scales.at(0), 0.25F);
+  EXPECT_EQ(end_of(result, true, 1).quantization->scales.at(0), 0.25F);
   EXPECT_EQ(end_of(result, true, 1).shape, (Shape{1, 4}));
   EXPECT_EQ(result.check.largest_difference, 0);
 }

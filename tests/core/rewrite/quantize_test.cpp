@@ -52,12 +52,12 @@ TEST(Quantize, Int8HasTheFormThatTheRuntimesDemand) {
                                                  "FULLY_CONNECTED", "SOFTMAX", "DEQUANTIZE"));
   EXPECT_EQ(fused_activation_of(model.subgraphs[0].operators[1]), "RELU");
   EXPECT_EQ(model.subgraphs[0].operators[1].version, 3);
-  EXPECT_EQ(operand(model, 2, 1).quantization.axis, 3);
-  EXPECT_THAT(operand(model, 2, 1).quantization.zero_points, testing::Each(0));
+  EXPECT_EQ(operand(model, 2, 1).quantization->axis, 3);
+  EXPECT_THAT(operand(model, 2, 1).quantization->zero_points, testing::Each(0));
   EXPECT_EQ(operand(model, 2, 2).type, Type::Int32);
-  EXPECT_EQ(operand(model, 2, 2).quantization.scales.at(7),
-            operand(model, 2, 0).quantization.scales.at(0) *
-                operand(model, 2, 1).quantization.scales.at(7));
+  EXPECT_EQ(operand(model, 2, 2).quantization->scales.at(7),
+            operand(model, 2, 0).quantization->scales.at(0) *
+                operand(model, 2, 1).quantization->scales.at(7));
   EXPECT_EQ(affine_of(operand(model, 6, 0).quantization), (Affine{1.0 / 256, -128}));
   EXPECT_EQ(result.calibration_samples, 16);
   EXPECT_GT(worst_db(result), 35);
@@ -71,7 +71,7 @@ TEST(Quantize, EachOtherSchemeHasItsTypes) {
   const ModelPtr source = small_classifier();
   const QuantizeResult wide = quantized(source, {.scheme = Scheme::Int16x8});
   EXPECT_EQ(operand(*wide.model, 1, 0).type, Type::Int16);
-  EXPECT_EQ(operand(*wide.model, 1, 0).quantization.zero_points.at(0), 0);
+  EXPECT_EQ(operand(*wide.model, 1, 0).quantization->zero_points.at(0), 0);
   EXPECT_EQ(operand(*wide.model, 1, 2).type, Type::Int64);
   EXPECT_GT(worst_db(wide), 50);
 

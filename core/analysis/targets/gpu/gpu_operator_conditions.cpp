@@ -143,7 +143,7 @@ std::string gather_indices(const Operands& node) {
 }
 
 std::string lstm_form(const Operands& node) {
-  if (node.op().options.is_null()) return "has no options in the file";
+  if (node.op().options->is_null()) return "has no options in the file";
   if (node.option("kernel_type") != 0) {
     if (auto reason = basic_lstm_form(node); !reason.empty()) return reason;
   } else if ((node.inputs() != 20 && node.inputs() != 24) || node.outputs() != 1) {

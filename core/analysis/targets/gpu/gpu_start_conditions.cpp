@@ -33,9 +33,9 @@ std::string runtime_scalar(const Operands& node) {
 std::string per_axis_activation(const Operands& node) {
   for (const auto& port : node.ports()) {
     const Tensor& tensor = *port.tensor;
-    if (!is_8_bit_at_runtime(node, tensor) || tensor.quantization.scales.size() <= 1) continue;
+    if (!is_8_bit_at_runtime(node, tensor) || tensor.quantization->scales.size() <= 1) continue;
     return fmt::format("has a runtime tensor with {} per-axis scales, \"{}\", on {}",
-                       tensor.quantization.scales.size(), printable(tensor.name),
+                       tensor.quantization->scales.size(), printable(tensor.name),
                        Operands::port_text(port));
   }
   return {};
@@ -44,7 +44,7 @@ std::string per_axis_activation(const Operands& node) {
 std::string unscaled_activation(const Operands& node) {
   for (const auto& port : node.ports()) {
     const Tensor& tensor = *port.tensor;
-    if (!is_8_bit_at_runtime(node, tensor) || !tensor.quantization.scales.empty()) continue;
+    if (!is_8_bit_at_runtime(node, tensor) || !tensor.quantization->scales.empty()) continue;
     return fmt::format("has a runtime {} tensor without a scale, \"{}\", on {}",
                        type_name(tensor.type), printable(tensor.name), Operands::port_text(port));
   }

@@ -153,7 +153,7 @@ class ArenaLoader {
   void add_ports(const std::vector<int>& ports) {
     keep(4 * ports.size());
     for (const int port : ports) {
-      const std::size_t scales = model_.subgraphs[0].tensors[port].quantization.scales.size();
+      const std::size_t scales = model_.subgraphs[0].tensors[port].quantization->scales.size();
       keep(kPortRecord + (scales == 0 ? 0 : 16 + 4 * scales), 4);
     }
   }

@@ -64,7 +64,7 @@ class MemoryTally {
   // A kernel reads a tensor through a copy, with room for every zero point. Copies are freed only
   // after the operator, so each further look at a tensor costs as much again.
   void borrow(const Tensor& tensor) {
-    const std::size_t scales = tensor.quantization.scales.size();
+    const std::size_t scales = tensor.quantization->scales.size();
     memory_.borrowed += 40 + (scales == 0 ? 0 : 16 + 4 * scales);
   }
 
@@ -124,7 +124,7 @@ class MemoryTally {
       case Op::TRANSPOSE_CONV:
         return add_transposed_convolution();
       case Op::FULLY_CONNECTED: {
-        const std::size_t scales = node_.input(1).quantization.scales.size();
+        const std::size_t scales = node_.input(1).quantization->scales.size();
         return add_layer(scales > 1 ? scales : 0);
       }
       case Op::BATCH_MATMUL:

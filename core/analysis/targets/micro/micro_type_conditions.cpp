@@ -25,11 +25,11 @@ std::string either_type_text(const Types& types) {
 
 // The kernels see only the first of several, and 0 where there is none.
 double first_scale(const Tensor& tensor) {
-  return tensor.quantization.scales.empty() ? 0 : tensor.quantization.scales[0];
+  return tensor.quantization->scales.empty() ? 0 : tensor.quantization->scales[0];
 }
 
 std::int64_t first_zero_point(const Tensor& tensor) {
-  return tensor.quantization.zero_points.empty() ? 0 : tensor.quantization.zero_points[0];
+  return tensor.quantization->zero_points.empty() ? 0 : tensor.quantization->zero_points[0];
 }
 
 std::string scale_and_zero_text(const Tensor& tensor) {
@@ -102,7 +102,7 @@ Condition needs_scale(std::vector<int> positions) {
   return [positions = std::move(positions)](const Operands& node) -> std::string {
     for (const int position : positions) {
       const Tensor& tensor = operand_at(node, position);
-      if (!is_small_integer(tensor.type) || !tensor.quantization.scales.empty()) continue;
+      if (!is_small_integer(tensor.type) || !tensor.quantization->scales.empty()) continue;
       return fmt::format("takes {} only with a scale, and {} has none", type_name(tensor.type),
                          operand_text(node, position));
     }
@@ -192,7 +192,7 @@ std::string dense_scales(const Operands& node) {
     return fmt::format("has weights with the zero point {}, but needs 0",
                        first_zero_point(weights));
   }
-  if (weights.quantization.scales.size() > 1) {
+  if (weights.quantization->scales.size() > 1) {
     return weights.type == Type::Int4 ? "takes int4 weights only with one scale" : "";
   }
   const double product = first_scale(node.input(0)) * first_scale(weights);

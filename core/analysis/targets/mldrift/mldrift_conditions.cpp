@@ -157,7 +157,7 @@ std::string weights_type(const Operands& node) {
   const Tensor& weights = node.input(position);
   if (is_dense) {
     if (!weights.is_quantized() || is_packed_weight(weights.type) ||
-        weights.quantization.kind == Quantization::Kind::Blockwise) {
+        weights.quantization->kind == Quantization::Kind::Blockwise) {
       return {};
     }
   } else if (!node.is_constant(position) || gpu::is_gpu_float(weights.type) ||
@@ -185,7 +185,7 @@ std::string embedding_form(const Operands& node) {
 }
 
 std::string per_axis_table(const Operands& node) {
-  const std::size_t scales = node.input(0).quantization.scales.size();
+  const std::size_t scales = node.input(0).quantization->scales.size();
   return scales > 1 ? fmt::format("reads a table with {} per-axis scales", scales) : "";
 }
 
