@@ -17,9 +17,15 @@ DoublePair pair_at(std::span<const double> values, std::size_t index) {
   return pair;
 }
 
+// The values are divided by two to this power.
+int scale_exponent(const ValueMoments& moments) {
+  const double largest = moments.finite > 0 ? std::max(-moments.min, moments.max) : 0;
+  if (largest > 0x1p400) return 600;
+  return largest > 0 && largest < 0x1p-400 ? -600 : 0;
+}
+
 ValueMoments moments_one_by_one(std::span<const double> values) {
   ValueMoments moments;
-  long double sum = 0;
   for (const double value : values) {
     if (!std::isfinite(value)) {
       ++(std::isnan(value) ? moments.nans : moments.infinities);
@@ -29,18 +35,21 @@ ValueMoments moments_one_by_one(std::span<const double> values) {
     moments.zeros += value == 0 ? 1 : 0;
     moments.min = std::min(moments.min, value);
     moments.max = std::max(moments.max, value);
-    sum += value;
   }
   if (moments.finite == 0) return moments;
-  moments.mean = sum / moments.finite;
+  const double factor = std::ldexp(1.0, -scale_exponent(moments));
+  double sum = 0;
+  for (const double value : values) sum += std::isfinite(value) ? value * factor : 0;
+  moments.scaled_mean = sum / static_cast<double>(moments.finite);
   for (const double value : values) {
     if (!std::isfinite(value)) continue;
-    moments.squared_deviations += (value - moments.mean) * (value - moments.mean);
+    const double offset = value * factor - moments.scaled_mean;
+    moments.scaled_squared_deviations += offset * offset;
   }
   return moments;
 }
 
-// For a multiple of four values. A NaN, an infinity or an overflow shows in the spread.
+// For a multiple of four values. A NaN or an infinity shows in the spread.
 ValueMoments moments_four_at_a_time(std::span<const double> values) {
   DoublePair low = pair_at(values, 0);
   DoublePair high = low;
@@ -63,13 +72,15 @@ ValueMoments moments_four_at_a_time(std::span<const double> values) {
     const DoublePair b = pair_at(values, i + 2) - mean;
     squares += a * a + b * b;
   }
-  if (!std::isfinite(squares[0] + squares[1])) return moments_one_by_one(values);
-  return {.finite = std::ssize(values),
-          .zeros = zeros[0] + zeros[1],
-          .min = std::min(low[0], low[1]),
-          .max = std::max(high[0], high[1]),
-          .mean = mean,
-          .squared_deviations = squares[0] + squares[1]};
+  const ValueMoments moments{.finite = std::ssize(values),
+                             .zeros = zeros[0] + zeros[1],
+                             .min = std::min(low[0], low[1]),
+                             .max = std::max(high[0], high[1]),
+                             .scaled_mean = mean,
+                             .scaled_squared_deviations = squares[0] + squares[1]};
+  const bool holds =
+      std::isfinite(moments.scaled_squared_deviations) && scale_exponent(moments) == 0;
+  return holds ? moments : moments_one_by_one(values);
 }
 
 }  // namespace
@@ -85,14 +96,32 @@ void ValueMoments::merge(const ValueMoments& other) {
   nans += other.nans;
   infinities += other.infinities;
   if (other.finite == 0) return;
-  const long double weight = static_cast<long double>(other.finite) / (finite + other.finite);
-  const long double shift = other.mean - mean;
-  squared_deviations += other.squared_deviations + shift * shift * weight * finite;
-  mean += shift * weight;
+  const int own_exponent = scale_exponent(*this);
+  const auto own_count = static_cast<double>(finite);
   finite += other.finite;
   zeros += other.zeros;
   min = std::min(min, other.min);
   max = std::max(max, other.max);
+
+  const int own_change = own_exponent - scale_exponent(*this);
+  const int other_change = scale_exponent(other) - scale_exponent(*this);
+  const double own_mean = std::ldexp(scaled_mean, own_change);
+  const double shift = std::ldexp(other.scaled_mean, other_change) - own_mean;
+  const double weight = static_cast<double>(other.finite) / static_cast<double>(finite);
+  scaled_mean = own_mean + shift * weight;
+  scaled_squared_deviations = std::ldexp(scaled_squared_deviations, 2 * own_change) +
+                              std::ldexp(other.scaled_squared_deviations, 2 * other_change) +
+                              shift * shift * weight * own_count;
+}
+
+// Rounding could carry either past the largest double.
+double ValueMoments::mean() const {
+  return std::clamp(std::ldexp(scaled_mean, scale_exponent(*this)), min, max);
+}
+
+double ValueMoments::deviation() const {
+  const double scaled = std::sqrt(scaled_squared_deviations / static_cast<double>(finite));
+  return std::min(std::ldexp(scaled, scale_exponent(*this)), std::max(-min, max));
 }
 
 }  // namespace litelens

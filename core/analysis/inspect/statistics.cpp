@@ -27,7 +27,7 @@ class ChannelRanges {
     std::size_t channel = start / run_ % std::ssize(ranges_);
     std::int64_t left_in_run = run_ - start % run_;
     while (!values.empty()) {
-      const auto run = values.first(std::min(left_in_run, std::ssize(values)));
+      const auto run = values.first(std::min<std::int64_t>(left_in_run, std::ssize(values)));
       ValueRange range = ranges_[channel];
       if (run.size() >= 64) {
         const ValueMoments moments = ValueMoments::of(run);
@@ -204,16 +204,14 @@ ValueStatistics value_statistics(const TensorValues& values, const StatisticsReq
   });
 
   const bool any = moments.finite > 0;
-  ValueStatistics statistics{
-      .count = values.size(),
-      .nans = moments.nans,
-      .infinities = moments.infinities,
-      .zeros = moments.zeros,
-      .min = any ? moments.min : kNoStatistic,
-      .max = any ? moments.max : kNoStatistic,
-      .mean = any ? static_cast<double>(moments.mean) : kNoStatistic,
-      .deviation = any ? static_cast<double>(std::sqrt(moments.squared_deviations / moments.finite))
-                       : kNoStatistic};
+  ValueStatistics statistics{.count = values.size(),
+                             .nans = moments.nans,
+                             .infinities = moments.infinities,
+                             .zeros = moments.zeros,
+                             .min = any ? moments.min : kNoStatistic,
+                             .max = any ? moments.max : kNoStatistic,
+                             .mean = any ? moments.mean() : kNoStatistic,
+                             .deviation = any ? moments.deviation() : kNoStatistic};
   if (at_limits) {
     statistics.at_limits =
         at_limits->total(values.is_quantized() && values.affine_at(0).zero_point == 0);

@@ -41,6 +41,17 @@ TEST(Statistics, ALargeOffsetDoesNotSwallowTheDeviation) {
   EXPECT_NEAR(statistics_of(Type::Float64, {100'002}, values, {}).deviation, 1, 1e-9);
 }
 
+TEST(Statistics, ValuesWhoseSquaresOverflowOrVanishHaveAMeanAndADeviation) {
+  for (const double size : {DBL_MAX, 1e200, 1e-200}) {
+    // One value in four is negative. The zeros before them fill whole blocks, and halve the mean.
+    std::vector<double> values(40'000, 0.0);
+    for (std::size_t i = 20'000; i < values.size(); ++i) values[i] = i % 4 == 0 ? -size : size;
+    const auto statistics = statistics_of(Type::Float64, {40'000}, values, {});
+    EXPECT_NEAR(statistics.mean / size, 0.25, 1e-12) << size;
+    EXPECT_NEAR(statistics.deviation / size, std::sqrt(0.5 - 0.25 * 0.25), 1e-12) << size;
+  }
+}
+
 TEST(Statistics, TheWidestAndNarrowestRangesHaveHistograms) {
   EXPECT_THAT(
       statistics_of<double>(Type::Float64, {4}, {-DBL_MAX, DBL_MAX, DBL_MAX, DBL_MAX}, {.bins = 2})
