@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+#include <numbers>
 #include <random>
 
 #include "core/profile/profiler.h"
@@ -43,14 +45,23 @@ struct ProfileCase {
 
 using FloatSamples = std::vector<std::vector<float>>;
 
+// Box and Muller's method, since std::normal_distribution differs between standard libraries.
+inline double standard_normal(std::mt19937& engine) {
+  const auto uniform = [&] { return (static_cast<double>(engine()) + 0.5) * 0x1p-32; };
+  const double radius = std::sqrt(-2 * std::log(uniform()));
+  return radius * std::cos(2 * std::numbers::pi * uniform());
+}
+
 // Later samples are wider, so the range keeps growing.
 inline FloatSamples bell_samples(std::size_t count, std::size_t values, float mean = 0,
                                  float width = 1) {
   std::mt19937 engine(1);
   FloatSamples samples(count, std::vector<float>(values));
   for (std::size_t index = 0; index < count; ++index) {
-    std::normal_distribution<float> bell(mean, width * static_cast<float>(index + 1));
-    for (float& value : samples[index]) value = bell(engine);
+    const double spread = width * static_cast<double>(index + 1);
+    for (float& value : samples[index]) {
+      value = static_cast<float>(mean + spread * standard_normal(engine));
+    }
   }
   return samples;
 }
