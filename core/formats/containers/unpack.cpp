@@ -104,7 +104,8 @@ void stream_packed_file(const PackedFile& file, const std::function<void(Bytes)>
   const Bytes packed = file.packed.view;
   if (file.packing == PackedFile::Packing::Stored) {
     while (size < packed.size()) {
-      const Bytes piece = packed.subspan(size, std::min(kUnpackPiece, packed.size() - size));
+      const Bytes piece =
+          packed.subspan(size, std::min<std::uint64_t>(kUnpackPiece, packed.size() - size));
       pass_on(piece);
       if (file.packed.file) file.packed.file->release(piece);
       progress.step(size, packed.size());

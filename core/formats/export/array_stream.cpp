@@ -68,7 +68,8 @@ Bytes ArrayStream::piece(std::int64_t start, std::int64_t count) {
   } else if (converts_) {
     std::array<double, 2048> block;
     for (std::int64_t done = 0; done < count;) {
-      const auto part = std::span(block).first(std::min(count - done, std::ssize(block)));
+      const auto part =
+          std::span(block).first(std::min<std::int64_t>(count - done, std::ssize(block)));
       values_.read(start + done, part, reading_);
       for (const double value : part) {
         const auto narrow = static_cast<float>(value);

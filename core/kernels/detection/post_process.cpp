@@ -71,7 +71,7 @@ class DetectionPicker {
       best.insert(best.end(), kept.begin(), kept.end());
     }
     sort_detections(best);
-    best.resize(std::min(std::ssize(best), most));
+    best.resize(std::min<std::int64_t>(std::ssize(best), most));
     return best;
   }
 
@@ -89,7 +89,7 @@ class DetectionPicker {
       if (!std::isnan(score)) labels.push_back({anchor, label, score});
     }
     sort_detections(labels);
-    labels.resize(std::min(std::ssize(labels), most));
+    labels.resize(std::min<std::int64_t>(std::ssize(labels), most));
     return labels;
   }
 

@@ -39,7 +39,8 @@ void combine_floats(simd::Binary function, const Array& a, const Array& b, Clamp
     for (int i = 0; i < 64; ++i) repeated.insert(repeated.end(), y, y + b.size());
     for (std::int64_t at = 0; at < a.size(); at += std::ssize(repeated)) {
       simd::binary(function, x + at, 1, repeated.data(), 1,
-                   std::min(std::ssize(repeated), a.size() - at), clamp.min, clamp.max, out + at);
+                   std::min<std::int64_t>(std::ssize(repeated), a.size() - at), clamp.min,
+                   clamp.max, out + at);
     }
     return;
   }

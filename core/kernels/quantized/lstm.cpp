@@ -105,7 +105,8 @@ class Gate {
       values_[i] =
           saturate<std::int16_t>(std::int64_t{second[i]} + saturate<std::int16_t>(first[i]));
     }
-    for (std::int64_t i = 0; i < std::min(std::ssize(peephole_), reach.end - reach.first); ++i) {
+    for (std::int64_t i = 0;
+         i < std::min<std::int64_t>(std::ssize(peephole_), reach.end - reach.first); ++i) {
       const std::int32_t weight = peephole_[(reach.first + i) % reach.period];
       const std::int64_t glimpse = rescale(weight * cell[i], from_cell_);
       values_[i] = saturate<std::int16_t>(values_[i] + glimpse);
