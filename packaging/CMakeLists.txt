@@ -1,5 +1,10 @@
 # What `cmake --install` installs, and the packages that `cpack` makes of it.
 
+if(APPLE)
+  add_subdirectory(macos)
+  return()
+endif()
+
 set(data ${CMAKE_INSTALL_DATADIR})
 set(doc ${data}/doc/litelens)
 

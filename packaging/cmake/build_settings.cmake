@@ -25,7 +25,16 @@ endif()
 # Designated initializers leave fields at their defaults on purpose. Without contraction, our own
 # arithmetic rounds alike on every CPU.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off
-                    -fno-math-errno -fno-semantic-interposition)
+                    -fno-math-errno)
+if(APPLE)
+  # Before Xcode 26, libc++ calls std::stop_token and std::jthread experimental.
+  add_compile_options(-fexperimental-library
+                      "SHELL:-include \"${PROJECT_SOURCE_DIR}/core/base/os/darwin_prelude.h\"")
+  add_link_options(-fexperimental-library LINKER:-dead_strip)
+else()
+  add_compile_options(-fno-semantic-interposition)
+  add_link_options(LINKER:--as-needed)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports an overlap inside std::string's own operator+ (GCC bug 105329).
   add_compile_options(-Wno-restrict)
@@ -50,7 +59,6 @@ if(LITELENS_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
   add_compile_definitions(LITELENS_FUZZING)
 endif()
-add_link_options(LINKER:--as-needed)
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=mold LITELENS_HAS_MOLD)
 if(LITELENS_HAS_MOLD)

@@ -1,13 +1,11 @@
 #include "ui/document/sample.h"
 
-#include "core/base/os/os.h"
+#include "ui/theme/resource_folder.h"
 
 namespace litelens::ui {
 namespace {
 
-std::filesystem::path sample_folder() {
-  return os::executable_path().parent_path().parent_path() / "share" / "litelens" / "sample";
-}
+std::filesystem::path sample_folder() { return resource_folder() / "sample"; }
 
 }  // namespace
 

@@ -4,8 +4,7 @@
 
 #include "core/model/model.h"
 
-// The bundled sample, in share/litelens/sample beside the program's folder: so it is laid out in
-// an installation and in the build tree alike.
+// The bundled sample, in resource_folder().
 namespace litelens::ui {
 
 std::filesystem::path sample_model();

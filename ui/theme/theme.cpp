@@ -9,8 +9,8 @@
 #include <QWidget>
 #include <algorithm>
 
-#include "core/base/os/os.h"
 #include "ui/theme/base_style.h"
+#include "ui/theme/resource_folder.h"
 
 namespace litelens::ui {
 namespace {
@@ -114,7 +114,7 @@ QString style_sheet_of(const Colors& c) {
 void choose_application_font() {
   // Only the self-contained archive has this folder.
   std::error_code missing;
-  const auto fonts = os::executable_path().parent_path().parent_path() / "share/litelens/fonts";
+  const auto fonts = resource_folder() / "fonts";
   for (const auto& file : std::filesystem::directory_iterator(fonts, missing)) {
     QFontDatabase::addApplicationFont(QString::fromStdString(file.path().string()));
   }

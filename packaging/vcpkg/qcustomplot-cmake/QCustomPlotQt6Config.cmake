@@ -1,0 +1,8 @@
+find_library(QCUSTOMPLOT_LIBRARY qcustomplot REQUIRED)
+find_path(QCUSTOMPLOT_HEADERS qcustomplot.h REQUIRED)
+
+add_library(QCustomPlotQt6::QCustomPlotQt6 UNKNOWN IMPORTED)
+set_target_properties(QCustomPlotQt6::QCustomPlotQt6 PROPERTIES
+  IMPORTED_LOCATION ${QCUSTOMPLOT_LIBRARY}
+  INTERFACE_INCLUDE_DIRECTORIES ${QCUSTOMPLOT_HEADERS}
+  INTERFACE_LINK_LIBRARIES "Qt6::Widgets;Qt6::PrintSupport")

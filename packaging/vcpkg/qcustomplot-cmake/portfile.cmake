@@ -1,0 +1,3 @@
+set(VCPKG_POLICY_EMPTY_PACKAGE enabled)
+file(INSTALL "${CMAKE_CURRENT_LIST_DIR}/QCustomPlotQt6Config.cmake"
+     DESTINATION "${CURRENT_PACKAGES_DIR}/share/QCustomPlotQt6")
