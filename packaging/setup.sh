@@ -23,6 +23,7 @@ dependencies='
   libqcustomplot-dev    header   qcustomplot.h
   fonts-inter
   libflatbuffers-dev    header   flatbuffers/flatbuffers.h
+  libprotozero-dev      header   protozero/pbf_reader.hpp
   libfmt-dev            header   fmt/format.h
   libfast-float-dev     header   fast_float/fast_float.h
   libcli11-dev          header   CLI/CLI.hpp

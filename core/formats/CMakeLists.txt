@@ -7,8 +7,10 @@ pkg_search_module(hdf5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
 # HDF5 1.14 that includes the driver, so the archive saves nothing.
 find_library(HDF5_ARCHIVE NAMES libhdf5_serial.a libhdf5.a HINTS ${hdf5_LIBRARY_DIRS})
 find_library(SZIP_LIBRARY sz)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 
 litelens_library(formats litelens_model)
+target_include_directories(litelens_formats SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 set_source_files_properties(writer/pack_model.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(litelens_formats PRIVATE litelens_schema PkgConfig::minizip)
 if(HDF5_ARCHIVE AND SZIP_LIBRARY AND hdf5_VERSION VERSION_LESS 1.12)

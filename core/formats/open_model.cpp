@@ -7,6 +7,8 @@
 #include "core/formats/containers/archives.h"
 #include "core/formats/containers/model_search.h"
 #include "core/formats/containers/other_files.h"
+#include "core/formats/graphdef/package.h"
+#include "core/formats/graphdef/reader.h"
 #include "core/formats/tflite/reader.h"
 
 namespace litelens {
@@ -39,10 +41,14 @@ std::string model_listing(const std::vector<FoundModel>& models) {
 }
 
 const FoundModel& choose_model(const std::vector<FoundModel>& models, const std::string& entry,
-                               const std::filesystem::path& path) {
+                               const std::filesystem::path& path, BesideGraphs beside) {
   const std::string name = printable(path.string());
   if (entry.empty()) {
     if (models.size() == 1) return models.front();
+    if (beside == BesideGraphs::TakeIt &&
+        std::ranges::count(models, false, &FoundModel::is_graph) == 1) {
+      return *std::ranges::find(models, false, &FoundModel::is_graph);
+    }
     throw SeveralModels(fmt::format("{} holds {} models. Choose one with --entry NAME:{}", name,
                                     models.size(), model_listing(models)),
                         entries_of(models));
@@ -104,21 +110,22 @@ std::vector<ModelEntry> list_models(const std::filesystem::path& path, const Pro
 }
 
 ModelPtr open_model(const std::filesystem::path& path, const std::string& entry,
-                    const Progress& progress) {
-  return open_model_bytes(map_model_file(path), path, entry, progress);
+                    const Progress& progress, BesideGraphs beside) {
+  return open_model_bytes(map_model_file(path), path, entry, progress, beside);
 }
 
 ModelPtr open_model_bytes(const SharedBytes& bytes, const std::filesystem::path& path,
-                          const std::string& entry, const Progress& progress) {
+                          const std::string& entry, const Progress& progress, BesideGraphs beside) {
   UnpackBudget budget;
   const std::vector<FoundModel> models = search_models(bytes, path, budget, progress);
-  const FoundModel& model = choose_model(models, entry, path);
+  const FoundModel& model = choose_model(models, entry, path, beside);
   Source source{.path = path, .entry = model.entry, .container = container_of(model)};
   try {
     source.bytes = unpack_file(model.file, budget, progress);
   } catch (const Error& error) {
     fail("Cannot open {}: {}", printable(source.label()), error.what());
   }
+  if (model.is_graph) return graphdef::read_model(std::move(source), progress);
   return read_tflite(std::move(source), finder_for(model, budget, progress));
 }
 
@@ -128,7 +135,11 @@ Source open_container(const std::filesystem::path& path, const Progress& progres
   std::optional<Container> container;
   try {
     if (is_gzip(source.bytes.view)) source.bytes = unpack_gzip(source.bytes.view, budget, progress);
-    if (has_tflite_identifier(source.bytes.view)) return source;
+    const Bytes bytes = source.bytes.view;
+    if (has_tflite_identifier(bytes) || graphdef::is_package(bytes) ||
+        graphdef::starts_as_graph(bytes)) {
+      return source;
+    }
     container = read_any_container(source.bytes, path.filename().string(), budget, progress);
   } catch (const Error& error) {
     fail("Cannot open {}: {}", printable(path.string()), error.what());

@@ -30,13 +30,18 @@ class SeveralModels : public Error {
 std::vector<ModelEntry> list_models(const std::filesystem::path& path,
                                     const Progress& progress = {});
 
+// What to do, without an entry, about the only TensorFlow Lite model in an archive that also holds
+// TensorFlow graphs, as many downloads do.
+enum class BesideGraphs { TakeIt, OfferAll };
+
 // `entry` is a name from list_models(), or the part after a slash if only one name ends so.
 ModelPtr open_model(const std::filesystem::path& path, const std::string& entry = {},
-                    const Progress& progress = {});
+                    const Progress& progress = {}, BesideGraphs beside = BesideGraphs::TakeIt);
 
 // The same for bytes from anywhere; `path` only names them.
 ModelPtr open_model_bytes(const SharedBytes& bytes, const std::filesystem::path& path,
-                          const std::string& entry = {}, const Progress& progress = {});
+                          const std::string& entry = {}, const Progress& progress = {},
+                          BesideGraphs beside = BesideGraphs::TakeIt);
 
 // For packed_files() of a container itself, however many models it holds. Its `container` is null
 // for a plain model.

@@ -36,7 +36,8 @@ struct Box {
 struct Net {
   int source = 0;
   std::vector<int> targets;
-  Size label;  // Empty for none.
+  Size label;              // Empty for none.
+  bool runs_back = false;  // A cycle that holds it is broken here.
 };
 
 struct Diagram {

@@ -49,6 +49,7 @@ class Ranker {
     const std::size_t count = ranks_.size();
     order_ = flow_order(Buckets(count, [&](auto add) {
       for (const Net& net : nets_) {
+        if (net.runs_back) continue;
         for (const int target : net.targets) add(net.source, target);
       }
     }));

@@ -9,7 +9,8 @@ bool has_one_scale(Type type, const Quantization& quantization) {
 
 Affine affine_of(const Quantization& quantization, std::size_t channel) {
   if (quantization.scales.size() == 1) channel = 0;
-  return {quantization.scales[channel], static_cast<double>(quantization.zero_points[channel])};
+  return {quantization.scales[channel], static_cast<double>(quantization.zero_points[channel]) +
+                                            quantization.zero_point_fraction};
 }
 
 std::optional<ValueRange> representable_range(const Tensor& tensor, std::size_t channel) {

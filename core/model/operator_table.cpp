@@ -7,6 +7,8 @@
 
 #include "core/base/text.h"
 #include "core/model/operators/rows.h"
+#include "core/model/operators/tensorflow_rows.h"
+#include "core/model/take_word.h"
 
 namespace litelens {
 namespace {
@@ -30,19 +32,16 @@ const OperatorFacts& builtin_row(Op code) {
 }
 
 const OperatorFacts& table_row(const Operator& op) {
+  if (op.is_tensorflow) {
+    const OperatorFacts* row = operator_rows::tensorflow_row(op.name);
+    return row != nullptr ? *row : kUnknownOperator;
+  }
   if (!op.is_custom()) return builtin_row(op.code);
   for (const OperatorFacts& row : operator_rows::custom()) {
     const std::string_view stem = row.name.substr(0, row.name.size() - 1);
     if (row.name.ends_with('*') ? op.name.starts_with(stem) : op.name == row.name) return row;
   }
   return kUnknownOperator;
-}
-
-// Removes and returns the text before the first separator.
-std::string_view take_word(std::string_view& words, char separator) {
-  const std::string_view word = words.substr(0, words.find(separator));
-  words.remove_prefix(std::min(words.size(), word.size() + 1));
-  return word;
 }
 
 // Empty past the last one.
@@ -76,7 +75,7 @@ std::string_view builtin_name(Op code) {
 }
 
 std::string display_name(const Operator& op) {
-  if (op.is_custom() || builtin_name(op.code).empty()) return op.name;
+  if (op.code == Op::CUSTOM || builtin_name(op.code).empty()) return op.name;
   static constexpr auto kKeptInCapitals = std::to_array<std::string_view>(
       {"2D", "3D", "L2", "LSH", "LSTM", "ND", "RFFT2D", "RNN", "SVDF"});
   static constexpr auto kRespelt =

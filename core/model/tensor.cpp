@@ -23,7 +23,7 @@ const Fault* Tensor::blocking_fault() const {
 }
 
 std::string shape_text_of(const Tensor& tensor) {
-  return tensor.is_shape_unknown ? "unknown" : shape_text(tensor.display_shape());
+  return tensor.is_shape_unknown ? "shape unknown" : shape_text(tensor.display_shape());
 }
 
 }  // namespace litelens

@@ -11,6 +11,18 @@
 #include "core/model/scale_layout.h"
 
 namespace litelens {
+namespace {
+
+// What an abridged constant without values repeats: a zero of any type, or one empty string.
+constexpr std::array<std::byte, 16> kZeroElement{};
+constexpr std::array<std::uint32_t, 3> kOneEmptyString{1, 12, 12};
+
+std::int64_t values_held(Type type, Bytes data) {
+  return type == Type::String ? load<std::uint32_t>(data, 0)
+                              : std::ssize(data) * 8 / type_bits(type);
+}
+
+}  // namespace
 
 class TensorValues::ScaleMap {
  public:
@@ -37,13 +49,15 @@ class TensorValues::ScaleMap {
         map->zero_points_ = column(quantization.zero_points_tensor);
       }
     }
+    map->zero_point_fraction_ = quantization.zero_point_fraction;
     map->layout = std::move(*layout);
     return map;
   }
 
   Affine at(std::int64_t value) const {
     const std::int64_t index = layout.scale_index(value);
-    return {scales_.at(index), zero_points_.data.empty() ? 0 : zero_points_.at(index)};
+    return {scales_.at(index),
+            zero_points_.data.empty() ? 0 : zero_points_.at(index) + zero_point_fraction_};
   }
 
   ScaleLayout layout;
@@ -62,6 +76,7 @@ class TensorValues::ScaleMap {
 
   Column scales_;
   Column zero_points_;
+  double zero_point_fraction_ = 0;
 };
 
 TensorValues::TensorValues(const Subgraph& graph, int index) : type_(graph.tensors[index].type) {
@@ -76,6 +91,16 @@ TensorValues::TensorValues(const Subgraph& graph, int index) : type_(graph.tenso
          printable(tensor.name));
   }
   data_ = tensor.data;
+  if (tensor.is_abridged) {
+    require(type_bits(type_) > 0 || type_ == Type::String,
+            "tensor {} ({}) is a {}, which has no values to show.", index, printable(tensor.name),
+            type_name(type_));
+    if (data_.empty()) {
+      data_ =
+          type_ == Type::String ? std::as_bytes(std::span(kOneEmptyString)) : Bytes(kZeroElement);
+    }
+    repeats_ = std::max<std::int64_t>(0, size_ - values_held(type_, data_));
+  }
   sparsity_ = tensor.sparsity.get();
   scales_per_value_ = ScaleMap::make(shape_, tensor.quantization, &graph);
 }
@@ -91,7 +116,7 @@ TensorValues::TensorValues(Type type, Shape shape, Bytes data, const Quantizatio
 
 // Walks the levels of a sparse tensor; -1 for a value that is not stored.
 std::int64_t TensorValues::stored_position(std::int64_t index) const {
-  if (sparsity_ == nullptr) return index;
+  if (sparsity_ == nullptr) return std::min(index, size_before_repeats() - 1);
   const std::size_t rank = shape_.size();
   const auto& [order, block_map, levels, stored_values] = *sparsity_;
   std::array<std::int64_t, 2 * limits::kTensorRank> coordinates;
@@ -130,7 +155,12 @@ void TensorValues::read(std::int64_t start, std::span<double> out, Reading readi
     return;
   }
   if (sparsity_ == nullptr) {
-    decode_elements(type_, data_, start, out);
+    const auto listed = std::clamp<std::int64_t>(size_before_repeats() - start, 0, count);
+    decode_elements(type_, data_, start, out.first(listed));
+    if (listed < count) {
+      decode_elements(type_, data_, size_before_repeats() - 1, out.subspan(listed, 1));
+      std::ranges::fill(out.subspan(listed + 1), out[listed]);
+    }
   } else {
     for (std::int64_t i = 0; i < count; ++i) {
       const std::int64_t position = stored_position(start + i);
@@ -163,8 +193,7 @@ std::string TensorValues::text(std::int64_t index, Reading reading) const {
     return fmt::format("{}", static_cast<float>(at(index, reading)));
   }
   const std::int64_t position = stored_position(index);
-  static constexpr std::array<std::byte, 16> kZero{};
-  return position < 0 ? element_text(type_, kZero, 0) : element_text(type_, data_, position);
+  return position < 0 ? element_text(type_, kZeroElement, 0) : element_text(type_, data_, position);
 }
 
 std::size_t TensorValues::value_bytes() const { return ceil_div(type_bits(type_), 8); }
@@ -174,7 +203,7 @@ void TensorValues::copy_stored(std::int64_t start, std::span<std::byte> out) con
   if (width == 0 || start < 0 || start >= size_ || out.empty()) return;
   const std::int64_t count = std::min(size_ - start, std::ssize(out) / width);
   const bool packed = type_bits(type_) < 8;
-  if (sparsity_ == nullptr && !packed) {
+  if (sparsity_ == nullptr && !packed && start + count <= size_before_repeats()) {
     std::memcpy(out.data(), data_.data() + start * width, count * width);
     return;
   }
@@ -192,7 +221,8 @@ void TensorValues::copy_stored(std::int64_t start, std::span<std::byte> out) con
 
 std::string_view TensorValues::string_at(std::int64_t index) const {
   // The reader checked these offsets, but the file can change underneath.
-  const auto offsets = slice(data_, 4 + 4 * static_cast<std::uint64_t>(index), 8);
+  const auto position = static_cast<std::uint64_t>(std::min(index, size_before_repeats() - 1));
+  const auto offsets = slice(data_, 4 + 4 * position, 8);
   if (type_ != Type::String || index < 0 || index >= size_ || !offsets) return {};
   const auto begin = load<std::uint32_t>(*offsets, 0);
   return as_text(slice(data_, begin, load<std::uint32_t>(*offsets, 4) - begin).value_or(Bytes()));

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/kernels/product/dense_kernel.h"
+#include "core/model/capabilities.h"
 #include "core/model/operator_table.h"
 #include "core/runtime/plan.h"
 
@@ -167,6 +168,7 @@ bool try_kernel_together(const KernelEntry& entry, std::unique_ptr<Kernel>& kern
 std::shared_ptr<const Program> compile(ModelPtr model, int subgraph, const std::stop_token& stop) {
   static std::once_flag limited;
   std::call_once(limited, limit_instruction_sets);
+  require_capability(*model, Capability::Run);
   require_runnable(*model, subgraph);
   auto program = std::make_shared<Program>();
   program->model = std::move(model);

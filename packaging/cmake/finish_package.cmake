@@ -6,7 +6,7 @@ set(doc ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}/share/doc/
 # These are compiled into the programs, so their notices travel with them.
 file(MAKE_DIRECTORY ${doc}/licenses)
 foreach(package libcli11-dev libeigen3-dev libfast-float-dev libflatbuffers-dev libfmt-dev
-        libgemmlowp-dev libhdf5-dev libhwy-dev nlohmann-json3-dev)
+        libgemmlowp-dev libhdf5-dev libhwy-dev libprotozero-dev nlohmann-json3-dev)
   file(COPY_FILE /usr/share/doc/${package}/copyright ${doc}/licenses/${package})
 endforeach()
 

@@ -186,7 +186,7 @@ std::string sparsity_text(const Tensor& tensor) {
 }
 
 bool port_size_is_placeholder(const Tensor& tensor) {
-  return tensor.is_dynamic() ||
+  return tensor.is_dynamic() || tensor.is_shape_unknown ||
          (tensor.shape.empty() && !tensor.has_rank && tensor.producer != kNone);
 }
 

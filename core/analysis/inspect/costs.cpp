@@ -51,7 +51,8 @@ class WeightTally {
     const void* identity =
         tensor.data.empty() ? static_cast<const void*>(&tensor) : tensor.data.data();
     if (!seen_.insert(identity).second) return false;
-    add_cost(bytes, tensor.data.empty() ? tensor.bytes() : bytes_in_file(*model_, tensor).size());
+    const bool is_as_stored = !tensor.data.empty() && !tensor.is_abridged;
+    add_cost(bytes, is_as_stored ? bytes_in_file(*model_, tensor).size() : tensor.bytes());
     return true;
   }
 

@@ -92,6 +92,13 @@ ValueMoments ValueMoments::of(std::span<const double> values) {
   return moments;
 }
 
+ValueMoments ValueMoments::repeated(std::int64_t times) const {
+  ValueMoments all = *this;
+  for (std::int64_t* count : {&all.finite, &all.nans, &all.infinities, &all.zeros}) *count *= times;
+  all.squared_deviations *= times;
+  return all;
+}
+
 void ValueMoments::merge(const ValueMoments& other) {
   nans += other.nans;
   infinities += other.infinities;

@@ -22,6 +22,7 @@ struct ValueMoments {
   // Best for a run that fits the first-level cache.
   static ValueMoments of(std::span<const double> values);
 
+  ValueMoments repeated(std::int64_t times) const;
   void merge(const ValueMoments& other);
 
   // These need a finite value. The deviation is the population's.

@@ -5,6 +5,7 @@
 
 #include "core/base/checked.h"
 #include "core/base/text.h"
+#include "core/model/affine.h"
 
 namespace litelens {
 namespace {
@@ -50,7 +51,7 @@ std::vector<Overview::OperatorUse> operator_uses(const Subgraph& graph,
     if (use.count++ == 0) use.name = op.name;
     use.custom = custom;
     use.macs = checked_add(use.macs, costs.operators[i].macs).value_or(UINT64_MAX);
-    use.versions.push_back(op.version);
+    if (!op.is_tensorflow) use.versions.push_back(op.version);
   }
   std::vector<Overview::OperatorUse> uses;
   for (auto& [name, use] : by_name) {
@@ -112,6 +113,10 @@ std::string quantization_summary(const Tensor& tensor) {
     case Quantization::Kind::None:
       return {};
     case Quantization::Kind::PerTensor: {
+      if (q.zero_point_fraction != 0) {
+        const auto offset = static_cast<float>(affine_of(q).dequantize(0));
+        return fmt::format("real = {} + {} × stored", offset, q.scales[0]);
+      }
       if (q.zero_points[0] == 0) return fmt::format("real = {} × stored", q.scales[0]);
       const std::string zero_point = std::to_string(q.zero_points[0]);
       return fmt::format("real = {} × (stored {})", q.scales[0],

@@ -3,6 +3,7 @@
 #include "core/analysis/inspect/buffer_size.h"
 #include "core/analysis/inspect/overview.h"
 #include "core/base/text.h"
+#include "core/model/capabilities.h"
 
 namespace litelens {
 namespace {
@@ -39,6 +40,10 @@ OverviewSection model_section(const Overview& overview) {
     add_overview_row(section, "Entry", model.source.entry);
     if (container->android) add_overview_row(section, "Android", container->android->text);
   }
+  if (model.format != ModelFormat::TfLite) {
+    add_overview_row(section, "Format",
+                     fmt::format("{}, producer {}", format_facts(model).name, model.version));
+  }
   add_overview_row(section, "Size", bytes_both_ways(model.source.bytes.view.size()));
   add_overview_row(section, "Description", model.description);
   add_overview_row(section, "Minimum runtime", overview.min_runtime);
@@ -51,6 +56,9 @@ OverviewSection model_section(const Overview& overview) {
   add_overview_row(
       section, "Graph",
       counted(graph.operators.size(), "operator") + ", " + counted(graph.tensors.size(), "tensor"));
+  if (overview.subgraph == 0 && !format_facts(model).records_outputs) {
+    add_overview_row(section, "Outputs", "not recorded; shown are the nodes that nothing reads");
+  }
   return section;
 }
 
@@ -102,6 +110,11 @@ OverviewSection port_section(const Overview::Port& port, SectionKind kind) {
   add_overview_row(section, "Tensor", std::to_string(port.index));
   add_overview_row(section, "Name", tensor.name);
   add_overview_row(section, "Signature name", port.signature_name);
+  if (tensor.is_shape_unknown) {
+    add_overview_row(section, "Shape", "unknown");
+    add_overview_row(section, "Type", type_name(tensor.type));
+    return section;
+  }
   const bool unsized = port_size_is_placeholder(*port.tensor) && !tensor.is_dynamic();
   const char* origin = port.shape_is_worked_out ? " (worked out; the file stores none)" : "";
   add_overview_row(section, "Shape",
@@ -125,6 +138,7 @@ OverviewSection costs_section(const Overview& overview) {
   OverviewSection section{SectionKind::Costs, "Costs"};
   add_overview_row(section, "Parameters", count_both_ways(costs.parameters));
   add_overview_row(section, "Weights", bytes_both_ways(costs.weight_bytes));
+  if (!can(*overview.model, Capability::Costs)) return section;
   add_overview_row(section, "MACs", count_both_ways(costs.macs));
   add_overview_row(
       section, "Peak activations",
@@ -141,9 +155,11 @@ OverviewSection costs_section(const Overview& overview) {
 OverviewSection operators_section(const Overview& overview) {
   OverviewSection section{SectionKind::Operators, "Operators"};
   for (const Overview::OperatorUse& use : overview.operators) {
-    std::string text =
-        fmt::format("{} × version{} {}", with_commas(use.count), use.versions.size() > 1 ? "s" : "",
-                    fmt::join(use.versions, ", "));
+    std::string text = with_commas(use.count);
+    if (!use.versions.empty()) {
+      text += fmt::format(" × version{} {}", use.versions.size() > 1 ? "s" : "",
+                          fmt::join(use.versions, ", "));
+    }
     if (use.custom) text += ", custom";
     if (use.macs > 0) text += fmt::format(", {} MACs", human_count(use.macs));
     add_overview_row(section, use.name, text);
@@ -207,6 +223,17 @@ OverviewSection metadata_section(const Overview& overview) {
   return section;
 }
 
+OverviewSection regions_section(const Model& model) {
+  OverviewSection section{SectionKind::Metadata, "Regions"};
+  for (const auto& [name, bytes] : model.regions) {
+    const std::string short_name = name.substr(name.rfind('/') + 1);
+    add_overview_row(section, short_name == "." ? "(the graph)" : short_name,
+                     fmt::format("{} at byte {}", counted(bytes.size(), "byte"),
+                                 with_commas(bytes.data() - model.source.bytes.view.data())));
+  }
+  return section;
+}
+
 std::size_t label_columns(const OverviewSection::Row& row) {
   return 2 * row.depth + display_width(row.label);
 }
@@ -224,7 +251,7 @@ std::vector<OverviewSection> overview_sections(const Overview& overview) {
     add_overview_row(files, file.name, human_bytes(file.size));
   sections.insert(sections.end(), {operators_section(overview), costs_section(overview),
                                    signatures_section(*overview.model), std::move(files),
-                                   metadata_section(overview)});
+                                   metadata_section(overview), regions_section(*overview.model)});
   std::erase_if(sections, [](const OverviewSection& section) { return section.rows.empty(); });
   return sections;
 }

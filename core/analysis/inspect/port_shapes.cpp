@@ -1,10 +1,12 @@
 #include "core/analysis/inspect/port_shapes.h"
 
+#include "core/model/capabilities.h"
 #include "core/runtime/loading/rehearsal.h"
 
 namespace litelens {
 
 WorkedOutOutputs::WorkedOutOutputs(const Model& model, int subgraph) {
+  if (!can(model, Capability::Run)) return;
   const Subgraph& graph = model.subgraphs[subgraph];
   RehearsedShapes stored;
   RehearsedShapes resized;

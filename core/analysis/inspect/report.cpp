@@ -5,6 +5,7 @@
 
 #include "core/analysis/inspect/report_sizes.h"
 #include "core/base/text.h"
+#include "core/model/capabilities.h"
 #include "core/model/tensor_values.h"
 
 namespace litelens {
@@ -165,6 +166,7 @@ std::string report_signature(const Signature& signature, std::size_t index) {
 
 std::string analyzer_report(const Model& model, const ReportNotes& notes,
                             const Progress& progress) {
+  require_capability(model, Capability::Report);
   const std::string rule = std::string(63, '-') + '\n';
   std::string report = fmt::format(
       "=== {} ===\n\nYour TFLite model has '{}' subgraph(s).\n"

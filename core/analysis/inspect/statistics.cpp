@@ -45,6 +45,12 @@ class ChannelRanges {
     }
   }
 
+  void add_repeats(std::int64_t start, std::int64_t times, double value) {
+    const std::int64_t first = start / run_;
+    const std::int64_t last = std::min((start + times - 1) / run_, first + std::ssize(ranges_) - 1);
+    for (std::int64_t run = first; run <= last; ++run) add(run * run_, {&value, 1});
+  }
+
   std::vector<ValueRange> take() {
     for (ValueRange& range : ranges_) {
       if (range.min > range.max) range = {kNoStatistic, kNoStatistic};
@@ -61,7 +67,7 @@ class IntegerLimitCounts {
  public:
   explicit IntegerLimitCounts(Type type) : range_(integer_range(type)) {}
 
-  void add(std::span<const double> stored) {
+  void add(std::span<const double> stored, std::int64_t times) {
     const auto [min, max] = range_;
     std::int64_t lowest = 0;
     std::int64_t mirrored = 0;
@@ -71,9 +77,9 @@ class IntegerLimitCounts {
       mirrored += value == -max ? 1 : 0;
       highest += value == max ? 1 : 0;
     }
-    lowest_ += lowest;
-    mirrored_ += mirrored;
-    highest_ += highest;
+    lowest_ += lowest * times;
+    mirrored_ += mirrored * times;
+    highest_ += highest * times;
   }
 
   std::int64_t total(bool symmetric) const {
@@ -92,21 +98,25 @@ class ValueScan {
   ValueScan(const TensorValues& values, const StatisticsRequest& request, const Progress& progress)
       : values_(values), request_(request), progress_(progress) {}
 
-  // Calls visit(start, block) over the whole tensor. The visitor may overwrite the block.
+  // Calls visit(start, block, times) over the whole tensor. The visitor may overwrite the block.
+  // It counts once, but for the one value that stands for all the repeats of an abridged constant.
   template <typename Visit>
   void pass(const Visit& visit) {
     std::array<double, kStatisticsBlock> buffer;
-    const std::int64_t size = values_.size();
+    const std::int64_t size = values_.size_before_repeats();
     for (std::int64_t step = 0; step < size; step += kStatisticsStep) {
       const std::int64_t end = std::min(size, step + kStatisticsStep);
       for (std::int64_t start = step; start < end; start += kStatisticsBlock) {
         const auto block = std::span(buffer).first(std::min(kStatisticsBlock, end - start));
         values_.read(start, block, request_.reading);
-        visit(start, block);
+        visit(start, block, 1);
       }
       if (request_.model != nullptr) request_.model->release(values_.backing(step, end - step));
       progress_.step(done_ += end - step, request_.bins > 0 ? 2 * size : size);
     }
+    if (size == values_.size()) return;
+    buffer[0] = values_.at(size, request_.reading);
+    visit(size, std::span(buffer).first(1), values_.size() - size);
   }
 
  private:
@@ -165,11 +175,11 @@ void count_into_bins(ValueStatistics& statistics, ValueScan& scan) {
   constexpr std::size_t kTables = 4;
   std::vector<std::uint64_t> tables(kTables * counts.size());
   const auto last = static_cast<double>(counts.size() - 1);
-  scan.pass([&](std::int64_t /*start*/, std::span<const double> block) {
+  scan.pass([&](std::int64_t /*start*/, std::span<const double> block, std::int64_t times) {
     for (std::size_t i = 0; i < block.size(); ++i) {
       const double position = (block[i] * 0.5 - origin) * per_unit;
       if (!(position >= 0 && position < HUGE_VAL)) continue;
-      ++tables[static_cast<int>(std::min(position, last)) * kTables + i % kTables];
+      tables[static_cast<int>(std::min(position, last)) * kTables + i % kTables] += times;
     }
   });
   for (std::size_t i = 0; i < tables.size(); ++i) counts[i / kTables] += tables[i];
@@ -193,14 +203,15 @@ ValueStatistics value_statistics(const TensorValues& values, const StatisticsReq
 
   ValueScan scan(values, request, progress);
   ValueMoments moments;
-  scan.pass([&](std::int64_t start, std::span<double> block) {
-    moments.merge(ValueMoments::of(block));
-    if (channels) channels->add(start, block);
+  scan.pass([&](std::int64_t start, std::span<double> block, std::int64_t times) {
+    moments.merge(ValueMoments::of(block).repeated(times));
+    if (channels && times == 1) channels->add(start, block);
+    if (channels && times > 1) channels->add_repeats(start, times, block[0]);
     if (!at_limits) return;
     if (request.reading == Reading::Real && values.is_quantized()) {
       values.read(start, block, Reading::Stored);
     }
-    at_limits->add(block);
+    at_limits->add(block, times);
   });
 
   const bool any = moments.finite > 0;

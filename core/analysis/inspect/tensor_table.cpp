@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/model/affine.h"
 
 namespace litelens {
 namespace {
@@ -25,14 +26,19 @@ std::string parameter_cell(const std::vector<T>& items) {
   return items.size() > 1 ? list_cell(items) : fmt::format("{}", fmt::join(items, ""));
 }
 
+std::string zero_points_cell(const Quantization& quantization) {
+  if (quantization.zero_point_fraction == 0) return parameter_cell(quantization.zero_points);
+  return fmt::format("{}", affine_of(quantization).zero_point);
+}
+
 std::string quantization_cells(const Quantization& quantization) {
   const bool in_tensors = quantization.scales_tensor != kNone;
   std::vector<int> axes = quantization.axes;
   if (quantization.kind == Quantization::Kind::PerAxis) axes = {quantization.axis};
   return fmt::format(
       "{},{},{},{},{},{},{}", quantization_kind_name(quantization.kind),
-      parameter_cell(quantization.scales), parameter_cell(quantization.zero_points),
-      parameter_cell(axes), in_tensors ? std::to_string(quantization.block_size) : "",
+      parameter_cell(quantization.scales), zero_points_cell(quantization), parameter_cell(axes),
+      in_tensors ? std::to_string(quantization.block_size) : "",
       index_cell(quantization.scales_tensor), index_cell(quantization.zero_points_tensor));
 }
 
@@ -68,9 +74,13 @@ void write_tensor_table_csv(const Subgraph& graph,
     const Tensor& tensor = graph.tensors[i];
     std::string faults;
     for (const Fault& fault : tensor.faults) faults += (faults.empty() ? "" : " ") + fault.message;
+    const auto shape_cell = [&](const Shape& shape) {
+      return tensor.is_shape_unknown ? std::string() : list_cell(shape);
+    };
     write(fmt::format("{},{},{},{},{},{},{},{},{}\n", i, spreadsheet_cell(tensor.name), roles[i],
-                      type_name(tensor.type), list_cell(tensor.shape),
-                      list_cell(tensor.display_shape()), tensor.bytes(),
+                      type_name(tensor.type), shape_cell(tensor.shape),
+                      shape_cell(tensor.display_shape()),
+                      tensor.is_shape_unknown ? std::string() : std::to_string(tensor.bytes()),
                       quantization_cells(tensor.quantization), spreadsheet_cell(faults)));
   }
 }

@@ -80,7 +80,10 @@ void adopt_unscoped_operators(const Subgraph& graph, const PrefixTree& tree,
 
 std::string_view operator_label(const Subgraph& graph, int op) {
   const std::vector<int>& outputs = graph.operators[op].outputs;
-  if (outputs.empty()) return {};
+  if (outputs.empty()) {
+    const auto named = graph.names_without_outputs.find(op);
+    return named == graph.names_without_outputs.end() ? std::string_view() : named->second;
+  }
   std::string_view name = graph.tensors[outputs.front()].name;
   const std::size_t slash = name.find('/');
   const std::size_t start =

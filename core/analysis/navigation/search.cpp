@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/analysis/navigation/scopes.h"
 #include "core/base/text.h"
 #include "core/model/operator_table.h"
 
@@ -107,7 +108,7 @@ class SubgraphSearch {
     for (int op = 0; op < std::ssize(graph_.operators); ++op) {
       progress.check();
       consider({subgraph_, op, kNone}, op,
-               [&](const SearchWord& word) { return fit_of_operator(graph_.operators[op], word); });
+               [&](const SearchWord& word) { return fit_of_operator(op, word); });
     }
     for (int tensor = 0; tensor < std::ssize(graph_.tensors); ++tensor) {
       progress.check();
@@ -125,12 +126,13 @@ class SubgraphSearch {
   }
 
  private:
-  SearchFit fit_of_operator(const Operator& op, const SearchWord& word) {
+  SearchFit fit_of_operator(int index, const SearchWord& word) {
+    const Operator& op = graph_.operators[index];
     auto [entry, added] = display_names_.try_emplace(op.name);
     if (added) entry->second = display_name(op);
     SearchFit fit = std::max(fit_of_text(op.name, word), fit_of_text(entry->second, word));
     if (fit == SearchFit::Name) fit = SearchFit::Property;
-    if (op.outputs.empty()) return fit;
+    if (op.outputs.empty()) return std::max(fit, fit_of_text(operator_label(graph_, index), word));
     return std::max(fit, fit_of_tensor(graph_.tensors[op.outputs.front()], word));
   }
 

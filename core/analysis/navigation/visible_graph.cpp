@@ -1,6 +1,9 @@
 #include "core/analysis/navigation/visible_graph.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "core/model/control_flow.h"
 #include "core/model/operator_table.h"
 
 namespace litelens {
@@ -42,13 +45,18 @@ class VisibleGraphBuilder {
         link_once(tensor, visible_.node_of_operator[op]);
       }
     }
+    link_control_edges();
+    visible_.has_back_edges = std::ranges::any_of(visible_.links, [&](const auto& each) {
+      return link_kind(graph_, each) == LinkKind::Back;
+    });
     return std::move(visible_);
   }
 
  private:
-  // What one tensor has so far inside one frame.
+  // What one net has so far inside one frame. A net is a tensor, or past the last of those the
+  // control edges of one node.
   struct Level {
-    int tensor = kNone;
+    int net = kNone;
     int source = kNone;  // The node here that is or holds its producer.
     int link = kNone;
   };
@@ -94,15 +102,18 @@ class VisibleGraphBuilder {
     }
   }
 
-  Level& level(int frame, int tensor) {
+  int tensor_of(int net) const { return net < std::ssize(graph_.tensors) ? net : kNone; }
+
+  Level& level(int frame, int net) {
     Level& level = levels_[frame + 1];
-    if (level.tensor != tensor) level = {.tensor = tensor};
+    if (level.net != net) level = {.net = net};
     return level;
   }
 
-  void add_target(int tensor, int frame, int target) {
-    Level& here = level(frame, tensor);
+  void add_target(int net, int frame, int target) {
+    Level& here = level(frame, net);
     if (here.link == kNone) {
+      const int tensor = tensor_of(net);
       here.link = static_cast<int>(visible_.links.size());
       visible_.links.push_back(
           {tensor, here.source != kNone ? here.source : add(Kind::Entry, tensor, frame)});
@@ -111,31 +122,71 @@ class VisibleGraphBuilder {
   }
 
   // Links `target` up to the innermost frame that also holds the source, and marks the way.
-  void reach(int tensor, int target) {
-    for (int node = target; linked_[node] != tensor; node = parent_of(node)) {
-      linked_[node] = tensor;
-      add_target(tensor, parent_of(node), node);
-      if (level(parent_of(node), tensor).source != kNone) return;
+  void reach(int net, int target) {
+    for (int node = target; linked_[node] != net; node = parent_of(node)) {
+      linked_[node] = net;
+      add_target(net, parent_of(node), node);
+      if (level(parent_of(node), net).source != kNone) return;
+    }
+  }
+
+  void begin_net(int net, int source) {
+    source_frames_.clear();
+    for (int node = source; node != kNone; node = parent_of(node)) {
+      source_frames_.push_back(parent_of(node));
+      level(source_frames_.back(), net).source = node;
+    }
+  }
+
+  void end_net(int net) {
+    std::vector<int>& frames = source_frames_;
+    while (!frames.empty() && level(frames.back(), net).link == kNone) frames.pop_back();
+    for (std::size_t i = 0; i + 1 < frames.size(); ++i) {
+      add_target(net, frames[i], add(Kind::Exit, tensor_of(net), frames[i]));
     }
   }
 
   void link(int tensor, int source) {
-    std::vector<int>& frames = source_frames_;
-    frames.clear();
-    for (int node = source; node != kNone; node = parent_of(node)) {
-      frames.push_back(parent_of(node));
-      level(frames.back(), tensor).source = node;
-    }
+    begin_net(tensor, source);
     for (const int op : graph_.tensors[tensor].consumers) {
       const int target = visible_.node_of_operator[op];
       const bool internal = target == source && visible_.nodes[source].is_scope();
       if (!folded_[op] && !internal) reach(tensor, target);
     }
     if (output_nodes_[tensor] != kNone) reach(tensor, output_nodes_[tensor]);
+    end_net(tensor);
+  }
 
-    while (!frames.empty() && level(frames.back(), tensor).link == kNone) frames.pop_back();
-    for (std::size_t i = 0; i + 1 < frames.size(); ++i) {
-      add_target(tensor, frames[i], add(Kind::Exit, tensor, frames[i]));
+  // Weights have no node, and waiting for them orders nothing.
+  int awaited_node(ControlEdge::End end) const {
+    if (end.op == kNone) return input_nodes_[end.tensor];
+    return folded_[end.op] ? kNone : visible_.node_of_operator[end.op];
+  }
+
+  // A constant is a row of its first reader, which therefore waits in its place.
+  int waiting_node(ControlEdge::End end) const {
+    if (end.op != kNone) return visible_.node_of_operator[end.op];
+    if (input_nodes_[end.tensor] != kNone) return input_nodes_[end.tensor];
+    const std::vector<int>& readers = graph_.tensors[end.tensor].consumers;
+    return readers.empty() ? kNone : visible_.node_of_operator[readers.front()];
+  }
+
+  void link_control_edges() {
+    std::vector<std::pair<int, int>> edges;
+    for (const auto& [before, after] : graph_.control_edges) {
+      const int source = awaited_node(before);
+      const int target = waiting_node(after);
+      if (source != kNone && target != kNone && source != target)
+        edges.emplace_back(source, target);
+    }
+    std::ranges::sort(edges);
+    visible_.has_control_edges = !edges.empty();
+    for (auto edge = edges.begin(); edge != edges.end();) {
+      const int source = edge->first;
+      const int net = static_cast<int>(graph_.tensors.size()) + source;
+      begin_net(net, source);
+      for (; edge != edges.end() && edge->first == source; ++edge) reach(net, edge->second);
+      end_net(net);
     }
   }
 
@@ -147,7 +198,7 @@ class VisibleGraphBuilder {
   std::vector<int> output_nodes_;
   std::vector<bool> folded_;
   std::vector<Level> levels_;  // The top, then by node.
-  std::vector<int> linked_;    // By node: the last tensor that it became a target of.
+  std::vector<int> linked_;    // By node: the last net that it became a target of.
   std::vector<int> source_frames_;
   VisibleGraph visible_;
 };
@@ -163,6 +214,11 @@ bool only_unpacks_weights(const Subgraph& graph, int op) {
   return result.producer == op && !result.consumers.empty() && result.consumers.front() > op &&
          underlying_constant(graph, output) != kNone && !result.is_activation &&
          std::ranges::find(graph.outputs, output) == graph.outputs.end();
+}
+
+LinkKind link_kind(const Subgraph& graph, const VisibleGraph::Link& link) {
+  if (link.tensor == kNone) return LinkKind::Control;
+  return is_back_edge(graph, link.tensor) ? LinkKind::Back : LinkKind::Tensor;
 }
 
 VisibleGraph visible_graph(const Subgraph& graph, const ScopeTree& tree, const OpenScopes& open) {

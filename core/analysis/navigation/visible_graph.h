@@ -13,7 +13,7 @@ struct VisibleGraph {
     // Entry and Exit are where a tensor crosses the frame of an open scope, on the inside.
     enum class Kind { Operator, Input, Output, Entry, Exit, ClosedScope, OpenScope };
     Kind kind = Kind::Operator;
-    int index = 0;       // Of the operator, the tensor or the scope.
+    int index = 0;  // Of the operator, the tensor or the scope; kNone where a control edge crosses.
     int parent = kNone;  // The node of the open scope round it, which comes earlier.
 
     bool is_scope() const { return kind == Kind::ClosedScope || kind == Kind::OpenScope; }
@@ -22,7 +22,7 @@ struct VisibleGraph {
 
   // A tensor's way between nodes of one parent. No target is named twice.
   struct Link {
-    int tensor = 0;
+    int tensor = 0;  // kNone for control edges.
     int source = 0;
     std::vector<int> targets;
   };
@@ -32,10 +32,16 @@ struct VisibleGraph {
 
   // Its own, its closed scope's, or for one that only unpacks weights, their first user's.
   std::vector<int> node_of_operator;
+
+  bool has_control_edges = false;
+  bool has_back_edges = false;
 };
 
 // A DEQUANTIZE or DENSIFY of a constant, which is drawn as a row of the operators that use it.
 bool only_unpacks_weights(const Subgraph& graph, int op);
+
+enum class LinkKind { Tensor, Control, Back };
+LinkKind link_kind(const Subgraph& graph, const VisibleGraph::Link& link);
 
 // With an empty tree, every operator is shown and nothing is framed.
 VisibleGraph visible_graph(const Subgraph& graph, const ScopeTree& tree = {},

@@ -8,6 +8,8 @@
 #include "core/base/text_file.h"
 #include "core/formats/containers/archives.h"
 #include "core/formats/containers/other_files.h"
+#include "core/formats/graphdef/package.h"
+#include "core/formats/graphdef/reader.h"
 #include "core/formats/tflite/reader.h"
 #include "core/formats/zip/zip_directory.h"
 
@@ -31,8 +33,28 @@ bool is_model_name(const std::string& name) {
   const std::filesystem::path path(ascii_lower(name));
   const bool resource_fork = path.filename().string().starts_with("._");
   return !resource_fork &&
-         std::ranges::any_of(std::array{".tflite", ".lite", ".task", ".litertlm"},
+         std::ranges::any_of(std::array{".tflite", ".lite", ".task", ".litertlm", ".pbmm"},
                              [&](const char* suffix) { return path.extension() == suffix; });
+}
+
+// Only its end tells a package, so a compressed file is unpacked to look if its name suggests one.
+bool is_graph_name(const std::string& name) {
+  const std::string lower = ascii_lower(name);
+  return std::ranges::any_of(std::array{".pb", ".pbmm", ".pb.gz", ".pbmm.gz"},
+                             [&](const char* suffix) { return lower.ends_with(suffix); });
+}
+
+// Other apps' protocol buffers must not pass for one.
+bool is_graph_entry(Bytes head, const std::string& name) {
+  return graphdef::starts_with_common_op(head) ||
+         (is_graph_name(name) && graphdef::starts_as_graph(head));
+}
+
+// `bytes` need be only the first of the file.
+std::string describe_named_file(Bytes bytes, const std::string& name) {
+  const bool is_cut_package = ascii_lower(name).ends_with(".pbmm") && !bytes.empty() &&
+                              !starts_as_text(bytes) && !has_foreign_identifier(bytes);
+  return is_cut_package ? describe_cut_package() : describe_other_file(bytes);
 }
 
 // Some old tools wrote no identifier. The first field of the root table is the version, 3.
@@ -70,11 +92,17 @@ class ModelSearch {
 };
 
 void ModelSearch::visit(const SharedBytes& bytes, FoundModel place, int depth) {
-  const auto take_as_model = [&] {
+  const auto take_as_model = [&](bool is_graph) {
+    place.is_graph = is_graph;
     place.file = {.name = place.file.name, .size = bytes.view.size(), .packed = bytes};
     found.push_back(std::move(place));
   };
-  if (has_tflite_identifier(bytes.view)) return take_as_model();
+  if (has_tflite_identifier(bytes.view)) return take_as_model(/*is_graph=*/false);
+  if (graphdef::is_package(bytes.view) ||
+      (place.entry.empty() ? graphdef::starts_as_graph(bytes.view)
+                           : is_graph_entry(bytes.view, place.file.name))) {
+    return take_as_model(/*is_graph=*/true);
+  }
   if (depth >= limits::kArchiveDepth) {
     throw OverLimit(
         fmt::format("its archives nest more than {} deep, which is the limit. Unpack "
@@ -82,12 +110,13 @@ void ModelSearch::visit(const SharedBytes& bytes, FoundModel place, int depth) {
                     limits::kArchiveDepth));
   }
   if (is_gzip(bytes.view)) return visit_gzip(bytes, std::move(place), depth);
-  if (is_unmarked_model(bytes.view) && !has_foreign_identifier(bytes.view)) return take_as_model();
+  if (is_unmarked_model(bytes.view) && !has_foreign_identifier(bytes.view))
+    return take_as_model(/*is_graph=*/false);
   if (auto container = read_any_container(bytes, place.file.name, budget_, progress_)) {
     if (place.entry.empty()) what_else = describe_other_archive(*container);
     return visit_files(std::move(*container), bytes.view, place, depth);
   }
-  if (place.entry.empty()) what_else = describe_other_file(bytes.view);
+  if (place.entry.empty()) what_else = describe_named_file(bytes.view, place.file.name);
 }
 
 // A gzip file adds nothing to an entry's name.
@@ -95,6 +124,7 @@ void ModelSearch::visit_gzip(const SharedBytes& bytes, FoundModel place, int dep
   const std::string head = peek_gzip(bytes.view, kSniffBytes, budget_);
   const Bytes start = bytes_of(head);
   const bool promising = has_tflite_identifier(start) || starts_as_container(start) ||
+                         graphdef::starts_as_graph(start) || is_graph_name(place.file.name) ||
                          (place.entry.empty() && (starts_as_text(start) || head.empty()));
   if (!promising) {
     if (place.entry.empty()) what_else = describe_other_gzip(start);
@@ -136,15 +166,25 @@ void ModelSearch::visit_files(Container container, Bytes bytes, const FoundModel
 void ModelSearch::visit_file(FoundModel place, int depth) {
   const std::string head = peek_packed_file(place.file, kSniffBytes, budget_);
   const Bytes start = bytes_of(head);
-  if (has_tflite_identifier(start)) {
-    found.push_back(std::move(place));
-  } else if (starts_as_container(start) ||
-             (is_c_source_name(place.file.name) && starts_as_text(start))) {
+  const std::string& name = place.file.name;
+  const bool is_stored = place.file.packing == PackedFile::Packing::Stored;
+  if (has_tflite_identifier(start)) return found.push_back(std::move(place));
+  if (starts_as_container(start) || (is_c_source_name(name) && starts_as_text(start))) {
     const SharedBytes content = unpack_file(place.file, budget_, progress_);
-    visit(content, std::move(place), depth);
-  } else if (first_impostor.empty() && is_model_name(place.file.name)) {
+    return visit(content, std::move(place), depth);
+  }
+  if (is_graph_entry(start, name)) {
+    place.is_graph = true;
+    return found.push_back(std::move(place));
+  }
+  if (is_stored || (is_graph_name(name) && !head.empty())) {
+    const SharedBytes content =
+        is_stored ? place.file.packed : unpack_file(place.file, budget_, progress_);
+    if (graphdef::is_package(content.view)) return visit(content, std::move(place), depth);
+  }
+  if (first_impostor.empty() && is_model_name(name)) {
     const std::string more = peek_packed_file(place.file, kDescribedBytes, budget_);
-    first_impostor = printable(place.entry) + " " + describe_other_file(bytes_of(more));
+    first_impostor = printable(place.entry) + " " + describe_named_file(bytes_of(more), name);
   }
 }
 

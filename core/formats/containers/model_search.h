@@ -7,6 +7,7 @@ namespace litelens {
 // A model that was seen but is not unpacked yet.
 struct FoundModel {
   std::string entry;
+  bool is_graph = false;  // TensorFlow's: a GraphDef or a memmapped package.
   PackedFile file;
   std::shared_ptr<const Container> holder;  // The innermost, with all its files; null if plain.
   std::string outer_kind;

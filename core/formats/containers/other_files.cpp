@@ -98,9 +98,10 @@ std::string describe_saved_model(std::string_view what) {
                       "tf.lite.TFLiteConverter.from_saved_model().");
 }
 
-std::string describe_graph_def(std::string_view form) {
-  return other_format(fmt::format("a frozen TensorFlow GraphDef ({})", form),
-                      "Convert it with tf.compat.v1.lite.TFLiteConverter.from_frozen_graph().");
+std::string describe_cut_package() {
+  return "is named like a TensorFlow memmapped package, but the directory at its end is missing, "
+         "as "
+         "after a cut-off download. Get the file again.";
 }
 
 std::string describe_other_file(Bytes bytes) {

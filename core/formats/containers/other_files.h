@@ -17,7 +17,7 @@ std::string describe_folder(const std::filesystem::path& folder);
 // A FlatBuffers file that says it is something else.
 bool has_foreign_identifier(Bytes bytes);
 
-// GraphDef, SavedModel, ONNX or a memmapped package; empty for anything else.
+// SavedModel or ONNX; empty for anything else.
 std::string describe_protobuf_file(Bytes bytes);
 
 // Empty unless the bytes are text.
@@ -29,6 +29,6 @@ std::string describe_mangled_model(Bytes bytes);
 // "is <what>, not a TensorFlow Lite model. <next_step>"
 std::string other_format(std::string_view what, std::string_view next_step);
 std::string describe_saved_model(std::string_view what);
-std::string describe_graph_def(std::string_view form);
+std::string describe_cut_package();
 
 }  // namespace litelens

@@ -27,7 +27,12 @@ std::string describe_known_text(std::string_view head) {
     return "is an XML document, often a storage service's error reply, not a model. Read it for "
            "the reason, then download the model again.";
   }
-  if (lower.starts_with("node {")) return describe_graph_def("as text");
+  if (lower.starts_with("node {")) {
+    return "is a TensorFlow GraphDef as text, and LiteLens reads only the binary form. Load it "
+           "with "
+           "google.protobuf.text_format.Parse() and save it with "
+           "tf.io.write_graph(as_text=False).";
+  }
   if (lower.starts_with("saved_model_schema_version")) {
     return describe_saved_model("the graph of a TensorFlow SavedModel");
   }

@@ -29,6 +29,16 @@ char numpy_kind(Type type) {
   return integer_range(type).min < 0 ? 'i' : 'u';
 }
 
+// A few bytes of a file can stand for terabytes.
+void require_few_repeats(const TensorValues& values, std::size_t item_bytes) {
+  const auto repeats = static_cast<std::uint64_t>(values.size() - values.size_before_repeats());
+  if (repeats <= limits::kRepeatedBytes / item_bytes) return;
+  fail(
+      "a {} constant repeats its last value {}, past the limit of {} for an export. "
+      "\"litelens-cli values --count N\" prints its first values.",
+      shape_text(values.shape()), counted(repeats, "time"), human_bytes(limits::kRepeatedBytes));
+}
+
 }  // namespace
 
 void ExportMeter::advance(const TensorValues& values, std::int64_t start, std::int64_t count) {
@@ -39,9 +49,10 @@ void ExportMeter::advance(const TensorValues& values, std::int64_t start, std::i
 ArrayStream::ArrayStream(TensorValues values, Reading reading)
     : values_(std::move(values)), reading_(reading), type_(values_.type()) {
   if (type_ == Type::String) {
-    for (std::int64_t i = 0; i < values_.size(); ++i) {
+    for (std::int64_t i = 0; i < values_.size_before_repeats(); ++i) {
       item_bytes_ = std::max(item_bytes_, values_.string_at(i).size());
     }
+    require_few_repeats(values_, item_bytes_);
     require(total_bytes() <= limits::kUnpackedBytes,
             "padded to their longest, its strings would take {}. Export them as .csv.",
             human_bytes(total_bytes()));
@@ -51,6 +62,7 @@ ArrayStream::ArrayStream(TensorValues values, Reading reading)
   converts_ = numpy_lacks(type_) || (reading == Reading::Real && values_.is_quantized());
   type_ = converts_ ? Type::Float32 : widened_to_bytes(type_);
   item_bytes_ = type_bits(type_) / 8;
+  require_few_repeats(values_, item_bytes_);
 }
 
 std::int64_t ArrayStream::piece_values() const {

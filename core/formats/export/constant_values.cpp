@@ -18,7 +18,8 @@ TensorValues constant_values(const Model& model, int subgraph, int tensor, Readi
     require(reading == Reading::Stored || stored.quantization->kind != Quantization::Kind::Unusable,
             "tensor {} ({}) cannot be dequantized: {} Ask for its stored values (--raw).", tensor,
             printable(stored.name),
-            stored.faults.empty() ? "its quantization is custom." : stored.faults->back().message);
+            stored.faults.empty() ? "the file gives it no single scale."
+                                  : stored.faults->back().message);
     return values;
   } catch (const Error& error) {
     fail("{}: {}", file, error.what());

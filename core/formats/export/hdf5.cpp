@@ -131,7 +131,7 @@ void write_tensor_attributes(const Hdf5Attributes& attributes, const Tensor& ten
   attributes.text("dtype", type_name(tensor.type));
   std::vector<double> affine{0, 0};
   if (quantization.kind == Quantization::Kind::PerTensor) {
-    affine = {quantization.scales[0], static_cast<double>(quantization.zero_points[0])};
+    affine = {quantization.scales[0], affine_of(quantization).zero_point};
   }
   attributes.list("quantization", H5T_IEEE_F64LE, affine);
   attributes.list("scales", H5T_IEEE_F32LE, quantization.scales);

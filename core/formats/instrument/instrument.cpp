@@ -8,6 +8,7 @@
 #include "core/formats/instrument/splice.h"
 #include "core/formats/open_model.h"
 #include "core/formats/tflite/read_context.h"
+#include "core/model/capabilities.h"
 
 // The model is not rebuilt, which would drop fields that we do not know. Longer output lists are
 // inserted right after the flatbuffer, whose offsets may point forwards, and the old fields are
@@ -183,6 +184,7 @@ void write_spliced(const Model& model, const Splice& splice, AtomicFile& file,
 
 void write_instrumented_model(const Model& model, int subgraph, const std::vector<int>& tensors,
                               const std::filesystem::path& output, const Progress& progress) {
+  require_capability(model, Capability::Rewrite);
   refuse_to_overwrite_model(output, model);
   Splice splice;
   try {

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <array>
+#include <protozero/varint.hpp>
 
 #include "core/base/error.h"
 #include "core/formats/metadata/flatbuffer_entries.h"
 #include "core/formats/metadata/metadata.h"
-#include "core/formats/tflite/wire_fields.h"
+#include "core/formats/protobuf/wire_fields.h"
 
 namespace litelens {
 namespace {
@@ -46,10 +47,7 @@ Value decode_control_dependencies(Bytes rest, CopyBudget& budget) {
     budget.spend(2 * sizeof(Value));
     return *number;
   };
-  const auto take_operator = [&] {
-    const std::uint64_t zigzag = take();
-    return Value{static_cast<std::int64_t>((zigzag >> 1) ^ (0 - (zigzag & 1)))};
-  };
+  const auto take_operator = [&] { return Value{protozero::decode_zigzag64(take())}; };
   require(take() == 1, "its version is newer than this release");
   Value::List graphs;
   for (std::uint64_t graphs_left = take(); graphs_left > 0; --graphs_left) {

@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "core/formats/tflite/flex_attributes.h"
+#include "core/formats/graphdef/attributes.h"
+#include "core/formats/protobuf/wire_fields.h"
 #include "core/formats/tflite/flexbuffer.h"
 
 namespace litelens {
@@ -30,6 +31,16 @@ std::optional<Value> mediapipe_struct(const Operator& op) {
   return Value{std::move(fields)};
 }
 
+// Nothing if the NodeDef cannot be read.
+std::optional<Value> flex_attributes(Bytes node_def, CopyBudget& budget) {
+  budget.spend(node_def.size());
+  try {
+    return graphdef::decode_attributes(node_def, graphdef::kNodeAttributes, budget).values;
+  } catch (const MalformedMessage&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 Value decode_custom_options(const Operator& op, CopyBudget& budget) {
@@ -38,7 +49,9 @@ Value decode_custom_options(const Operator& op, CopyBudget& budget) {
   if (auto decoded = decode_flexbuffer(op.custom_options, budget)) {
     if (std::holds_alternative<Value::Map>(decoded->data)) return std::move(*decoded);
     if (op.is_flex() && decoded->items().size() == 2) {
-      return decode_flex_attributes(decoded->items()[1].blob(), budget);
+      if (auto attributes = flex_attributes(decoded->items()[1].blob(), budget)) {
+        return std::move(*attributes);
+      }
     }
   }
   return {Value::Map{{"custom_options", {op.custom_options}}}};

@@ -104,17 +104,6 @@ class TableDecoder {
 
 }  // namespace
 
-CopyBudget::CopyBudget(std::size_t file_bytes)
-    : left_(std::min((std::uint64_t{32} << 20) + 64 * std::uint64_t{file_bytes},
-                     std::uint64_t{4} << 30)) {}
-
-void CopyBudget::spend(std::uint64_t bytes) {
-  require(bytes <= left_,
-          "its tables refer to the same data so often that they would not fit in memory. The file "
-          "is damaged; convert or download it again.");
-  left_ -= bytes;
-}
-
 Value decode_root(const std::uint8_t* binary_schema, Bytes verified, CopyBudget& budget) {
   TableDecoder decoder(binary_schema, budget);
   return decoder.table(*decoder.schema().root_table(),

@@ -1,18 +1,9 @@
 #pragma once
 
+#include "core/formats/copy_budget.h"
 #include "core/model/value.h"
 
 namespace litelens {
-
-// Bounds what decoding may copy. A small file can name one large vector a million times.
-class CopyBudget {
- public:
-  explicit CopyBudget(std::size_t file_bytes);
-  void spend(std::uint64_t bytes);
-
- private:
-  std::uint64_t left_;
-};
 
 // Decodes the root table of a verified flatbuffer by its binary schema. Absent scalars get their
 // defaults, other absent fields are left out, byte vectors become blobs, and a union field `x`

@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/writer/newer_fields.h"
+#include "core/model/capabilities.h"
 #include "core/model/operator_table.h"
 
 namespace litelens {
@@ -218,6 +219,7 @@ void GraphDraft::drop_unused_operators() {
 }
 
 Draft::Draft(ModelPtr model) : source(std::move(model)) {
+  require_capability(*source, Capability::Rewrite);
   source->require_unchanged();
   const std::string label = printable(source->source.label());
   const std::string newer = newer_model_field(source->source.bytes.view);
