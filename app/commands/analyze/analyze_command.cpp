@@ -17,7 +17,7 @@ Command analyze_command() {
                         options->model.entry_argument(),
                         {"--gpu", &options->gpu, "Add the GPU delegate's warnings and partitions"}},
           .run = [options](const std::stop_token& stop) {
-            const ModelPtr model = options->model.open(stop);
+            const ModelPtr model = options->model.open_for(Capability::Report, stop);
             const Progress progress{stop};
             const ReportNotes notes =
                 options->gpu ? gpu_report_notes(*model, progress) : ReportNotes();

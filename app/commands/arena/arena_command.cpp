@@ -57,7 +57,7 @@ void print_arena_text(const Model& model, const micro::Arena& arena, bool all) {
 }
 
 int run_arena(const ArenaArguments& arguments, const std::stop_token& stop) {
-  const ModelPtr model = arguments.model.open(stop);
+  const ModelPtr model = arguments.model.open_for(Capability::Check, stop);
   const MicroVerdict verdict = predict_micro(*model, {}, {stop});
   if (!verdict.arena) {
     fail("{} has no arena, since TFLite Micro cannot run it. {} check --target micro lists all.",

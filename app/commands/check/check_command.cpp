@@ -62,7 +62,7 @@ CheckedModel check_model(const CheckArguments& arguments, const std::string& pat
                          const std::stop_token& stop) {
   ModelArguments source = arguments.model;
   source.path = path;
-  CheckedModel checked{source.open(stop)};
+  CheckedModel checked{source.open_for(Capability::Check, stop)};
   const Model& model = *checked.model;
   const int subgraph = source.subgraph_of(model);
   const Progress progress{stop};

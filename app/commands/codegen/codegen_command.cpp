@@ -17,7 +17,7 @@ struct CodegenArguments {
 
 int run_codegen(const CodegenArguments& arguments, const std::stop_token& stop) {
   const CodeTarget& target = *std::ranges::find(code_targets(), arguments.target, &CodeTarget::id);
-  const ModelPtr model = arguments.model.open(stop);
+  const ModelPtr model = arguments.model.open_for(Capability::Code, stop);
   const int subgraph =
       arguments.signature.empty() ? 0 : subgraph_of_signature(*model, arguments.signature);
   const CodeNotes notes = arguments.output.empty()

@@ -40,7 +40,7 @@ ModelPtr GraphArguments::open(const std::stop_token& stop) {
   require(input.empty() || model.path.empty(), "there are two models, {} and {}; give one", input,
           model.path);
   if (!input.empty()) model.path = input;
-  return model.open(stop);
+  return model.open_for(Capability::Run, stop);
 }
 
 int GraphArguments::subgraph_of(const Model& opened) const {

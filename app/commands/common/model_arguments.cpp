@@ -8,7 +8,7 @@ namespace litelens {
 Command::Argument ModelArguments::path_argument() {
   return {.name = "MODEL",
           .target = &path,
-          .help = "A .tflite file, or an archive, app or C array that holds one",
+          .help = "A .tflite, .pb or .pbmm file, or an archive, app or C array that holds one",
           .required = true};
 }
 
@@ -22,6 +22,12 @@ Command::Argument ModelArguments::subgraph_argument() {
 
 ModelPtr ModelArguments::open(const std::stop_token& stop) const {
   return open_model(path, entry, {.stop = stop});
+}
+
+ModelPtr ModelArguments::open_for(Capability needed, const std::stop_token& stop) const {
+  ModelPtr model = open(stop);
+  require_capability(*model, needed);
+  return model;
 }
 
 int ModelArguments::subgraph_of(const Model& model) const {

@@ -6,6 +6,7 @@
 
 #include "app/command_line.h"
 #include "core/base/progress.h"
+#include "core/model/capabilities.h"
 #include "core/model/model.h"
 
 namespace litelens {
@@ -22,6 +23,9 @@ struct ModelArguments {
 
   // With several models inside and no --entry, the error lists them.
   ModelPtr open(const std::stop_token& stop) const;
+
+  // Fails with the reason and the converter call if that does not apply to the model.
+  ModelPtr open_for(Capability needed, const std::stop_token& stop) const;
 
   // 0 unless given. Fails if the model has no such subgraph.
   int subgraph_of(const Model& model) const;

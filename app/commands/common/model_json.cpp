@@ -1,5 +1,7 @@
 #include "app/commands/common/model_json.h"
 #include "core/analysis/inspect/tensor_table.h"
+#include "core/model/affine.h"
+#include "core/model/capabilities.h"
 
 namespace litelens {
 namespace {
@@ -16,6 +18,7 @@ Json quantization_json(const Quantization& q) {
                       {"block_size", q.block_size},
                       {"quantized_dimensions", q.axes}});
   }
+  if (q.zero_point_fraction != 0) json["zero_points"] = std::vector{affine_of(q).zero_point};
   if (!q.min.empty() || !q.max.empty()) add_fields(json, {{"min", q.min}, {"max", q.max}});
   return json;
 }
@@ -27,12 +30,19 @@ std::optional<int> index_or_null(int index) {
 }
 
 void add_tensor_fields(Json& object, int index, const Tensor& tensor) {
+  const auto shape = [&](const Shape& sizes) {
+    return tensor.is_shape_unknown ? Json() : Json(sizes);
+  };
   add_fields(object, {{"index", index},
                       {"name", tensor.name},
                       {"type", type_name(tensor.type)},
-                      {"shape", tensor.shape},
-                      {"shape_signature", tensor.display_shape()},
+                      {"shape", shape(tensor.shape)},
+                      {"shape_signature", shape(tensor.display_shape())},
                       {"quantization", quantization_json(tensor.quantization)}});
+}
+
+Json cost_or_null(const Model& model, std::uint64_t cost) {
+  return can(model, Capability::Costs) ? Json(cost) : Json();
 }
 
 Json faults_json(const std::vector<Fault>& faults) {

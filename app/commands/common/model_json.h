@@ -10,6 +10,9 @@ namespace litelens {
 
 // What several commands say about a model.
 void add_tensor_fields(Json& object, int index, const Tensor& tensor);
+// MACs or peak memory: null for a model whose shapes do not tell.
+Json cost_or_null(const Model& model, std::uint64_t cost);
+
 Json faults_json(const std::vector<Fault>& faults);
 
 // An object with subgraph, operator, operator_name, tensor and tensor_name.

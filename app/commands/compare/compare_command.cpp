@@ -46,8 +46,8 @@ int run_compare(const CompareArguments& arguments, const std::stop_token& stop) 
   require(!arguments.answers || (arguments.dataset.names_a_dataset() && !arguments.csv),
           "--answers needs a dataset, and has no place in the CSV.");
   require(arguments.answers || arguments.labels.empty(), "--labels goes with --answers.");
-  ModelPtr reference = arguments.a.open(stop);
-  ModelPtr candidate = arguments.b.open(stop);
+  ModelPtr reference = arguments.a.open_for(Capability::Compare, stop);
+  ModelPtr candidate = arguments.b.open_for(Capability::Compare, stop);
   if (is_coarser(*reference, *candidate)) {
     std::swap(reference, candidate);
     print_note(fmt::format("{} is the more precise model, so it is the reference.",

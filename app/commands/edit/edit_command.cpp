@@ -36,7 +36,7 @@ Json edit_json(const EditResult& result) {
 }
 
 int run_edit(const EditArguments& arguments, const std::stop_token& stop) {
-  const ModelPtr model = arguments.model.open(stop);
+  const ModelPtr model = arguments.model.open_for(Capability::Rewrite, stop);
   EditRequest request = arguments.request;
   request.subgraph = arguments.model.subgraph_of(*model);
   const EditResult result = [&] {

@@ -20,6 +20,7 @@ std::optional<std::string> text_or_null(const std::string& text) {
 }
 
 std::vector<std::string> port_buffer_reasons(const Overview::Port& port, std::int64_t bytes) {
+  if (port.tensor->is_shape_unknown) return {"The file does not say what shape this tensor has."};
   return explain_buffer_size(port.tensor->type, port.tensor->display_shape(), bytes);
 }
 
@@ -29,6 +30,10 @@ OverviewSection buffer_size_section(const Overview& overview, std::int64_t bytes
   const auto add = [&](const char* kind, const std::vector<Overview::Port>& ports) {
     for (const Overview::Port& port : ports) {
       const std::vector<std::string> reasons = port_buffer_reasons(port, bytes);
+      if (port.tensor->is_shape_unknown) {
+        section.rows.push_back({fmt::format("{} {}", kind, port.position), reasons.front()});
+        continue;
+      }
       // An output is mentioned only if it fits, or if it explains what no input does.
       const bool is_input = &ports == &overview.inputs;
       const bool explained =
@@ -52,15 +57,16 @@ Json port_json(const Overview::Port& port, const InfoOptions& options) {
   const Tensor& tensor = *port.tensor;
   const auto& scaling = port.metadata.normalization;
   const int bits = type_bits(tensor.type);
+  const auto if_shaped = [&](const Json& size) { return tensor.is_shape_unknown ? Json() : size; };
   Json json = json_object({{"position", port.position}});
   add_tensor_fields(json, port.index, tensor);
   add_fields(json, {{"signature_name", text_or_null(port.signature_name)},
                     {"normalization",
                      scaling ? json_object({{"mean", scaling->mean}, {"std", scaling->deviation}})
                              : Json()},
-                    {"values", element_count(tensor.shape)},
+                    {"values", if_shaped(element_count(tensor.shape))},
                     {"bytes_per_value", bits == 0 ? Json() : Json(bits / 8.0)},
-                    {"buffer_size", byte_size(tensor.type, tensor.shape)},
+                    {"buffer_size", if_shaped(byte_size(tensor.type, tensor.shape))},
                     {"placeholder", port_size_is_placeholder(tensor)},
                     {"description", text_or_null(port.metadata.description)},
                     {"labels", port.labels}});
@@ -97,12 +103,12 @@ Json subgraph_json(const Subgraph& graph) {
                       {"tensors", graph.tensors.size()}});
 }
 
-Json operator_use_json(const Overview::OperatorUse& use) {
+Json operator_use_json(const Model& model, const Overview::OperatorUse& use) {
   return json_object({{"name", use.name},
                       {"custom", use.custom},
                       {"count", use.count},
                       {"versions", use.versions},
-                      {"macs", use.macs}});
+                      {"macs", cost_or_null(model, use.macs)}});
 }
 
 Json metadata_json(const DecodedMetadata& entry) {
@@ -115,29 +121,40 @@ Json metadata_json(const DecodedMetadata& entry) {
 Json info_json(const Overview& overview, const InfoOptions& options) {
   const Model& model = *overview.model;
   const auto port = [&](const Overview::Port& each) { return port_json(each, options); };
+  const auto use = [&](const Overview::OperatorUse& each) {
+    return operator_use_json(model, each);
+  };
+  const auto region = [&](const MetadataEntry& each) {
+    return json_object({{"name", each.name},
+                        {"offset", each.data.data() - model.source.bytes.view.data()},
+                        {"bytes", each.data.size()}});
+  };
   const auto file = [](const PackedFile& packed) {
     return json_object({{"name", packed.name}, {"bytes", packed.size}});
   };
-  return json_object({{"file", model.source.path.string()},
-                      {"entry", text_or_null(model.source.entry)},
-                      {"bytes", model.source.bytes.view.size()},
-                      {"description", model.description},
-                      {"min_runtime_version", text_or_null(overview.min_runtime)},
-                      {"subgraph", overview.subgraph},
-                      {"subgraphs", json_array(model.subgraphs, subgraph_json)},
-                      {"inputs", json_array(overview.inputs, port)},
-                      {"outputs", json_array(overview.outputs, port)},
-                      {"operators", json_array(overview.operators, operator_use_json)},
-                      {"parameters", overview.costs.parameters},
-                      {"weight_bytes", overview.costs.weight_bytes},
-                      {"macs", overview.costs.macs},
-                      {"peak_activation_bytes", overview.costs.peak_activation_bytes},
-                      {"dynamic_shapes", overview.has_dynamic_shapes},
-                      {"signatures", json_array(model.signatures, signature_json)},
-                      {"metadata", json_array(overview.metadata, metadata_json)},
-                      {"files", json_array(overview.files, file)},
-                      {"container", container_json(model.source.container.get())},
-                      {"faults", overview.faults}});
+  return json_object(
+      {{"file", model.source.path.string()},
+       {"entry", text_or_null(model.source.entry)},
+       {"format", format_facts(model).id},
+       {"bytes", model.source.bytes.view.size()},
+       {"description", model.description},
+       {"min_runtime_version", text_or_null(overview.min_runtime)},
+       {"subgraph", overview.subgraph},
+       {"subgraphs", json_array(model.subgraphs, subgraph_json)},
+       {"inputs", json_array(overview.inputs, port)},
+       {"outputs", json_array(overview.outputs, port)},
+       {"operators", json_array(overview.operators, use)},
+       {"parameters", overview.costs.parameters},
+       {"weight_bytes", overview.costs.weight_bytes},
+       {"macs", cost_or_null(model, overview.costs.macs)},
+       {"peak_activation_bytes", cost_or_null(model, overview.costs.peak_activation_bytes)},
+       {"dynamic_shapes", overview.has_dynamic_shapes},
+       {"signatures", json_array(model.signatures, signature_json)},
+       {"metadata", json_array(overview.metadata, metadata_json)},
+       {"files", json_array(overview.files, file)},
+       {"regions", json_array(model.regions, region)},
+       {"container", container_json(model.source.container.get())},
+       {"faults", overview.faults}});
 }
 
 int run_info(const InfoOptions& options, const std::stop_token& stop) {

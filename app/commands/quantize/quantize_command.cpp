@@ -70,7 +70,7 @@ Json quantize_json(const QuantizeResult& result) {
 }
 
 int run_quantize(const QuantizeArguments& arguments, const std::stop_token& stop) {
-  const ModelPtr model = arguments.model.open(stop);
+  const ModelPtr model = arguments.model.open_for(Capability::Rewrite, stop);
   const QuantizeOptions options = quantize_options(arguments, *model);
   const bool has_dataset = arguments.run.dataset.names_a_dataset();
   require_quantizable(*model, options, has_dataset);

@@ -25,7 +25,7 @@ void write_tensors_json(const Subgraph& graph, int subgraph, const Progress& pro
     Json row = Json::object();
     add_tensor_fields(row, i, tensor);
     add_fields(row, {{"role", roles[i]},
-                     {"bytes", tensor.bytes()},
+                     {"bytes", tensor.is_shape_unknown ? Json() : Json(tensor.bytes())},
                      {"constant", tensor.is_constant()},
                      {"sparse", tensor.sparsity != nullptr},
                      {"buffer", tensor.buffer},
@@ -49,7 +49,8 @@ void print_tensor_table(const Subgraph& graph) {
     for (const Fault& fault : tensor.faults) name += "  FAULT: " + printable(fault.message);
     rows.push_back({std::to_string(i), std::string(roles[i]),
                     fmt::format("{}{}", tensor.sparsity ? "sparse " : "", type_name(tensor.type)),
-                    shape_text(tensor.display_shape()), with_commas(tensor.bytes()),
+                    shape_text_of(tensor),
+                    tensor.is_shape_unknown ? "-" : with_commas(tensor.bytes()),
                     tensor.is_quantized() ? quantization_summary(tensor) : "-", std::move(name)});
   }
   print_columns(rows);
