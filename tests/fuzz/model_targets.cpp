@@ -24,6 +24,8 @@
 #include "core/runtime/executor.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/files.h"
+#include "core/formats/graphdef/reader.h"
+#include "core/model/capabilities.h"
 
 namespace litelens::test {
 namespace {
@@ -68,8 +70,10 @@ void lay_out(const Subgraph& graph, bool scopes_open) {
   const VisibleGraph visible = visible_graph(graph, find_scopes(graph), {scopes_open});
   layout::Diagram diagram;
   for (const auto& node : visible.nodes) diagram.boxes.push_back({{80, 30}, node.parent});
-  for (const auto& link : visible.links)
-    diagram.nets.push_back({link.source, link.targets, {40, 10}});
+  for (const auto& link : visible.links) {
+    const bool runs_back = link_kind(graph, link) == LinkKind::Back;
+    diagram.nets.push_back({link.source, link.targets, {40, 10}, runs_back});
+  }
   layout::arrange(diagram);
 }
 
@@ -135,6 +139,15 @@ void feed_model(Bytes input) {
   for (int i = 0; i < std::min<int>(8, std::ssize(model->subgraphs)); ++i) show_subgraph(*model, i);
   if (!model->subgraphs[0].tensors.empty()) {
     error_of([&] { write_instrumented_model(*model, 0, {0}, "/dev/null"); });
+  }
+}
+
+void feed_graphdef(Bytes input) {
+  const ModelPtr model = graphdef::read_model({"fuzzed", "", borrowed(input)});
+  why_unavailable(*model, Capability::Run);
+  search_model(*model, "conv 1x2");
+  for (int i = 0; i < std::min<int>(8, std::ssize(model->subgraphs)); ++i) {
+    if (std::ssize(model->subgraphs[i].tensors) <= kMostFuzzedValues) show_subgraph(*model, i);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "tests/fuzz/targets.h"
 #include "tests/support/files.h"
 #include "tests/support/model_builder.h"
+#include "tests/support/graph_def_builder.h"
 
 namespace litelens::test {
 namespace {
@@ -85,6 +86,30 @@ std::vector<std::string> model_seeds() {
   return seeds;
 }
 
+std::vector<std::string> graphdef_seeds() {
+  const std::string constants =
+      pb::constant("f", pb::kFloat, {2, 3}, pb::bytes(5, pb::raw<float>({1, 2})) + pb::real(5, 3)) +
+      pb::constant("s", pb::kString, {2}, pb::bytes(4, "\1\2xyz")) +
+      pb::constant("t", pb::kString, {3}, pb::bytes(8, "x")) +
+      pb::constant("n", 29, {5}, pb::packed(7, {1, -2, 3})) +
+      pb::constant("q", pb::kQUInt8, {2}, pb::bytes(4, "ab")) + pb::scalar("l", -1) +
+      pb::scalar("h", 2) + pb::node("d", "Dequantize", {"q", "l", "h"}, {{"axis", pb::number(3, -1)}});
+  const std::string functions =
+      pb::placeholder("x", {4}) +
+      pb::node("w", "While", {"x"},
+               {{"T", pb::bytes(1, pb::packed(6, {1}))},
+                {"body", pb::calls("f")},
+                {"cond", pb::calls("f")}}) +
+      pb::node("g", "f", {"w"}, {{"_output_shapes", pb::bytes(1, pb::bytes(7, pb::shape({-1, 2})))}}) +
+      pb::function("f",
+                   pb::function_node("s", "Split", {"x", "x"}, {{"num_split", pb::number(3, 2)}}) +
+                       pb::function_node("o", "Own", {"s:output:1", "^x"}),
+                   "o:y:1");
+  const std::string mapped = pb::mapped_constant("w", 2, "w") + pb::node("y", "Neg", {"w"});
+  return {pb::dense_graph(), pb::loop_graph(), constants, functions,
+          pb::package({{"w", "12345678"}, {".", mapped}})};
+}
+
 std::vector<std::string> metadata_seeds() {
   return {zip_of({{"l.txt", "cat\ndog\n"}}, ports_metadata()),
           debug_locations(),
@@ -105,9 +130,8 @@ std::vector<std::string> container_seeds() {
         model},
        {"data_type: HF_Tokenizer_Zlib", std::string(12, '\1')}}));
   seeds.push_back(tar_of("m", model));
-  seeds.push_back("weights.\x0a\x17\x12\x15memmapped_package://." +
-                  little_endian<std::uint64_t>(8));
-  seeds.emplace_back("\x0a\x10\x0a\x01x\x12\x0bPlaceholder");
+  seeds.push_back(zip_of({{"m.pbmm", pb::package({{".", pb::dense_graph()}}), true}}));
+  seeds.push_back(pb::dense_graph());
   return seeds;
 }
 

@@ -16,8 +16,9 @@ bool FuzzTarget::accepts(Bytes input) const {
 }
 
 std::span<const FuzzTarget> fuzz_targets() {
-  static constexpr std::array<FuzzTarget, 12> kTargets{{
+  static constexpr std::array<FuzzTarget, 13> kTargets{{
       {"model", feed_model, model_seeds},
+      {"graphdef", feed_graphdef, graphdef_seeds},
       {"metadata", feed_metadata, metadata_seeds},
       {"container", feed_container, container_seeds},
       {"c_array", feed_c_array, c_array_seeds},

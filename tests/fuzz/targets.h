@@ -22,6 +22,7 @@ struct FuzzTarget {
 std::span<const FuzzTarget> fuzz_targets();
 
 void feed_model(Bytes input);
+void feed_graphdef(Bytes input);
 void feed_metadata(Bytes input);
 void feed_container(Bytes input);
 void feed_c_array(Bytes input);
@@ -39,6 +40,7 @@ void feed_run(Bytes input);
 void feed_rewrite(Bytes input);
 
 std::vector<std::string> model_seeds();
+std::vector<std::string> graphdef_seeds();
 std::vector<std::string> metadata_seeds();
 std::vector<std::string> container_seeds();
 std::vector<std::string> c_array_seeds();

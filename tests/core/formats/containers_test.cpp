@@ -200,8 +200,7 @@ TEST(MistakenFiles, EachIsNamedWithTheNextStep) {
       {"", "is empty", "again"},
       {"\x1c\0\0"s, "cut off", "again"},
       {std::string(5000, '\0'), "zeros", "again"},
-      {"\x0a\x10\x0a\x01x\x12\x0bPlaceholder", "GraphDef", "from_frozen_graph"},
-      {"node {\n  name: \"x\"", "GraphDef", "from_frozen_graph"},
+      {"node {\n  name: \"x\"", "GraphDef as text", "as_text=False"},
       {"\x08\x01\x12\xff\x7f....", "SavedModel", "from_saved_model"},
       {"\x89HDF\r\n\x1a\n....", "Keras", "from_keras_model"},
       {zip_of({{"config.json", ""}, {"model.weights.h5", ""}}), "Keras", "from_keras_model"},
@@ -258,19 +257,6 @@ TEST(MistakenFiles, AModelThatWentThroughTextHandlingIsNamedSo) {
               HasSubstr("text editor"));
   EXPECT_THAT(refusal("\xff\xfe", [&](int byte) { return same(byte) + '\0'; }),
               HasSubstr("PowerShell"));
-}
-
-TEST(MistakenFiles, AMemmappedPackageListsItsRegions) {
-  const auto region = [](char offset, const std::string& name) {
-    const std::string fields = fmt::format("\x08{}\x12{}memmapped_package://{}", offset,
-                                           static_cast<char>(20 + name.size()), name);
-    return fmt::format("\x0a{}{}", static_cast<char>(fields.size()), fields);
-  };
-  const std::string package = std::string(100, '\x41') + region(0, "w") + region(64, ".") +
-                              little_endian<std::uint64_t>(100);
-  EXPECT_THAT(refusal_of(package),
-              AllOf(::testing::ContainsRegex(" 0 +64  memmapped_package://w"),
-                    ::testing::ContainsRegex("64 +36  memmapped_package://. ")));
 }
 
 TEST(MistakenFiles, ASavedModelFolderIsNamed) {
