@@ -106,7 +106,7 @@ class LayerBuilder {
     const int source = diagram_.nets[net].source;
     const int head = nets_out_[source] > 1 ? extend(source, net) : source;
     attach_label(head, net);
-    targets_ = diagram_.nets[net].targets;
+    targets_.assign(diagram_.nets[net].targets.begin(), diagram_.nets[net].targets.end());
     std::ranges::sort(targets_, {}, [&](int box) { return std::pair(layer_of(box), box); });
     const auto ahead = std::ranges::partition_point(
         targets_, [&](int box) { return layer_of(box) <= layer_of(head); });

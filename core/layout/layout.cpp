@@ -1,6 +1,8 @@
 #include "core/layout/layout.h"
 
 #include <cmath>
+#include <utility>
+
 #include "core/layout/phases.h"
 
 namespace litelens::layout {
@@ -18,8 +20,8 @@ void change_points(Layout& layout, const Change& change) {
   for (Rect& box : layout.boxes) change_rect(box);
   for (Label& label : layout.labels) change_rect(label.rect);
   for (Wire& wire : layout.wires) {
-    const Curve& curve = wire.curve;
-    wire.curve = {change(curve.from), change(curve.leave), change(curve.arrive), change(curve.to)};
+    wire.from = change(wire.from);
+    wire.to = change(wire.to);
   }
 }
 
@@ -37,7 +39,7 @@ void move_to_origin(Layout& layout) {
   };
   for (const Rect& box : layout.boxes) include(box);
   for (const Label& label : layout.labels) include(label.rect);
-  for (const Wire& wire : layout.wires) include(wire.curve.bounds());
+  for (const Wire& wire : layout.wires) include(wire.curve().bounds());
   low = {std::floor(low.x), std::floor(low.y)};
   shift(layout, -low.x, -low.y);
   layout.size = {std::ceil(high.x - low.x), std::ceil(high.y - low.y)};
@@ -52,23 +54,51 @@ Layout arrange_flat(Diagram diagram, const Progress& progress) {
   Layers layers = build_layers(diagram, rank_boxes(diagram));
   progress.check();
   order_rows(layers, progress);
-  Layout layout =
-      route_wires(diagram, layers, space_columns(layers, align_columns(layers), progress));
-  if (sideways) change_points(layout, [](Point p) { return Point{p.y, p.x}; });
+  std::vector<int> columns = align_columns(layers);
+  layers.above = layers.below = {};
+  layers.position = std::vector<int>();
+  const std::vector<double> axes = space_columns(layers, std::exchange(columns, {}), progress);
+  Layout layout = route_wires(diagram, std::move(layers), axes);
+  if (sideways) {
+    change_points(layout, [](Point p) { return Point{p.y, p.x}; });
+    for (Wire& wire : layout.wires) wire.sideways = true;
+  }
   move_to_origin(layout);
   return layout;
 }
 
 }  // namespace
 
+Curve Wire::curve() const {
+  const auto ahead = [this](Point point, double by) {
+    (sideways ? point.x : point.y) += by;
+    return point;
+  };
+  switch (course) {
+    case Course::Bend: {
+      const double reach = (sideways ? to.x - from.x : to.y - from.y) * 0.62;
+      return {from, ahead(from, reach), ahead(to, -reach), to};
+    }
+    case Course::TurnBelow:
+      return {from, ahead(from, kTurnReach), ahead(to, kTurnReach), to};
+    case Course::TurnAbove:
+      return {from, ahead(from, -kArrowLength - kTurnReach), ahead(to, -kTurnReach), to};
+    case Course::Straight:
+      break;
+  }
+  return Curve::line(from, to);
+}
+
 // The inside of each frame is laid out alone, innermost first, and is one box to the level outside.
 // Level 0 is the top; level n + 1 is the inside of box n.
-Layout arrange(const Diagram& diagram, const Progress& progress) {
+Layout arrange(Diagram diagram, const Progress& progress) {
   const int count = static_cast<int>(diagram.boxes.size());
+  if (std::ranges::count(diagram.boxes, kNoBox, &Box::parent) == count) {
+    return arrange_flat(std::move(diagram), progress);
+  }
   const Buckets boxes(count + 1, [&](auto add) {
     for (int box = 0; box < count; ++box) add(diagram.boxes[box].parent + 1, box);
   });
-  if (std::ssize(boxes[0]) == count) return arrange_flat(diagram, progress);
   const Buckets nets(count + 1, [&](auto add) {
     for (int net = 0; net < std::ssize(diagram.nets); ++net) {
       add(diagram.boxes[diagram.nets[net].source].parent + 1, net);
@@ -90,10 +120,15 @@ Layout arrange(const Diagram& diagram, const Progress& progress) {
       local[box] = static_cast<int>(part.boxes.size());
       part.boxes.push_back({sizes[box]});
     }
-    for (const int index : nets[level]) {
-      Net& net = part.nets.emplace_back(diagram.nets[index]);
+    const Buckets targets(nets[level].size(), [&](auto add) {
+      for (int net = 0; net < std::ssize(nets[level]); ++net) {
+        for (const int target : diagram.nets[nets[level][net]].targets) add(net, local[target]);
+      }
+    });
+    for (int index = 0; index < targets.size(); ++index) {
+      Net& net = part.nets.emplace_back(diagram.nets[nets[level][index]]);
       net.source = local[net.source];
-      for (int& target : net.targets) target = local[target];
+      net.targets = targets[index];
     }
     const Size inside =
         levels.emplace_back(level, arrange_flat(std::move(part), progress)).second.size;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "core/base/progress.h"
@@ -35,9 +36,9 @@ struct Box {
 // Its boxes all have the same parent, and no target is named twice.
 struct Net {
   int source = 0;
-  std::vector<int> targets;
-  Size label;              // Empty for none.
-  bool runs_back = false;  // A cycle that holds it is broken here.
+  std::span<const int> targets;  // The caller keeps them.
+  Size label;                    // Empty for none.
+  bool runs_back = false;        // A cycle that holds it is broken here.
 };
 
 struct Diagram {
@@ -51,17 +52,25 @@ struct Diagram {
   int passes_for_free = 50'000;
 };
 
-// One piece of a net.
+// One piece of a net. A graph has more of these than of anything else, so it is kept small.
 struct Wire {
-  Curve curve;
+  enum class Course : unsigned char { Straight, Bend, TurnBelow, TurnAbove };
+
+  Point from;
+  Point to;
   int net = 0;
 
   // The box that it enters, through an arrow of kArrowLength that starts where the curve ends.
-  int target = kNoBox;
+  int target : 27 = kNoBox;
+
+  Course course : 2 = Course::Straight;
+  bool sideways : 1 = false;
 
   // A stub's loose end, where the net is cut.
-  bool loose_from = false;
-  bool loose_to = false;
+  bool loose_from : 1 = false;
+  bool loose_to : 1 = false;
+
+  Curve curve() const;
 };
 
 struct Label {
@@ -77,6 +86,6 @@ struct Layout {
 };
 
 // The same diagram always gives the same layout.
-Layout arrange(const Diagram& diagram, const Progress& progress = {});
+Layout arrange(Diagram diagram, const Progress& progress = {});
 
 }  // namespace litelens::layout

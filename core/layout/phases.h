@@ -10,7 +10,8 @@ namespace litelens::layout {
 
 inline constexpr int kNoNet = -1;
 inline constexpr double kLabelOffset = 5;  // From its wire.
-inline constexpr double kLabelLead = 4;    // From the box before it.
+inline constexpr double kTurnReach = 22;
+inline constexpr double kLabelLead = 4;  // From the box before it.
 
 // A box, a net passing through a layer, or the unseen apex of a turn.
 struct Vertex {
@@ -68,6 +69,7 @@ std::vector<int> align_columns(const Layers& layers);
 std::vector<double> space_columns(const Layers& layers, const std::vector<int>& columns,
                                   const Progress& progress);
 
-Layout route_wires(const Diagram& diagram, const Layers& layers, const std::vector<double>& axes);
+// Takes the layers, to free each part once it is used.
+Layout route_wires(const Diagram& diagram, Layers layers, const std::vector<double>& axes);
 
 }  // namespace litelens::layout

@@ -1,49 +1,52 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "core/layout/layout.h"
 
 namespace litelens::layout {
 
-// Finds the rectangles in a window by binary search along the flow.
+// Finds the rectangles in a window by binary search along the flow. It keeps no copy of them.
 class RectIndex {
  public:
   RectIndex() = default;
 
-  template <typename RectOf>
-  RectIndex(std::size_t count, Direction direction, const RectOf& rect_of)
-      : down_(direction == Direction::Down) {
-    entries_.reserve(count);
-    for (std::size_t i = 0; i < count; ++i)
-      entries_.push_back({rect_of(i), 0, static_cast<int>(i)});
-    std::ranges::stable_sort(entries_, {}, [&](const Entry& entry) { return start(entry.rect); });
-    double reach = 0;
-    for (Entry& entry : entries_) entry.reach = reach = std::max(reach, end(entry.rect));
-  }
+  // What `rect_of` reads must outlive the index.
+  RectIndex(std::size_t count, Direction direction, std::function<Rect(int)> rect_of);
 
   // Calls visit(index, rect) in the order of their starts, so a frame comes before its content.
   template <typename Visit>
   void each_in(const Rect& window, const Visit& visit) const {
-    auto entry = std::ranges::lower_bound(entries_, start(window), {}, &Entry::reach);
-    for (; entry != entries_.end() && start(entry->rect) <= end(window); ++entry) {
-      if (entry->rect.touches(window)) visit(entry->index, entry->rect);
+    auto run = std::ranges::lower_bound(runs_, start(window), {}, &Run::reach);
+    for (; run != runs_.end() && run->start <= end(window); ++run) {
+      if (run->end < start(window)) continue;
+      const std::size_t first = (run - runs_.begin()) * kRunLength;
+      for (std::size_t i = first; i < std::min(first + kRunLength, order_.size()); ++i) {
+        const Rect rect = rect_of_(order_[i]);
+        if (rect.touches(window)) visit(order_[i], rect);
+      }
     }
   }
 
  private:
-  struct Entry {
-    Rect rect;
-    double reach;  // The farthest end of this and all earlier entries.
-    int index;
+  static constexpr std::size_t kRunLength = 16;
+
+  // Neighbours in the order.
+  struct Run {
+    double start;
+    double end;
+    double reach;  // The farthest end of this and all earlier runs.
   };
 
   double start(const Rect& rect) const { return down_ ? rect.y : rect.x; }
   double end(const Rect& rect) const { return down_ ? rect.bottom() : rect.right(); }
 
   bool down_ = true;
-  std::vector<Entry> entries_;
+  std::function<Rect(int)> rect_of_;
+  std::vector<int> order_;
+  std::vector<Run> runs_;
 };
 
 }  // namespace litelens::layout

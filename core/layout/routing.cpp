@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <utility>
 
 #include "core/layout/phases.h"
 
@@ -11,7 +11,6 @@ constexpr double kLeastGap = 6;
 constexpr double kPortInset = 7;
 constexpr double kLeastPortPitch = 7;
 constexpr double kPortPitch = 11;
-constexpr double kTurnReach = 22;
 constexpr double kLongestRun = 1024;  // Short pieces keep the search for visible ones short.
 
 // A wire that moves far sideways needs a deeper gap to stay a readable curve.
@@ -19,53 +18,75 @@ double gap_for(double run) {
   return run < 1 ? kLeastGap : std::round(std::min(4 + 2.4 * std::sqrt(run), 160.0));
 }
 
-// Where a wire meets the edge of a box.
+// Where a wire meets the edge of a box. Both numbers are measured from the box's axis.
 struct Port {
   double wanted;
-  double* x;
+  float* x;
 };
 
 // Keeps the order of the wires, and lets one that comes straight stay straight.
-void spread_ports(std::vector<Port>& ports, double axis, double width) {
-  if (ports.size() == 1) *ports[0].x = axis;
+void spread_ports(std::vector<Port>& ports, double width) {
   if (ports.size() <= 1) return;
-  std::ranges::stable_sort(ports, {}, &Port::wanted);
+  std::ranges::sort(ports, {}, [](const Port& port) { return std::pair(port.wanted, port.x); });
   const auto count = std::ssize(ports);
   const double reach = std::max(0.0, std::floor(width / 2 - kPortInset));
-  const auto nearest = std::ranges::min_element(
-                           ports, {}, [&](const Port& p) { return std::abs(p.wanted - axis); }) -
-                       ports.begin();
+  const auto nearest =
+      std::ranges::min_element(ports, {}, [](const Port& p) { return std::abs(p.wanted); }) -
+      ports.begin();
   const auto before = static_cast<double>(nearest);
   const auto after = static_cast<double>(count - 1 - nearest);
   const double least_pitch = std::min(kLeastPortPitch, 2 * reach / (before + after));
-  const double anchor =
-      std::max(axis - reach + least_pitch * before,
-               std::min(ports[nearest].wanted, axis + reach - least_pitch * after));
-  *ports[nearest].x = anchor;
+  const double anchor = std::max(-reach + least_pitch * before,
+                                 std::min(ports[nearest].wanted, reach - least_pitch * after));
+  *ports[nearest].x = static_cast<float>(anchor);
   for (const int side : {-1, 1}) {
     double left = side < 0 ? before : after;
-    const double pitch =
-        std::min(kPortPitch, (reach + side * (axis - anchor)) / std::max(left, 1.0));
+    const double pitch = std::min(kPortPitch, (reach - side * anchor) / std::max(left, 1.0));
+    double out = side * anchor;
     for (auto i = nearest + side; i >= 0 && i < count; i += side) {
-      const double inmost = side * (*ports[i - side].x - axis) + pitch;
-      const double outmost = reach - pitch * --left;
-      const double wanted = side * (ports[i].wanted - axis);
-      *ports[i].x = axis + side * std::max(inmost, std::min(wanted, outmost));
+      out = std::max(out + pitch, std::min(side * ports[i].wanted, reach - pitch * --left));
+      *ports[i].x = static_cast<float>(side * out);
     }
   }
 }
 
 class Router {
  public:
-  Router(const Diagram& diagram, const Layers& layers, const std::vector<double>& axes)
-      : diagram_(diagram), layers_(layers), x_(axes), runs_(axes.size(), -1) {}
+  Router(const Diagram& diagram, Layers layers, const std::vector<double>& axes)
+      : diagram_(diagram), layers_(std::move(layers)), x_(axes) {}
 
   Layout run() {
     place_ports();
     place_bands();
-    layout_.boxes.resize(diagram_.boxes.size());
+    draw_nets();
+    draw_turns();
+    // At a million boxes, this keeps a fifth off the peak.
+    layers_.segments = std::vector<Segment>();
+    starts_ = std::vector<float>();
+    ends_ = std::vector<float>();
+    runs_ = std::vector<int>();
+    place_boxes_and_labels();
+    return std::move(layout_);
+  }
+
+ private:
+  const Vertex& vertex(int index) const { return layers_.vertices[index]; }
+  double start_of(std::size_t segment) const {
+    return x_[layers_.segments[segment].upper] + starts_[segment];
+  }
+  double end_of(std::size_t segment) const {
+    return x_[layers_.segments[segment].lower] + ends_[segment];
+  }
+
+  // Where a vertex's own line starts.
+  double foot_of(const Vertex& at) const {
+    if (at.loose_from) return bottoms_[at.layer] - at.length;
+    return tops_[at.layer] + (at.is_box() ? diagram_.boxes[at.box].size.height : 0);
+  }
+
+  void draw_nets() {
+    runs_.assign(x_.size(), -1);
     layout_.wires.reserve(layers_.segments.size() + diagram_.nets.size());
-    layout_.labels.reserve(diagram_.nets.size());
     const Buckets arriving(x_.size(), [&](auto add) {
       for (int i = 0; i < std::ssize(layers_.segments); ++i) {
         if (layers_.segments[i].net != kNoNet) add(layers_.segments[i].lower, i);
@@ -78,21 +99,13 @@ class Router {
         draw_vertex(vertex, run);
       }
     }
-    draw_turns();
-    return std::move(layout_);
   }
-
- private:
-  const Vertex& vertex(int index) const { return layers_.vertices[index]; }
 
   void place_ports() {
     const auto& segments = layers_.segments;
     const auto& turns = layers_.turns_above;
     const int count = static_cast<int>(segments.size());
-    for (const Segment& segment : segments) {
-      starts_.push_back(x_[segment.upper]);
-      ends_.push_back(x_[segment.lower]);
-    }
+    starts_.resize(segments.size());
     ends_.resize(segments.size() + turns.size());
     const std::size_t boxes = diagram_.boxes.size();
     const Buckets entering(boxes, [&](auto add) {
@@ -113,12 +126,14 @@ class Router {
       const double width = diagram_.boxes[box].size.width;
       ports.clear();
       for (const int i : entering[box]) {
-        ports.push_back({x_[i < count ? segments[i].upper : turns[i - count].from], &ends_[i]});
+        ports.push_back(
+            {x_[i < count ? segments[i].upper : turns[i - count].from] - x_[box], &ends_[i]});
       }
-      spread_ports(ports, x_[box], width);
+      spread_ports(ports, width);
       ports.clear();
-      for (const int i : leaving[box]) ports.push_back({x_[segments[i].lower], &starts_[i]});
-      spread_ports(ports, x_[box], width);
+      for (const int i : leaving[box])
+        ports.push_back({x_[segments[i].lower] - x_[box], &starts_[i]});
+      spread_ports(ports, width);
     }
   }
 
@@ -128,9 +143,11 @@ class Router {
     for (std::size_t i = 0; i < layers_.segments.size(); ++i) {
       const Segment& segment = layers_.segments[i];
       double& gap = gaps[vertex(segment.upper).layer];
-      gap = std::max(gap,
-                     segment.net == kNoNet ? kTurnReach : gap_for(std::abs(ends_[i] - starts_[i])));
+      gap = std::max(
+          gap, segment.net == kNoNet ? kTurnReach : gap_for(std::abs(end_of(i) - start_of(i))));
     }
+    tops_.reserve(count);
+    bottoms_.reserve(count);
     double y = 0;
     for (int layer = 0; layer < count; ++layer) {
       double length = 0;
@@ -146,8 +163,8 @@ class Router {
     }
   }
 
-  int add_wire(const Curve& curve, int net) {
-    layout_.wires.push_back({.curve = curve, .net = net});
+  int add_wire(Wire::Course course, Point from, Point to, int net) {
+    layout_.wires.push_back({.from = from, .to = to, .net = net, .course = course});
     return static_cast<int>(layout_.wires.size()) - 1;
   }
 
@@ -155,30 +172,29 @@ class Router {
   int add_line(int run, Point from, double to_y, int net) {
     if (run >= 0) {
       Wire& wire = layout_.wires[run];
-      if (wire.curve.is_line() && wire.curve.to == from && wire.target == kNoBox &&
-          to_y - wire.curve.from.y <= kLongestRun) {
-        wire.curve = Curve::line(wire.curve.from, {from.x, to_y});
+      if (wire.course == Wire::Course::Straight && wire.to == from && wire.target == kNoBox &&
+          to_y - wire.from.y <= kLongestRun) {
+        wire.to.y = to_y;
         return run;
       }
     }
-    return add_wire(Curve::line(from, {from.x, to_y}), net);
+    return add_wire(Wire::Course::Straight, from, {from.x, to_y}, net);
   }
 
   int draw_segment(int index) {
     const Segment& segment = layers_.segments[index];
     const Vertex& upper = vertex(segment.upper);
     const Vertex& lower = vertex(segment.lower);
-    const Point from{starts_[index], bottoms_[upper.layer]};
-    const Point to{ends_[index], tops_[lower.layer] - (lower.is_box() ? kArrowLength : 0)};
+    const Point from{start_of(index), bottoms_[upper.layer]};
+    const Point to{end_of(index), tops_[lower.layer] - (lower.is_box() ? kArrowLength : 0)};
     int run = runs_[segment.upper];
     if (upper.net == kNoNet) {
-      run = add_line(-1, {from.x, layout_.boxes[upper.box].bottom()}, from.y, segment.net);
+      run = add_line(-1, {from.x, foot_of(upper)}, from.y, segment.net);
     }
     if (from.x == to.x) {
       run = add_line(run, from, to.y, segment.net);
     } else {
-      const double reach = (to.y - from.y) * 0.62;
-      run = add_wire({from, {from.x, from.y + reach}, {to.x, to.y - reach}, to}, segment.net);
+      run = add_wire(Wire::Course::Bend, from, to, segment.net);
     }
     layout_.wires[run].target = lower.box;
     return run;
@@ -186,61 +202,63 @@ class Router {
 
   void draw_vertex(int index, int run) {
     const Vertex& at = vertex(index);
-    const double x = x_[index];
-    double y = tops_[at.layer];
-    if (at.is_box()) {
-      const Size size = diagram_.boxes[at.box].size;
-      layout_.boxes[at.box] = {x - std::floor(size.width / 2), y, size.width, size.height};
-      y += size.height;
-    }
     if (at.net == kNoNet) return;
-    if (at.loose_from) y = bottoms_[at.layer] - at.length;
-    run = add_line(at.is_box() ? -1 : run, {x, y}, at.loose_to ? y + at.length : bottoms_[at.layer],
-                   at.net);
+    const double y = foot_of(at);
+    run = add_line(at.is_box() ? -1 : run, {x_[index], y},
+                   at.loose_to ? y + at.length : bottoms_[at.layer], at.net);
     runs_[index] = run;
-    layout_.wires[run].loose_from |= at.loose_from;
-    layout_.wires[run].loose_to |= at.loose_to;
-    if (at.labelled) {
-      const Size size = diagram_.nets[at.net].label;
-      const double left =
-          diagram_.direction == Direction::Down ? x + kLabelOffset : x - kLabelOffset - size.width;
-      layout_.labels.push_back({{left, y + kLabelLead, size.width, size.height}, at.net});
-    }
+    if (at.loose_from) layout_.wires[run].loose_from = true;
+    if (at.loose_to) layout_.wires[run].loose_to = true;
   }
 
   void draw_turns() {
     for (const Turn& turn : layers_.turns_below) {
       const double y = bottoms_[vertex(turn.from).layer];
-      const double a = x_[turn.from];
-      const double b = x_[turn.to];
-      add_wire({{a, y}, {a, y + kTurnReach}, {b, y + kTurnReach}, {b, y}}, turn.net);
+      add_wire(Wire::Course::TurnBelow, {x_[turn.from], y}, {x_[turn.to], y}, turn.net);
     }
     for (std::size_t i = 0; i < layers_.turns_above.size(); ++i) {
       const Turn& turn = layers_.turns_above[i];
       const double y = tops_[vertex(turn.to).layer];
-      const double apex = y - kArrowLength - kTurnReach;
-      const double a = x_[turn.from];
-      const double b = ends_[layers_.segments.size() + i];
-      const int wire = add_wire({{a, y}, {a, apex}, {b, apex}, {b, y - kArrowLength}}, turn.net);
+      const Point to{x_[turn.to] + ends_[layers_.segments.size() + i], y - kArrowLength};
+      const int wire = add_wire(Wire::Course::TurnAbove, {x_[turn.from], y}, to, turn.net);
       layout_.wires[wire].target = turn.to;
     }
   }
 
+  void place_boxes_and_labels() {
+    layout_.boxes.reserve(diagram_.boxes.size());
+    layout_.labels.reserve(std::ranges::count(layers_.vertices, true, &Vertex::labelled));
+    for (std::size_t index = 0; index < layers_.vertices.size(); ++index) {
+      const Vertex& at = layers_.vertices[index];
+      const double x = x_[index];
+      if (at.is_box()) {
+        const Size size = diagram_.boxes[at.box].size;
+        layout_.boxes.push_back(
+            {x - std::floor(size.width / 2), tops_[at.layer], size.width, size.height});
+      }
+      if (!at.labelled) continue;
+      const Size size = diagram_.nets[at.net].label;
+      const double left =
+          diagram_.direction == Direction::Down ? x + kLabelOffset : x - kLabelOffset - size.width;
+      layout_.labels.push_back({{left, foot_of(at) + kLabelLead, size.width, size.height}, at.net});
+    }
+  }
+
   const Diagram& diagram_;
-  const Layers& layers_;
+  Layers layers_;
   const std::vector<double>& x_;
-  std::vector<int> runs_;       // By vertex: the wire that leaves it.
-  std::vector<double> starts_;  // By segment.
-  std::vector<double> ends_;    // By segment, then by turn above.
-  std::vector<double> tops_;    // By layer.
+  std::vector<int> runs_;      // By vertex: the wire that leaves it.
+  std::vector<float> starts_;  // By segment, from its vertex's axis.
+  std::vector<float> ends_;    // By segment, then by turn above.
+  std::vector<double> tops_;   // By layer.
   std::vector<double> bottoms_;
   Layout layout_;
 };
 
 }  // namespace
 
-Layout route_wires(const Diagram& diagram, const Layers& layers, const std::vector<double>& axes) {
-  return Router(diagram, layers, axes).run();
+Layout route_wires(const Diagram& diagram, Layers layers, const std::vector<double>& axes) {
+  return Router(diagram, std::move(layers), axes).run();
 }
 
 }  // namespace litelens::layout

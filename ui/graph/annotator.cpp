@@ -19,7 +19,7 @@ void each_node_problem(const Scene& scene, const Document& document, const Visit
   if (document.verdict()) {
     const SubgraphVerdict& verdict = document.verdict()->subgraphs[scene.request.subgraph];
     for (std::size_t op = 0; op < verdict.nodes.size(); ++op) {
-      const std::optional<TargetWarning>& warning = verdict.nodes[op].warning;
+      const Shared<TargetWarning>& warning = verdict.nodes[op].warning;
       if (!warning) continue;
       visit(node_of[op], severity_of(warning->effect), [&] {
         return fmt::format("{}: {}\nFix: {}", document.target().short_name, warning->reason,

@@ -47,7 +47,7 @@ void hit_wires(const Scene& scene, layout::Point point, double reach, Hit& hit) 
   double nearest = reach;
   scene.wires.each_in(at.grown(reach), [&](int index, const layout::Rect&) {
     const layout::Wire& wire = scene.layout.wires[index];
-    const double distance = distance_to_curve(point, wire.curve);
+    const double distance = distance_to_curve(point, wire.curve());
     if (distance > nearest) return;
     nearest = distance;
     const VisibleGraph::Link& link = scene.visible.links[wire.net];

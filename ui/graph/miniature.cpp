@@ -92,7 +92,7 @@ QImage miniature(const Scene& scene, const Marks& marks, const GraphStyle& style
     const QRgb color = blend(canvas, style.wire.rgb(), 0.45);
     scene.wires.each_in(window, [&](int index, const layout::Rect&) {
       const layout::Wire& wire = scene.layout.wires[index];
-      grid.wire(wire.curve, scene.horizontal(), marks.is_link_faded(wire.net) ? faded : color);
+      grid.wire(wire.curve(), scene.horizontal(), marks.is_link_faded(wire.net) ? faded : color);
     });
   }
   const QRgb pale = style.outline.rgb();

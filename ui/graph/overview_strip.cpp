@@ -1,7 +1,5 @@
 #include "ui/graph/overview_strip.h"
 
-#include <ranges>
-
 #include <QCoreApplication>
 #include <QMouseEvent>
 #include <QPainter>
@@ -64,13 +62,26 @@ QRectF OverviewStrip::thumb() const {
   return thumb;
 }
 
-void OverviewStrip::paint_tick(QPainter& painter, int node, const QColor& color,
-                               bool far_edge) const {
-  const QPoint at = to_strip(view_.scene()->layout.boxes[node].centre()).toPoint();
-  if (view_.scene()->horizontal()) {
-    painter.fillRect(at.x() - 1, far_edge ? height() - 7 : 2, 3, 6, color);
-  } else {
-    painter.fillRect(far_edge ? width() - 7 : 2, at.y() - 1, 6, 3, color);
+// One for each pixel along the strip, however many nodes there are.
+void OverviewStrip::paint_ticks(QPainter& painter, const std::vector<int>& nodes,
+                                const QColor& color, bool far_edge) const {
+  const Scene& scene = *view_.scene();
+  const bool sideways = scene.horizontal();
+  const QRectF area = map_area();
+  const double start = sideways ? area.left() : area.top();
+  const double scale = sideways ? area.width() / std::max(scene.layout.size.width, 1.0)
+                                : area.height() / std::max(scene.layout.size.height, 1.0);
+  std::vector<bool> painted(std::max(width(), height()) + 1);
+  for (const int node : nodes) {
+    const layout::Point centre = scene.layout.boxes[node].centre();
+    const int at = qRound(start + (sideways ? centre.x : centre.y) * scale);
+    if (at < 0 || at >= std::ssize(painted) || painted[at]) continue;
+    painted[at] = true;
+    if (sideways) {
+      painter.fillRect(at - 1, far_edge ? height() - 7 : 2, 3, 6, color);
+    } else {
+      painter.fillRect(far_edge ? width() - 7 : 2, at - 1, 6, 3, color);
+    }
   }
 }
 
@@ -90,11 +101,13 @@ void OverviewStrip::draw_picture() {
   painter.drawImage(area, miniature(scene, view_.marks(), style,
                                     {0, 0, scene.layout.size.width, scene.layout.size.height},
                                     (area.size() * 2 * ratio).toSize()));
-  for (const int node : matches_) paint_tick(painter, node, style.accent, false);
-  const std::vector<Badge>& badges = view_.marks().badges;
-  for (const Badge& badge : badges | std::views::reverse) {
-    paint_tick(painter, badge.node, badge.severity == Severity::Error ? style.error : style.warning,
-               true);
+  paint_ticks(painter, matches_, style.accent, false);
+  for (const Severity severity : {Severity::Warning, Severity::Error}) {
+    std::vector<int> nodes;
+    for (const Badge& badge : view_.marks().badges) {
+      if (badge.severity == severity) nodes.push_back(badge.node);
+    }
+    paint_ticks(painter, nodes, severity == Severity::Error ? style.error : style.warning, true);
   }
 }
 

@@ -28,7 +28,8 @@ class OverviewStrip : public QWidget {
   QRectF map_area() const;
   QPointF to_strip(layout::Point point) const;
   QRectF thumb() const;
-  void paint_tick(QPainter& painter, int node, const QColor& color, bool far_edge) const;
+  void paint_ticks(QPainter& painter, const std::vector<int>& nodes, const QColor& color,
+                   bool far_edge) const;
 
   GraphView& view_;
   QImage picture_;  // All that does not move with the camera.

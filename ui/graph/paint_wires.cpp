@@ -11,7 +11,7 @@ std::vector<int> wires_in_sight(const PaintContext& c) {
   std::vector<int> wires = c.visible(c.scene.wires);
   if (c.request.for_export) return wires;
   const auto passing = std::ranges::partition(wires, [&](int index) {
-    const layout::Curve& curve = c.scene.layout.wires[index].curve;
+    const layout::Curve curve = c.scene.layout.wires[index].curve();
     return curve.is_line() || c.request.window.contains(curve.to);
   });
   const std::size_t stride = 1 + passing.size() / kMostPassing;
@@ -27,7 +27,7 @@ void stroke_wires(const PaintContext& c, const std::vector<int>& wires, const QC
   c.painter.setPen(c.pen(color, width));
   c.painter.setBrush(Qt::NoBrush);
   for (const int index : wires) {
-    const layout::Curve& curve = c.scene.layout.wires[index].curve;
+    const layout::Curve curve = c.scene.layout.wires[index].curve();
     if (curve.is_line()) {
       const QRectF line = c.clipped(c.local(curve.bounds()));
       c.painter.drawLine(line.topLeft(), line.bottomRight());
@@ -43,13 +43,13 @@ void stroke_wires(const PaintContext& c, const std::vector<int>& wires, const QC
   const QPointF aside = ahead.transposed() * (2.5 + width / 2);
   for (const int index : wires) {
     const layout::Wire& wire = c.scene.layout.wires[index];
-    const QPointF end = c.local(wire.curve.to);
+    const QPointF end = c.local(wire.to);
     if (wire.target != layout::kNoBox) {
       const QPointF corners[] = {end - aside - ahead / 2, end + aside - ahead / 2,
                                  end + ahead * layout::kArrowLength};
       c.painter.drawConvexPolygon(corners, 3);
     }
-    if (wire.loose_from) c.painter.drawEllipse(c.local(wire.curve.from), 3, 3);
+    if (wire.loose_from) c.painter.drawEllipse(c.local(wire.from), 3, 3);
     if (wire.loose_to) c.painter.drawEllipse(end, 3, 3);
   }
 }

@@ -26,9 +26,13 @@ layout::Size node_size(const Scene& scene, int node) {
   return {std::max(kLeastNodeWidth, 2 * std::ceil(width / 2 + kTextInset)), text.height()};
 }
 
+layout::Direction direction_of(const Scene& scene) {
+  return scene.horizontal() ? layout::Direction::Right : layout::Direction::Down;
+}
+
 layout::Diagram diagram_of(const Scene& scene, const Progress& progress) {
   layout::Diagram diagram;
-  diagram.direction = scene.horizontal() ? layout::Direction::Right : layout::Direction::Down;
+  diagram.direction = direction_of(scene);
   std::vector<int> entering(scene.node_count());
   std::vector<int> leaving(scene.node_count());
   diagram.nets.reserve(scene.visible.links.size());
@@ -55,14 +59,12 @@ layout::Diagram diagram_of(const Scene& scene, const Progress& progress) {
 Scene::Scene(SceneRequest wanted, const Progress& progress) : request(std::move(wanted)) {
   if (request.open_scopes) scopes = find_scopes(graph());
   visible = visible_graph(graph(), scopes, request.open_scopes.value_or(OpenScopes{}));
-  const layout::Diagram diagram = diagram_of(*this, progress);
-  layout = layout::arrange(diagram, progress);
-  boxes = {layout.boxes.size(), diagram.direction, [&](std::size_t i) { return layout.boxes[i]; }};
-  labels = {layout.labels.size(), diagram.direction,
-            [&](std::size_t i) { return layout.labels[i].rect; }};
-  wires = {layout.wires.size(), diagram.direction, [&](std::size_t i) {
-             return layout.wires[i].curve.bounds().grown(layout::kArrowLength);
-           }};
+  layout = layout::arrange(diagram_of(*this, progress), progress);
+  const layout::Direction flow = direction_of(*this);
+  boxes = {layout.boxes.size(), flow, [this](int i) { return layout.boxes[i]; }};
+  labels = {layout.labels.size(), flow, [this](int i) { return layout.labels[i].rect; }};
+  wires = {layout.wires.size(), flow,
+           [this](int i) { return layout.wires[i].curve().bounds().grown(layout::kArrowLength); }};
 }
 
 int Scene::node_of_tensor(int tensor) const {

@@ -26,6 +26,10 @@ struct SceneRequest {
 struct Scene {
   Scene(SceneRequest request, const Progress& progress);
 
+  // The indexes refer to its layout.
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+
   const Subgraph& graph() const { return request.model->subgraphs[request.subgraph]; }
   const VisibleGraph::Node& node(int index) const { return visible.nodes[index]; }
   int node_count() const { return static_cast<int>(visible.nodes.size()); }

@@ -49,6 +49,7 @@ class VisibleGraphBuilder {
     visible_.has_back_edges = std::ranges::any_of(visible_.links, [&](const auto& each) {
       return link_kind(graph_, each) == LinkKind::Back;
     });
+    give_links_their_targets();
     return std::move(visible_);
   }
 
@@ -118,7 +119,19 @@ class VisibleGraphBuilder {
       visible_.links.push_back(
           {tensor, here.source != kNone ? here.source : add(Kind::Entry, tensor, frame)});
     }
-    visible_.links[here.link].targets.push_back(target);
+    targets_.emplace_back(here.link, target);
+  }
+
+  void give_links_their_targets() {
+    std::ranges::stable_sort(targets_, {}, &std::pair<int, int>::first);
+    const auto all = std::make_shared<std::vector<int>>();
+    all->reserve(targets_.size());
+    for (const auto& [link, target] : targets_) {
+      all->push_back(target);
+      std::span<const int>& own = visible_.links[link].targets;
+      own = std::span(*all).last(own.size() + 1);
+    }
+    visible_.all_targets = all;
   }
 
   // Links `target` up to the innermost frame that also holds the source, and marks the way.
@@ -200,6 +213,7 @@ class VisibleGraphBuilder {
   std::vector<Level> levels_;  // The top, then by node.
   std::vector<int> linked_;    // By node: the last net that it became a target of.
   std::vector<int> source_frames_;
+  std::vector<std::pair<int, int>> targets_;  // Link and node.
   VisibleGraph visible_;
 };
 

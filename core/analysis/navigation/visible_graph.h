@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "core/analysis/navigation/scopes.h"
@@ -24,11 +26,12 @@ struct VisibleGraph {
   struct Link {
     int tensor = 0;  // kNone for control edges.
     int source = 0;
-    std::vector<int> targets;
+    std::span<const int> targets;
   };
 
   std::vector<Node> nodes;
   std::vector<Link> links;
+  std::shared_ptr<const std::vector<int>> all_targets;  // What the links point into.
 
   // Its own, its closed scope's, or for one that only unpacks weights, their first user's.
   std::vector<int> node_of_operator;

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <deque>
 #include <map>
 #include <random>
 #include <set>
@@ -20,7 +21,7 @@ struct Family {
 
 void PrintTo(const Family& family, std::ostream* out) { *out << family.name; }
 
-Diagram random_diagram(const Family& family, unsigned seed) {
+Diagram random_diagram(const Family& family, unsigned seed, std::deque<std::vector<int>>& lists) {
   std::mt19937 random(seed);
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
   Diagram diagram{.direction = seed % 2 == 0 ? Direction::Down : Direction::Right};
@@ -43,7 +44,8 @@ Diagram random_diagram(const Family& family, unsigned seed) {
           if (target < size) targets.insert(boxes[target]);
         }
         const Size label = below(5) == 0 ? Size{} : Size{10.0 + below(90), 12};
-        diagram.nets.push_back({boxes[source], {targets.begin(), targets.end()}, label});
+        diagram.nets.push_back(
+            {boxes[source], lists.emplace_back(targets.begin(), targets.end()), label});
       }
     }
   }
@@ -79,7 +81,7 @@ class RandomLayouts : public testing::TestWithParam<Family> {
   void for_each_seed(const Check& check) {
     for (unsigned seed = 0; seed < 40 && !HasFailure(); ++seed) {
       SCOPED_TRACE(testing::Message() << "seed " << seed);
-      diagram = random_diagram(GetParam(), seed);
+      diagram = random_diagram(GetParam(), seed, target_lists);
       layout = arrange(diagram);
       ASSERT_EQ(layout.boxes.size(), diagram.boxes.size());
       check();
@@ -96,6 +98,7 @@ class RandomLayouts : public testing::TestWithParam<Family> {
   int box_count() const { return static_cast<int>(diagram.boxes.size()); }
   bool down() const { return diagram.direction == Direction::Down; }
 
+  std::deque<std::vector<int>> target_lists;
   Diagram diagram;
   Layout layout;
 };
@@ -125,10 +128,10 @@ TEST_P(RandomLayouts, NoWireRunsThroughABoxOrALabel) {
     for (const Wire& wire : layout.wires) {
       for (int box = 0; box < box_count(); ++box) {
         if (frames(box, diagram.nets[wire.net].source)) continue;
-        EXPECT_FALSE(runs_through(wire.curve, layout.boxes[box])) << "box " << box;
+        EXPECT_FALSE(runs_through(wire.curve(), layout.boxes[box])) << "box " << box;
       }
       for (const Label& label : layout.labels) {
-        EXPECT_FALSE(runs_through(wire.curve, label.rect)) << "label of net " << label.net;
+        EXPECT_FALSE(runs_through(wire.curve(), label.rect)) << "label of net " << label.net;
       }
     }
   });
@@ -172,7 +175,7 @@ TEST_P(RandomLayouts, EachNetJoinsItsSourceToAllItsTargets) {
       };
       std::vector<int> targets;
       const auto take_if_joined = [&](const Wire& wire) {
-        const Curve& curve = wire.curve;
+        const Curve curve = wire.curve();
         const bool at_source =
             source.contains(curve.from) &&
             (down() ? curve.from.y == source.bottom() : curve.from.x == source.right());
@@ -182,7 +185,7 @@ TEST_P(RandomLayouts, EachNetJoinsItsSourceToAllItsTargets) {
         stubs += wire.loose_from ? 1 : 0;
         reached.push_back(curve);
         if (wire.target == kNoBox) return true;
-        targets.push_back(wire.target);
+        targets.push_back(int{wire.target});
         const Rect box = layout.boxes[wire.target];
         const Point tip = down() ? Point{curve.to.x, curve.to.y + kArrowLength}
                                  : Point{curve.to.x + kArrowLength, curve.to.y};
@@ -192,7 +195,8 @@ TEST_P(RandomLayouts, EachNetJoinsItsSourceToAllItsTargets) {
       while (std::erase_if(open, take_if_joined) > 0) {
       }
       EXPECT_THAT(open, testing::IsEmpty()) << "net " << net;
-      EXPECT_THAT(targets, testing::UnorderedElementsAreArray(diagram.nets[net].targets));
+      EXPECT_THAT(targets, testing::UnorderedElementsAreArray(diagram.nets[net].targets.begin(),
+                                                              diagram.nets[net].targets.end()));
     }
   });
   EXPECT_EQ(stubs > 0, GetParam().stubs);
@@ -219,7 +223,7 @@ TEST_P(RandomLayouts, TheSameDiagramGivesTheSameLayout) {
 TEST_P(RandomLayouts, TheIndexFindsExactlyWhatTouchesAWindow) {
   for_each_seed([&] {
     const RectIndex index(layout.boxes.size(), diagram.direction,
-                          [&](std::size_t box) { return layout.boxes[box]; });
+                          [&](int box) { return layout.boxes[box]; });
     for (const Rect& around : layout.boxes) {
       const Rect window{around.right() - 30, around.bottom() - 30, 200, 150};
       std::vector<int> found;

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <deque>
+
 #include "core/layout/layout.h"
 
 namespace litelens::layout {
@@ -12,7 +14,11 @@ class Sketch {
     const int box = static_cast<int>(diagram.boxes.size());
     diagram.boxes.push_back({{40.0 + 20 * (box % 4), 22}});
     diagram.nets.push_back({box, {}, {50, 12}});
-    for (const int source : sources) diagram.nets[source].targets.push_back(box);
+    targets_.emplace_back();
+    for (const int source : sources) {
+      targets_[source].push_back(box);
+      diagram.nets[source].targets = targets_[source];
+    }
     return box;
   }
 
@@ -31,16 +37,19 @@ class Sketch {
   }
 
   Diagram diagram;
+
+ private:
+  std::deque<std::vector<int>> targets_;
 };
 
 // Within a gap, two wires cross if they start and end in opposite orders.
 int crossings(const Layout& layout) {
   int count = 0;
   for (const Wire& bend : layout.wires) {
-    const Curve& a = bend.curve;
+    const Curve a = bend.curve();
     if (a.is_line()) continue;
     for (const Wire& other : layout.wires) {
-      const Curve& b = other.curve;
+      const Curve b = other.curve();
       if (b.from.y > a.from.y || b.to.y <= a.from.y || (!b.is_line() && &other < &bend)) continue;
       count += (a.from.x - b.from.x) * (a.to.x - b.to.x) < 0 ? 1 : 0;
     }
@@ -118,7 +127,8 @@ TEST(LayoutShapes, ThousandsOfLongNetsAreCutInsteadOfCostingTheirSquare) {
   for (int i = 0; i < kLength; ++i) sketch.add({kLength - 1 + i, i == 0 ? 0 : i - 1});
   const Layout layout = arrange(sketch.diagram);
   EXPECT_LT(layout.wires.size(), 20 * layout.boxes.size());
-  EXPECT_GT(std::ranges::count(layout.wires, true, &Wire::loose_from), kLength / 2);
+  EXPECT_GT(std::ranges::count_if(layout.wires, [](const Wire& wire) { return wire.loose_from; }),
+            kLength / 2);
 }
 
 TEST(LayoutShapes, CanBeCancelled) {

@@ -191,12 +191,13 @@ TEST_F(GraphInput, AClickOnAStubGoesToItsOtherEnd) {
     builder.op(Op::ADD, {op, op < 400 ? op : op - 399}, {y});
   }
   open(builder.build());
-  const auto stub = std::ranges::find(scene().layout.wires, true, &layout::Wire::loose_from);
+  const auto stub = std::ranges::find_if(scene().layout.wires,
+                                         [](const layout::Wire& wire) { return wire.loose_from; });
   ASSERT_NE(stub, scene().layout.wires.end());
   const int source = scene().node(scene().visible.links[stub->net].source).index;
   document->select_operator(source + 400);
   ASSERT_FALSE(in_sight(source));
-  click(view().camera().to_screen(stub->curve.from).toPoint());
+  click(view().camera().to_screen(stub->from).toPoint());
   EXPECT_TRUE(in_sight(source));
 }
 
