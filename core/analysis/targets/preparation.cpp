@@ -78,7 +78,10 @@ class GraphPreparer {
       only_shapes = only_shapes && (from_shapes_[tensor] || storage(tensor) == Storage::Constant);
     }
     const bool reads_shape = facts.traits.contains(Trait::ReadsShape);
-    result_.operators.push_back({dynamic_text(op, facts), reads_shape || any_shape});
+    result_.operators.push_back({.is_shape_arithmetic = reads_shape || any_shape});
+    if (std::string dynamic = dynamic_text(op, facts); !dynamic.empty()) {
+      result_.operators.back().dynamic = std::move(dynamic);
+    }
     for (const int tensor : op.outputs) {
       // PACK and ADD lack this trait, which is what makes most computed shapes dynamic.
       if (reads_shape || (all_known && facts.traits.contains(Trait::RunsWhilePreparing))) {

@@ -21,7 +21,7 @@ enum class Storage : std::uint8_t {
 struct PreparedOperator {
   // Why the size of its result is known only while running, as the rest of a sentence that begins
   // with its name. Empty if the size is known before.
-  std::string dynamic;
+  Shared<std::string> dynamic;
 
   // It computes or consumes a SHAPE's result, which would be a constant with fixed dimensions.
   bool is_shape_arithmetic = false;

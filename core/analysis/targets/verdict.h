@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/analysis/health/finding.h"
+#include "core/model/shared.h"
 
 // What a target would do with a model, predicted from the file alone.
 namespace litelens {
@@ -46,7 +47,7 @@ enum class Placement {
 
 struct NodeVerdict {
   Placement placement = Placement::Taken;
-  std::optional<TargetWarning> warning;  // The first rule that it fails. Worth a badge.
+  Shared<TargetWarning> warning;  // The first rule that it fails. Worth a badge.
 };
 
 // Supported operators that can run together without a trip to the CPU.

@@ -18,9 +18,10 @@ SubgraphVerdict judge_each_operator(const JudgedGraph& judged, const RuleTable& 
   for (const Operator& op : judged.graph->operators) {
     progress.check();
     const Operands operands(judged, op);
-    NodeVerdict node{Placement::Taken, rules.first_warning(operands)};
+    NodeVerdict node;
+    if (auto warning = rules.first_warning(operands)) node.warning = std::move(*warning);
     if (node.warning && node.warning->effect != Effect::Wrong) {
-      node.warning->effect = Effect::Whole;
+      node.warning.edit().effect = Effect::Whole;
       node.placement = Placement::Refused;
     } else {
       for (TargetWarning& note : rules.notes(operands)) {

@@ -148,6 +148,8 @@ ModelPtr read_tflite(Source source, const ExternalFileFinder& find_external) {
     fail("{}: {}", model->source.label(), error.what());
   }
   model->require_unchanged();
+  // All but the weights has been copied.
+  model->release(model->source.bytes.view);
   return model;
 }
 

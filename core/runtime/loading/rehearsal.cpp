@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/model/operator_table.h"
+#include "core/runtime/loading/earlier_outcomes.h"
 #include "core/runtime/loading/node_rules.h"
 #include "core/runtime/plan.h"
 
@@ -91,6 +92,7 @@ class Rehearsal : public KernelHost {
     subgraph_ = subgraph;
     graph_ = &model_.subgraphs[subgraph];
     values_.clear();
+    earlier_ = {};
     shapes_.assign(graph_->tensors.size(), std::nullopt);
     for (std::size_t index = 0; index < shapes_.size(); ++index) {
       const Tensor& tensor = graph_->tensors[index];
@@ -223,13 +225,18 @@ class Rehearsal : public KernelHost {
       node.inputs.push_back(input == kNone ? nullptr : &arrays.emplace_back(operand(op, position)));
       node.constant_inputs.push_back(input != kNone && !graph_->tensors[input].is_variable);
     }
-    const auto& pool = computes(node) ? little_memory_ : no_memory_;
+    const bool is_computed = computes(node);
+    const auto& pool = is_computed ? little_memory_ : no_memory_;
     for (const int output : op.outputs) {
       const Tensor& tensor = graph_->tensors[output];
       node.outputs.push_back(&arrays.emplace_back(tensor.type, pool, &*tensor.quantization));
     }
     RehearsedNode result{subgraph_, index, node, {}, varies};
-    const bool finished = run_checks(node, result.failure);
+    bool finished = false;
+    if (is_computed || !earlier_.replay(node)) {
+      finished = run_checks(node, result.failure);
+      if (!is_computed && result.failure.empty()) earlier_.record(node);
+    }
     for (std::size_t i = 0; i < op.outputs.size() && result.failure.empty(); ++i) {
       const Array& output = *node.outputs[i];
       if (!output.has_value() && !output.is_outline()) continue;
@@ -276,6 +283,7 @@ class Rehearsal : public KernelHost {
   RehearsedShapes shapes_;
   std::vector<bool> is_fed_;
   std::map<int, Array> values_;
+  EarlierOutcomes earlier_;
 };
 
 }  // namespace

@@ -19,7 +19,8 @@ Judged::Judged(const Target& target, const std::string& text) {
   }
   model = sketch(lines);
   preparation = prepare_subgraphs(*model)[0];
-  warning = target.judge(*model, {}, {})->subgraphs[0].nodes[index].warning;
+  const NodeVerdict node = target.judge(*model, {}, {})->subgraphs[0].nodes[index];
+  if (node.warning) warning = *node.warning;
 }
 
 void expect_both_sides(const Target& target, const RuleCase& example) {

@@ -20,7 +20,9 @@ std::string micro_outcome(const Model& model) {
   std::optional<TargetWarning> first;
   if (!verdict.model_warnings.empty()) first = verdict.model_warnings[0].warning;
   for (const SubgraphVerdict& subgraph : verdict.subgraphs) {
-    for (const NodeVerdict& node : subgraph.nodes) first = first ? first : node.warning;
+    for (const NodeVerdict& node : subgraph.nodes) {
+      if (!first && node.warning) first = *node.warning;
+    }
   }
   if (!first) return "runs";
   EXPECT_FALSE(first->fix.empty());

@@ -63,10 +63,11 @@ NodeVerdict placed_node(GpuJudgement judgement, bool is_blocker, bool is_in_part
 void soften_stranded_warnings(SubgraphVerdict& verdict) {
   for (NodeVerdict& node : verdict.nodes) {
     if (node.placement != Placement::Stranded || !node.warning) continue;
-    node.warning->reason += node.warning->effect == Effect::Wrong
-                                ? " That would give wrong results, were it on the GPU."
-                                : " That would stop the delegate, were it in the partition taken.";
-    node.warning->effect = Effect::Node;
+    node.warning.edit().reason +=
+        node.warning->effect == Effect::Wrong
+            ? " That would give wrong results, were it on the GPU."
+            : " That would stop the delegate, were it in the partition taken.";
+    node.warning.edit().effect = Effect::Node;
   }
 }
 
@@ -145,7 +146,7 @@ Verdict judge_delegate(const Model& model, const Delegate& delegate, const Progr
       if (is_replaced[index] && !judgement.is_dynamic) judgement = {};
       if (judgement.warning && judgement.warning->rule == delegate.version_rule &&
           !judgement.is_shape_arithmetic && judgement.once_mended == GpuSupport::Supported) {
-        versions.explain(index, op, *judgement.warning);
+        versions.explain(index, op, judgement.warning.edit());
       }
     }
     const SubgraphVerdict& result = verdict.subgraphs.emplace_back(

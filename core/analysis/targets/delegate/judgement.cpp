@@ -22,7 +22,7 @@ GpuJudgement judge_operator(const Delegate& delegate, const Operands& node,
     judgement.support = GpuSupport::Float16Weights;
     return judgement;
   }
-  auto& warning = judgement.warning = delegate.rules.first_warning(node);
+  std::optional<TargetWarning> warning = delegate.rules.first_warning(node);
   if (warning && warning->effect == Effect::Node) judgement.support = GpuSupport::Refused;
   if (warning && delegate.advice_to_stay != nullptr) {
     if (const std::string_view advice = delegate.advice_to_stay(node); !advice.empty()) {
@@ -37,7 +37,7 @@ GpuJudgement judge_operator(const Delegate& delegate, const Operands& node,
     }
     const std::string earlier = warning ? warning->reason + " It also" : printable(op.name);
     warning = TargetWarning{delegate.dynamic_rule, Effect::Whole,
-                            fmt::format("{} {}.", earlier, prepared.dynamic),
+                            fmt::format("{} {}.", earlier, *prepared.dynamic),
                             std::string(kFixDynamicSize)};
   }
   judgement.is_shape_arithmetic =
@@ -46,6 +46,7 @@ GpuJudgement judge_operator(const Delegate& delegate, const Operands& node,
     warning->fix = kFixDimensions;
     judgement.once_mended = GpuSupport::Supported;
   }
+  if (warning) judgement.warning = std::move(*warning);
   return judgement;
 }
 

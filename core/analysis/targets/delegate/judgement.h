@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "core/analysis/targets/delegate/delegate.h"
@@ -11,7 +10,7 @@ namespace litelens {
 // One operator, judged before any partition is formed.
 struct GpuJudgement {
   GpuSupport support = GpuSupport::Supported;
-  std::optional<TargetWarning> warning;
+  Shared<TargetWarning> warning;
   bool is_dynamic = false;  // Stops the delegate wherever the operator is placed.
   bool is_shape_arithmetic = false;
   GpuSupport once_mended = GpuSupport::Supported;  // After its warning's fix.
