@@ -6,6 +6,7 @@
 #include "core/analysis/health/health_check.h"
 #include "core/analysis/health/place_text.h"
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 
 namespace litelens {
 namespace {
@@ -28,10 +29,9 @@ ComparisonCell share_cell(double share) {
   return {share == 0 ? "0" : fmt::format("{:.2f}%", 100 * share), share};
 }
 
-// "12", or "2:12" outside the first subgraph.
 ComparisonCell index_cell(int subgraph, int index) {
   if (index == kNone) return {"-", -1};
-  return {subgraph == 0 ? std::to_string(index) : fmt::format("{}:{}", subgraph, index),
+  return {node_number(index) + (subgraph == 0 ? "" : fmt::format(" of subgraph {}", subgraph)),
           std::ldexp(subgraph, 32) + index};
 }
 
@@ -43,7 +43,7 @@ ComparisonCell operator_cell(const Model& model, const Place& place) {
 ComparisonCell tensor_cell(const Model& model, const Place& place) {
   if (place.tensor == kNone) return {};
   const Tensor& tensor = model.subgraphs[place.subgraph].tensors[place.tensor];
-  return {fmt::format("{} {}", place.tensor, short_tensor_name(tensor)),
+  return {fmt::format("{} {}", tensor_number(place.tensor), short_tensor_name(tensor)),
           static_cast<double>(place.tensor)};
 }
 
@@ -63,7 +63,7 @@ std::string row_source_text(const Comparison& comparison, const ActivationError&
     return fmt::format(
         "input {}", std::ranges::find(graph.inputs, row.candidate.tensor) - graph.inputs.begin());
   }
-  return fmt::format("node {} ({})", row.candidate.op,
+  return fmt::format("{} ({})", node_number(row.candidate.op),
                      printable(graph.operators[row.candidate.op].name));
 }
 

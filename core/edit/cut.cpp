@@ -6,16 +6,17 @@
 #include "core/base/error.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 
 namespace litelens {
 namespace {
 
 std::optional<int> find_tensor(const Model& model, int subgraph, std::string_view word) {
   const std::vector<Tensor>& tensors = model.subgraphs[subgraph].tensors;
-  if (const auto number = number_from<int>(word.substr(word.starts_with('#') ? 1 : 0));
-      number && *number >= 0 && *number < std::ssize(tensors)) {
-    return number;
-  }
+  auto number = typed_tensor_number(word);
+  if (number && (*number < 0 || *number >= std::ssize(tensors))) number.reset();
+  // A tensor may be named "t3", and then that is the one meant.
+  if (number && (word.starts_with('#') || number_from<int>(word))) return number;
   const auto named = std::ranges::count(tensors, word, &Tensor::name);
   require(named <= 1, "{} tensors are named '{}'. Give the number of the one that you mean", named,
           printable(word));
@@ -27,7 +28,7 @@ std::optional<int> find_tensor(const Model& model, int subgraph, std::string_vie
       if (port != ports->end()) return port->tensor;
     }
   }
-  return std::nullopt;
+  return number;
 }
 
 bool uses_state(const Subgraph& graph) {
@@ -140,7 +141,7 @@ void cut_graph(Draft& draft, int subgraph, const std::vector<int>& inputs,
 }
 
 std::string tensor_text(const Subgraph& graph, int tensor) {
-  return fmt::format("tensor {} '{}'", tensor,
+  return fmt::format("tensor {} '{}'", tensor_number(tensor),
                      printable(first_characters(graph.tensors[tensor].name, 80)));
 }
 

@@ -37,7 +37,7 @@ std::set<int> parse_nodes(const Subgraph& graph, std::string_view text) {
   std::set<int> nodes;
   for (const std::string_view part : words_of(text, ',')) {
     for (const std::string_view word : words_of(part)) {
-      if (!word.empty()) add_nodes(graph, word, nodes);
+      if (!word.empty() && ascii_lower(word) != "node") add_nodes(graph, word, nodes);
     }
   }
   return nodes;

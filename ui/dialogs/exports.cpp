@@ -9,6 +9,7 @@
 #include "core/formats/export/export.h"
 #include "core/formats/instrument/instrument.h"
 #include "core/formats/open_model.h"
+#include "core/model/numbering.h"
 #include "core/predict/predictions_csv.h"
 #include "core/profile/profile_csv.h"
 #include "core/profile/profiler.h"
@@ -67,7 +68,9 @@ std::string reading_suffix(Reading reading) { return reading == Reading::Stored 
 void export_activation(Document& document, QWidget* parent, int tensor, Reading reading) {
   const std::size_t sample = document.current_sample();
   run_export(document, parent,
-             {QObject::tr("Export Tensor %1 for Sample %2").arg(tensor).arg(sample + 1),
+             {QObject::tr("Export Tensor %1 for Sample %2")
+                  .arg(qtext(tensor_number(tensor)))
+                  .arg(sample + 1),
               document.suggested_path(fmt::format("_sample_{}_tensor_{}{}.npy", sample + 1, tensor,
                                                   reading_suffix(reading))),
               QObject::tr("NumPy (*.npy);;CSV (*.csv)"),
@@ -201,7 +204,7 @@ void export_selected_tensor(Document& document, QWidget* parent, Reading reading
     return export_activation(document, parent, tensor, reading);
   run_export(
       document, parent,
-      {QObject::tr("Export Tensor %1").arg(tensor),
+      {QObject::tr("Export Tensor %1").arg(qtext(tensor_number(tensor))),
        document.suggested_path(fmt::format("_tensor_{}{}.npy", tensor, reading_suffix(reading))),
        QObject::tr("NumPy (*.npy);;CSV (*.csv)"),
        [subgraph = document.subgraph(), tensor, reading](const Model& model, const Path& path,

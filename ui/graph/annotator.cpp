@@ -5,6 +5,7 @@
 #include "core/analysis/targets/target.h"
 #include "core/analysis/targets/verdict_text.h"
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 #include "ui/graph/descriptions.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
@@ -138,7 +139,7 @@ void Annotator::trace(TraceDirection direction) {
   const auto others = std::ranges::count(trace_->operators, true) - (op != kNone ? 1 : 0);
   trace_summary_ = qtext(fmt::format(
       "{} of {}: {}", direction == TraceDirection::Ancestors ? "Ancestors" : "Descendants",
-      op != kNone ? operator_heading(graph, op) : fmt::format("tensor #{}", tensor),
+      op != kNone ? operator_heading(graph, op) : "tensor " + tensor_number(tensor),
       counted(others, "operator")));
   fade();
   emit changed();

@@ -1,6 +1,7 @@
 #include "ui/graph/descriptions.h"
 
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 #include "ui/graph/node_text.h"
 
 namespace litelens::ui {
@@ -11,7 +12,8 @@ constexpr std::size_t kLongestDescribedName = 200;
 }  // namespace
 
 std::string operator_heading(const Subgraph& graph, int op) {
-  return fmt::format("{} #{}", shortened_name(display_name(graph.operators[op]), 60), op);
+  return fmt::format("{} ({})", shortened_name(display_name(graph.operators[op]), 60),
+                     node_number(op));
 }
 
 std::string type_and_shape(const Tensor& tensor) {
@@ -36,7 +38,7 @@ std::string node_description(const Scene& scene, int node) {
 
 std::string tensor_description(const Scene& scene, int index, const Profile* profile) {
   const Tensor& tensor = scene.graph().tensors[index];
-  std::string text = fmt::format("Tensor #{}: {}", index, type_and_shape(tensor));
+  std::string text = fmt::format("Tensor {}: {}", tensor_number(index), type_and_shape(tensor));
   if (!tensor.name.empty()) text += "\n" + shortened_name(tensor.name, kLongestDescribedName);
   for (const Signature& signature : scene.request.model->signatures) {
     if (signature.subgraph != scene.request.subgraph) continue;

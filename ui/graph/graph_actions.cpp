@@ -75,6 +75,7 @@ void GraphActions::add_view_actions() {
                  drawing.attributes),
       add_option("graph_weights", tr("Show &Weights"), graph_keys("Ctrl+I"), drawing.weights),
       add_option("graph_names", tr("Show &Names"), graph_keys("Ctrl+U"), drawing.names),
+      add_option("graph_numbers", tr("Show Node N&umbers"), {}, drawing.numbers),
       add_option("graph_badges", tr("Show Problem Bad&ges"), {}, options_.badges),
       add_option("graph_show_overview", tr("Show O&verview Strip"), {}, options_.overview),
       add_option("graph_horizontal", tr("&Horizontal Layout"), graph_keys("Ctrl+K"),

@@ -10,6 +10,7 @@ void each_graph_setting(Options& options, const Visit& visit) {
   visit("graph/attributes", options.drawing.attributes);
   visit("graph/weights", options.drawing.weights);
   visit("graph/names", options.drawing.names);
+  visit("graph/numbers", options.drawing.numbers);
   visit("graph/horizontal", options.drawing.horizontal);
   visit("graph/overview", options.overview);
   visit("graph/badges", options.badges);

@@ -8,6 +8,7 @@ struct DrawingOptions {
   bool weights = true;
   bool names = false;
   bool horizontal = false;
+  bool numbers = true;
   bool operator==(const DrawingOptions&) const = default;
 };
 

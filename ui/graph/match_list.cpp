@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "core/model/numbering.h"
 #include "ui/graph/descriptions.h"
 #include "ui/graph/node_text.h"
 #include "ui/theme/text.h"
@@ -35,7 +36,7 @@ QVariant MatchModel::data(const QModelIndex& index, int role) const {
         200));
   }
   if (role != Qt::DisplayRole) return {};
-  std::string text = op != kNone ? operator_heading(graph, op) : fmt::format("Tensor #{}", tensor);
+  std::string text = op != kNone ? operator_heading(graph, op) : "Tensor " + tensor_number(tensor);
   if (op == kNone || !graph.operators[op].outputs.empty()) {
     text += "  ·  " +
             type_and_shape(graph.tensors[op == kNone ? tensor : graph.operators[op].outputs[0]]);

@@ -1,6 +1,7 @@
 #include "ui/graph/node_text.h"
 
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 #include "core/model/operator_table.h"
 #include "core/model/tensor_values.h"
 
@@ -93,7 +94,8 @@ NodeText operator_node_text(const Scene& scene, int index) {
       op.code == Op::STABLEHLO_COMPOSITE ? op.options["name"].text() : std::string_view();
   NodeText text{
       .title = shortened_name(composite.empty() ? display_name(op) : composite, kLongestName),
-      .footer = fused_activation_title(op)};
+      .footer = fused_activation_title(op),
+      .number = options.numbers ? node_number(index) : std::string()};
   if (options.names && !operator_label(graph, index).empty()) {
     text.rows.push_back({.value = shortened_name(operator_label(graph, index), kLongestName)});
   }
@@ -130,7 +132,7 @@ NodeText node_text(const Scene& scene, int node) {
     case NodeKind::Input:
     case NodeKind::Output: {
       const std::string& name = scene.graph().tensors[index].name;
-      return {name.empty() ? fmt::format("tensor {}", index) : shortened_name(name, kLongestName)};
+      return {name.empty() ? tensor_number(index) : shortened_name(name, kLongestName)};
     }
     case NodeKind::ClosedScope:
     case NodeKind::OpenScope: {
@@ -150,7 +152,8 @@ NodeText node_text(const Scene& scene, int node) {
 double title_left(const Scene& scene, int node, const NodeText& text) {
   const layout::Rect& box = scene.layout.boxes[node];
   const bool scope = scene.node(node).is_scope();
-  const bool centred = scope ? !scene.horizontal() : text.rows.empty() && text.footer.empty();
+  const bool centred =
+      scope ? !scene.horizontal() : text.rows.empty() && text.footer.empty() && text.number.empty();
   if (!centred) return box.x + kTextInset;
   const double width = scene.request.title_ruler.width(text.title) + (scope ? kChevronWidth : 0);
   return box.centre().x - (width - 1) / 2;

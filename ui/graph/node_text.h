@@ -19,6 +19,7 @@ struct NodeText {
   std::string title;
   std::vector<NodeRow> rows;
   std::string footer;  // A fused activation.
+  std::string number;  // At the right of the title, in the rows' font.
 
   double height() const;
 };

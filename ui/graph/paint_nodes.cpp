@@ -123,6 +123,14 @@ void paint_titles(const PaintContext& c, int node, const NodeText& text) {
 void paint_rows(const PaintContext& c, int node, const NodeText& text) {
   const bool faded = c.marks.is_faded(node);
   const QRectF box = c.local(c.scene.layout.boxes[node]);
+  if (!text.number.empty()) {
+    const QRgb fill = c.marks.colors.fills[node];
+    const bool plain = text.rows.empty() && text.footer.empty();
+    c.write(box.right() - kTextInset + 1 - c.scene.request.row_ruler.width(text.number),
+            (plain ? box.center().y() : box.top() + kHeaderHeight / 2) + 5, text.number,
+            faded ? c.shade(c.style.muted, true)
+                  : QColor(blend(fill, text_color_on(fill).rgb(), 0.85)));
+  }
   double top = box.top() + kHeaderHeight + kRowsPadding;
   for (const NodeRow& row : text.rows) {
     const bool lit = c.is_lit(row.tensor);

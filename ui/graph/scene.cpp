@@ -17,7 +17,8 @@ layout::Size node_size(const Scene& scene, int node) {
   const NodeText text = node_text(scene, node);
   const TextRuler& titles = scene.request.title_ruler;
   const TextRuler& rows = scene.request.row_ruler;
-  double width = std::max(titles.width(text.title), titles.width(text.footer));
+  const double number = text.number.empty() ? 0 : kTextInset + rows.width(text.number);
+  double width = std::max(titles.width(text.title) + number, titles.width(text.footer));
   if (scene.node(node).is_scope()) width += kChevronWidth;
   for (const NodeRow& row : text.rows) {
     width = std::max(width, rows.width(row.name) + kRowSpacing + rows.width(row.value));

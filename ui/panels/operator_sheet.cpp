@@ -3,6 +3,7 @@
 #include "core/analysis/targets/target.h"
 #include "core/analysis/targets/verdict_text.h"
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 #include "core/model/operator_table.h"
 #include "core/model/requantization.h"
 #include "core/profile/profile.h"
@@ -46,7 +47,7 @@ SheetSection called_subgraphs_section(const Model& model, const Operator& op) {
     if (index == kNone) continue;
     const Subgraph& called = model.subgraphs[index];
     section.rows.push_back({.label = qtext(subgraph_role(op, position)),
-                            .text = QString("#%1  %2").arg(index).arg(qtext(called.name)),
+                            .text = QString("subgraph %1  %2").arg(index).arg(qtext(called.name)),
                             .detail = qtext(counted(called.operators.size(), "operator")),
                             .link = {SheetLink::Kind::Subgraph, index}});
   }
@@ -120,8 +121,8 @@ Sheet operator_sheet(const Document& document, int index) {
   const Subgraph& graph = document.graph();
   const Operator& op = graph.operators[index];
   Sheet sheet{qtext(display_name(op)),
-              QString("Operator #%1  ·  %2  ·  version %3")
-                  .arg(QString::number(index), op.is_custom() ? "custom" : qtext(op.name),
+              QString("%1  ·  %2  ·  version %3")
+                  .arg(qtext(node_number(index)), op.is_custom() ? "custom" : qtext(op.name),
                        QString::number(op.version))};
   SheetSection problems = problems_section(document, {.op = index}, op.faults);
   if (const std::string refusal = refusal_of(graph, op); !refusal.empty()) {

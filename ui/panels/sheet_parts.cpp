@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/analysis/health/finding.h"
+#include "core/model/numbering.h"
 #include "core/model/tensor_values.h"
 #include "ui/panels/sheets.h"
 #include "ui/theme/text.h"
@@ -59,7 +60,7 @@ SheetRow tensor_link_row(const QString& label, const Subgraph& graph, int index)
       .label = label,
       .text = qtext(type_name(tensor.type)) + "  " + qtext(shape_text(tensor.display_shape())) +
               few_values_text(graph, index),
-      .detail = QString("#%1  %2").arg(index).arg(qtext(tensor.name)),
+      .detail = qtext(tensor_number(index) + "  " + tensor.name),
       .tone = tensor.faults.empty() ? Tone::Plain : Tone::Error,
       .link = {SheetLink::Kind::Tensor, index},
   };

@@ -7,6 +7,7 @@
 #include "core/dataset/dataset.h"
 #include "core/model/affine.h"
 #include "core/model/compressed.h"
+#include "core/model/numbering.h"
 #include "core/model/operator_table.h"
 #include "core/profile/profile.h"
 #include "ui/panels/sheets.h"
@@ -76,7 +77,7 @@ SheetSection connections_section(const Subgraph& graph, int index) {
   const auto add = [&](const char* label, int op, const std::string& port) {
     section.rows.push_back(
         {.label = label,
-         .text = qtext(display_name(graph.operators[op]) + fmt::format("  #{}", op) + port),
+         .text = qtext(display_name(graph.operators[op]) + " (" + node_number(op) + ")" + port),
          .link = {SheetLink::Kind::Operator, op}});
   };
   const Tensor& tensor = graph.tensors[index];
@@ -145,7 +146,7 @@ Sheet tensor_sheet(const Document& document, int index) {
   const Subgraph& graph = document.graph();
   const Tensor& tensor = graph.tensors[index];
   Sheet sheet{qtext(type_name(tensor.type)) + "  " + qtext(shape_text(tensor.display_shape())),
-              QString("%1 #%2").arg(tensor_role_text(graph, index)).arg(index)};
+              qtext(tensor_number(index)) + "  ·  " + tensor_role_text(graph, index)};
   sheet.add(problems_section(document, {.tensor = index}, tensor.faults));
   sheet.add(tensor_facts_section(document.model(), tensor));
   sheet.add(quantization_section(graph, tensor));

@@ -8,6 +8,7 @@
 
 #include "core/edit/cut.h"
 #include "core/edit/split_outputs.h"
+#include "core/model/numbering.h"
 #include "ui/dialogs/form_rows.h"
 #include "ui/theme/text.h"
 
@@ -52,9 +53,9 @@ EditDialog::EditDialog(Document& document, const EditRequest& start, QWidget* pa
       subgraph_(start.subgraph) {
   const Subgraph& graph = model_->subgraphs[subgraph_];
   const int selected = document.subgraph() == subgraph_ ? selected_activation(document) : kNone;
-  inputs_ = add_cut_row(tr("Start at"), "inputs", tr("The inputs. Or tensors, by number or name"),
+  inputs_ = add_cut_row(tr("Start at"), "inputs", tr("The inputs. Or tensors, by name or as T12"),
                         start.inputs, selected);
-  outputs_ = add_cut_row(tr("End at"), "outputs", tr("The outputs. Or tensors, by number or name"),
+  outputs_ = add_cut_row(tr("End at"), "outputs", tr("The outputs. Or tensors, by name or as T12"),
                          start.outputs, selected);
 
   shapes_ = new QLineEdit(joined_words(start.input_shapes, "; "), this);
@@ -105,7 +106,7 @@ QLineEdit* EditDialog::add_cut_row(const QString& label, const char* name, const
   take->setEnabled(selected != kNone);
   connect(take, &QPushButton::clicked, field, [field, selected] {
     field->setText(field->text() + (field->text().isEmpty() ? "" : ", ") +
-                   QString::number(selected));
+                   qtext("tensor " + tensor_number(selected)));
   });
   form().addRow(label, form_row(this, {field, take}, field));
   return field;

@@ -7,6 +7,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 
+#include "core/model/numbering.h"
 #include "core/quantize/quantize.h"
 #include "core/run/state.h"
 #include "ui/dialogs/dataset_form.h"
@@ -75,10 +76,12 @@ void QuantizeDialog::add_rows(const QuantizeOptions& last) {
                                         plain_label(tr("Method"), this), method_},
                                        scheme_));
 
-  keep_float_ = new QLineEdit(qtext(fmt::to_string(fmt::join(last.keep_float, ", "))), this);
+  QStringList kept;
+  for (const int op : last.keep_float) kept << qtext(node_number(op));
+  keep_float_ = new QLineEdit(kept.join(", "), this);
   keep_float_->setObjectName("keep_float");
   keep_float_->setAccessibleName(tr("Nodes to keep in float"));
-  keep_float_->setPlaceholderText(tr("Nothing. Nodes or operators, such as 3, 7-9, SOFTMAX"));
+  keep_float_->setPlaceholderText(tr("Nothing. Nodes or operators, such as node 3, 7-9, SOFTMAX"));
   keep_state_ = new QCheckBox(tr("Keep state"), this);
   keep_state_->setToolTip(tr("For streaming models. Samples then run in order, on one thread."));
   keep_state_->setChecked(last.keep_state);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/model/numbering.h"
 #include "core/predict/answer_text.h"
 #include "ui/document/compare_runner.h"
 #include "ui/samples/thumbnails.h"
@@ -75,9 +76,8 @@ QString SamplesModel::text_of(const SampleRow& row, int column) const {
 QString SamplesModel::stretch_tooltip(const SampleRow& row) const {
   if (row.stretch == nullptr) return tr("It stretches no range.");
   const Tensor& tensor = list_.predictions->reader->graph().tensors[row.stretch->tensor];
-  return tr("Most in tensor %1, %2. Double-click to see it.")
-      .arg(row.stretch->tensor)
-      .arg(qtext(tensor.name));
+  return tr("Most in tensor %1, %2. Double-click or press Enter to see it.")
+      .arg(qtext(tensor_number(row.stretch->tensor)), qtext(tensor.name));
 }
 
 QVariant SamplesModel::data(const QModelIndex& index, int role) const {

@@ -51,8 +51,8 @@ void sort_by_keys(std::vector<int>& items, const std::vector<Key>& keys, Qt::Sor
 
 }  // namespace
 
-ItemTableModel::ItemTableModel(std::vector<Column> columns, QObject* parent)
-    : QAbstractTableModel(parent), columns_(std::move(columns)) {}
+ItemTableModel::ItemTableModel(std::vector<Column> columns, QObject* parent, TypedNumber::Of items)
+    : QAbstractTableModel(parent), columns_(std::move(columns)), items_(items) {}
 
 int ItemTableModel::rowCount(const QModelIndex& parent) const {
   return parent.isValid() ? 0 : static_cast<int>(rows_.size());
@@ -185,10 +185,11 @@ void ItemTableModel::sort_items() {
 
 void ItemTableModel::filter_items() {
   rows_ = order_;
-  for (const QString& word : filter_.split(' ', Qt::SkipEmptyParts)) {
-    bool is_index = false;
-    const int wanted = word.startsWith('#') ? word.mid(1).toInt(&is_index) : 0;
-    if (is_index) {
+  const QString words = QString::fromStdString(with_numbers_joined(filter_.toStdString()));
+  for (const QString& word : words.split(' ', Qt::SkipEmptyParts)) {
+    const auto marked = marked_number(word.toStdString());
+    const int wanted = marked && marked->fits(items_) ? marked->index : -1;
+    if (wanted >= 0 && word.contains('#')) {
       std::erase_if(rows_, [wanted](int item) { return item != wanted; });
       continue;
     }
@@ -196,8 +197,9 @@ void ItemTableModel::filter_items() {
       search_texts_.push_back(searchable(search_text(static_cast<int>(item))));
     }
     const std::string part = searchable(word.toStdString());
-    std::erase_if(rows_,
-                  [&](int item) { return search_texts_[item].find(part) == std::string::npos; });
+    std::erase_if(rows_, [&](int item) {
+      return item != wanted && search_texts_[item].find(part) == std::string::npos;
+    });
   }
 }
 

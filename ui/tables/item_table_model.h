@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/numbering.h"
 #include "core/profile/counts.h"
 
 namespace litelens::ui {
@@ -38,7 +39,8 @@ class ItemTableModel : public QAbstractTableModel {
   int item_at(int row) const { return rows_[row]; }
   int row_of(int item) const;  // -1 if it is filtered out.
 
-  // Keeps the rows that hold every word, in any case. "#12" is item 12 alone.
+  // Keeps the rows that hold every word, in any case. "#12" is item 12 alone; "node 12" and "T12"
+  // keep that node or tensor, and whatever is named so.
   void set_filter(const QString& filter);
 
   // For a spreadsheet: every digit, no units, and text that cannot become a formula.
@@ -51,7 +53,8 @@ class ItemTableModel : public QAbstractTableModel {
   void sort(int column, Qt::SortOrder order) override;
 
  protected:
-  ItemTableModel(std::vector<Column> columns, QObject* parent);
+  ItemTableModel(std::vector<Column> columns, QObject* parent,
+                 TypedNumber::Of items = TypedNumber::Of::Either);
 
   // Call beginResetModel() before the items change, and this after.
   void end_reset(int item_count);
@@ -78,6 +81,7 @@ class ItemTableModel : public QAbstractTableModel {
   void filter_items();
 
   std::vector<Column> columns_;
+  TypedNumber::Of items_;
   std::vector<int> order_;  // Every item, sorted.
   std::vector<int> rows_;   // Those that pass the filter.
   std::vector<std::string> search_texts_;

@@ -9,6 +9,7 @@
 #include "core/analysis/targets/target.h"
 #include "core/analysis/targets/verdict_text.h"
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 #include "core/model/operator_table.h"
 #include "ui/plots/brief_text.h"
 #include "ui/theme/text.h"
@@ -21,7 +22,7 @@ std::vector<ItemTableModel::Column> operator_columns() {
   using Kind = ItemTableModel::Column::Kind;
   const auto tr = [](const char* text) { return OperatorTableModel::tr(text); };
   return {
-      {tr("Index"), Kind::Number, "00000"},
+      {tr("Number"), Kind::Number, "node 00000"},
       {tr("Operator"), Kind::Text, "DepthwiseConv2D  "},
       {tr("Output name"), Kind::Text, "model/conv2d_1/BiasAdd"},
       {tr("Output shape"), Kind::Text, "1×112×112×160"},
@@ -33,8 +34,8 @@ std::vector<ItemTableModel::Column> operator_columns() {
       {tr("Runs on"), Kind::Text, "CPU: stranded",
        tr("Predicted for the chosen target; only a run can vouch for a device")},
       {tr("Version"), Kind::Amount, "00"},
-      {tr("Inputs"), Kind::Text, "0000, 0000, 0000", tr("Tensor indices")},
-      {tr("Outputs"), Kind::Text, "00000", tr("Tensor indices")},
+      {tr("Inputs"), Kind::Text, "T000, T000, T000"},
+      {tr("Outputs"), Kind::Text, "T00000"},
   };
 }
 
@@ -42,7 +43,7 @@ std::string index_list(const std::vector<int>& tensors) {
   std::string text;
   for (const int tensor : tensors) {
     if (!text.empty()) text += ", ";
-    text += tensor == kNone ? "none" : std::to_string(tensor);
+    text += tensor == kNone ? "none" : tensor_number(tensor);
   }
   return text;
 }
@@ -50,7 +51,7 @@ std::string index_list(const std::vector<int>& tensors) {
 }  // namespace
 
 OperatorTableModel::OperatorTableModel(QObject* parent)
-    : ItemTableModel(operator_columns(), parent) {}
+    : ItemTableModel(operator_columns(), parent, TypedNumber::Of::Node) {}
 
 void OperatorTableModel::set_graph(const Model& model, int subgraph) {
   beginResetModel();
@@ -118,6 +119,7 @@ std::string OperatorTableModel::sort_text(int item, int column) const {
 
 QString OperatorTableModel::text(int item, int column) const {
   if (columns()[column].kind == Column::Kind::Text) return qtext(sort_text(item, column));
+  if (column == kIndex) return qtext(node_number(item));
   const double value = number(item, column);
   if (std::isnan(value)) return {};
   const OperatorCost& cost = costs_[subgraph_][item];

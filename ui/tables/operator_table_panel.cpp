@@ -10,7 +10,7 @@ namespace litelens::ui {
 
 OperatorTablePanel::OperatorTablePanel(Document& document, QWidget* parent)
     : TablePanel(document, new OperatorTableModel, OperatorTableModel::kName, "operator", parent) {
-  filter().setPlaceholderText(tr("Filter by operator, name, shape or #index"));
+  filter().setPlaceholderText(tr("Filter by operator, name, shape or number, as in node 12"));
   connect(&view(), &ItemTableView::item_chosen, &document, &Document::select_operator);
   connect(&document, &Document::verdict_changed, this, &OperatorTablePanel::request_refresh);
 }

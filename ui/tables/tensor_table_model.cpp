@@ -8,6 +8,7 @@
 #include "core/analysis/inspect/overview.h"
 #include "core/analysis/inspect/tensor_table.h"
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 #include "ui/plots/brief_text.h"
 #include "ui/tables/profile_rows.h"
 #include "ui/theme/text.h"
@@ -20,7 +21,7 @@ std::vector<ItemTableModel::Column> tensor_columns() {
   using Kind = ItemTableModel::Column::Kind;
   const auto tr = [](const char* text) { return TensorTableModel::tr(text); };
   return {
-      {tr("Index"), Kind::Number, "00000"},
+      {tr("Number"), Kind::Number, "T00000"},
       {tr("Name"), Kind::Text, "model/conv2d_1/BiasAdd"},
       {tr("Type"), Kind::Text, "bfloat16"},
       {tr("Shape"), Kind::Text, "1×112×112×160"},
@@ -48,7 +49,8 @@ bool has_own_scales(const Quantization& quantization) {
 
 }  // namespace
 
-TensorTableModel::TensorTableModel(QObject* parent) : ItemTableModel(tensor_columns(), parent) {}
+TensorTableModel::TensorTableModel(QObject* parent)
+    : ItemTableModel(tensor_columns(), parent, TypedNumber::Of::Tensor) {}
 
 void TensorTableModel::set_graph(const Subgraph& graph) {
   beginResetModel();
@@ -151,6 +153,7 @@ std::string TensorTableModel::sort_text(int item, int column) const {
 
 QString TensorTableModel::text(int item, int column) const {
   if (columns()[column].kind == Column::Kind::Text) return qtext(sort_text(item, column));
+  if (column == kIndex) return qtext(tensor_number(item));
   if (column == kHistogram) return {};
   if ((column == kMin || column == kMax) && profile_of(item) == nullptr) {
     return statistics_of(item) != nullptr ? tr("none") : QString();

@@ -9,7 +9,7 @@ namespace litelens::ui {
 
 TensorTablePanel::TensorTablePanel(Document& document, QWidget* parent)
     : TablePanel(document, new TensorTableModel, TensorTableModel::kName, "tensor", parent) {
-  filter().setPlaceholderText(tr("Filter by name, type, shape, role or #index"));
+  filter().setPlaceholderText(tr("Filter by name, type, shape, role or number, as in T12"));
   connect(&view(), &ItemTableView::item_chosen, &document, &Document::select_tensor);
 }
 

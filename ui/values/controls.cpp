@@ -9,6 +9,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/dataset/dataset.h"
+#include "core/model/numbering.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
@@ -91,7 +92,7 @@ QList<QAction*> reading_actions(Document& document) {
 QAction* stored_reading_action(Document& document) { return reading_actions(document).constLast(); }
 
 QString tensor_title(const Subgraph& graph, int tensor) {
-  return '#' + QString::number(tensor) + ' ' + qtext(graph.tensors[tensor].name);
+  return qtext(tensor_number(tensor) + ' ' + graph.tensors[tensor].name);
 }
 
 }  // namespace litelens::ui

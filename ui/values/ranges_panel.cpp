@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 #include "core/model/operator_table.h"
 #include "ui/plots/series_plot.h"
 #include "ui/tables/profile_rows.h"
@@ -86,11 +87,10 @@ void RangesPanel::show_selection() {
 QString RangesPanel::describe(int position) const {
   const Subgraph& graph = document().graph();
   const int producer = graph.tensors[tensors_[position]].producer;
-  const QString origin =
-      producer == kNone
-          ? tr("Input")
-          : tr("%1, operator %2")
-                .arg(qtext(display_name(graph.operators[producer])), QString::number(producer));
+  const QString origin = producer == kNone
+                             ? tr("Input")
+                             : tr("%1 (%2)").arg(qtext(display_name(graph.operators[producer])),
+                                                 qtext(node_number(producer)));
   return tensor_title(graph, tensors_[position]) + '\n' + origin;
 }
 

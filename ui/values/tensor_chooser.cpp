@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <cmath>
 
+#include "core/model/numbering.h"
 #include "core/model/operator_table.h"
 #include "ui/theme/text.h"
 #include "ui/values/controls.h"
@@ -76,8 +77,8 @@ void TensorChooser::follow(const Subgraph& graph, Selection selection,
 void TensorChooser::show_title() {
   if (tensor_ == kNone) return title_->clear();
   const Tensor& tensor = graph_->tensors[tensor_];
-  title_->setText(QString("#%1  %2 %3  ·  %4")
-                      .arg(QString::number(tensor_), qtext(type_name(tensor.type)),
+  title_->setText(QString("%1  %2 %3  ·  %4")
+                      .arg(qtext(tensor_number(tensor_)), qtext(type_name(tensor.type)),
                            qtext(shape_text(tensor.display_shape())), qtext(tensor.name)));
 }
 

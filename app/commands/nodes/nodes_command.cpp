@@ -7,6 +7,7 @@
 #include "core/analysis/inspect/overview.h"
 #include "core/analysis/navigation/scopes.h"
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 #include "core/model/operator_table.h"
 
 namespace litelens {
@@ -54,13 +55,14 @@ OverviewSection node_section(const Subgraph& graph, int index, const OperatorCos
   const Operator& op = graph.operators[index];
   const std::string detail = op.is_tensorflow ? printable(operator_label(graph, index))
                                               : fmt::format("version {}", op.version);
-  OverviewSection section{.title = fmt::format("Op#{} {}, {}", index, printable(op.name), detail)};
+  OverviewSection section{
+      .title = fmt::format("{}: {}, {}", node_number(index), printable(op.name), detail)};
   const auto add_tensor = [&](std::string label, const char* arrow, int tensor) {
     if (tensor == kNone) return;
     const Tensor& shown = graph.tensors[tensor];
     section.rows.push_back(
-        {std::move(label), fmt::format("{} tensor {}, {} {}", arrow, tensor, shape_text_of(shown),
-                                       type_name(shown.type))});
+        {std::move(label), fmt::format("{} tensor {}, {} {}", arrow, tensor_number(tensor),
+                                       shape_text_of(shown), type_name(shown.type))});
   };
   for (std::size_t i = 0; i < op.inputs.size(); ++i)
     add_tensor(input_name(op, i), "←", op.inputs[i]);

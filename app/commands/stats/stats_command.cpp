@@ -9,6 +9,7 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/formats/export/constant_values.h"
+#include "core/model/numbering.h"
 
 namespace litelens {
 namespace {
@@ -62,7 +63,7 @@ std::vector<OverviewSection> statistics_sections(const ValueStatistics& statisti
                         : raw                       ? ", as stored"
                                                     : ", dequantized";
   OverviewSection summary{
-      .title = fmt::format("Tensor {} ({})", index, printable(tensor.name)),
+      .title = fmt::format("Tensor {} ({})", tensor_number(index), printable(tensor.name)),
       .rows = {{"Values", fmt::format("{} ({} {}){}", with_commas(statistics.count),
                                       shape_text(tensor.shape), type_name(tensor.type), meaning)},
                {"Min", number(statistics.min)},

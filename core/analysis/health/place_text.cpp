@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 
 namespace litelens {
 
@@ -12,12 +13,12 @@ std::string place_text(const Model& model, const Place& place) {
   if (model.subgraphs.size() > 1) parts.push_back(fmt::format("subgraph {}", place.subgraph));
   if (place.op != kNone) {
     parts.push_back(
-        fmt::format("node {} ({})", place.op, printable(graph.operators[place.op].name)));
+        fmt::format("{} ({})", node_number(place.op), printable(graph.operators[place.op].name)));
   }
   if (place.tensor != kNone) {
     const std::string name = short_tensor_name(graph.tensors[place.tensor]);
-    parts.push_back(name.empty() ? fmt::format("tensor {}", place.tensor)
-                                 : fmt::format("tensor {} ({})", place.tensor, name));
+    parts.push_back("tensor " + tensor_number(place.tensor) +
+                    (name.empty() ? "" : " (" + name + ")"));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }

@@ -7,7 +7,7 @@
 
 namespace litelens {
 
-// "node 3 (CONV_2D)" or "tensor 12 (conv/bias)", after "subgraph 1, " in a model with several.
+// "node 3 (CONV_2D)" or "tensor T12 (conv/bias)", after "subgraph 1, " in a model with several.
 // Printable; empty for the only subgraph as a whole.
 std::string place_text(const Model& model, const Place& place);
 

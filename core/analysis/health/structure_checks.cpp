@@ -1,6 +1,7 @@
 #include "core/analysis/health/health.h"
 #include "core/analysis/health/health_check.h"
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 
 namespace litelens {
 namespace {
@@ -46,7 +47,7 @@ void check_reading_order(const Subgraph& graph, int subgraph, FindingCollector& 
         continue;
       if (tensor.producer != kNone) {
         findings.add(kDamagedPart, {subgraph, index, input},
-                     fmt::format("It is read before operator {} writes it.", tensor.producer));
+                     fmt::format("It is read before {} writes it.", node_number(tensor.producer)));
       } else if (!op.is_custom() && element_count(tensor.shape) != 0) {
         // Accelerators' custom operators take their scratch memory as such inputs.
         findings.add(kDamagedPart, {subgraph, index, input},

@@ -6,6 +6,7 @@
 #include "core/base/checked.h"
 #include "core/base/text.h"
 #include "core/model/affine.h"
+#include "core/model/numbering.h"
 
 namespace litelens {
 namespace {
@@ -66,17 +67,17 @@ std::vector<Overview::OperatorUse> operator_uses(const Subgraph& graph,
 std::vector<std::string> model_faults(const Model& model) {
   std::vector<std::string> faults = model.warnings;
   for (std::size_t s = 0; s < model.subgraphs.size(); ++s) {
-    const auto collect = [&](const char* noun, const auto& items) {
+    const auto collect = [&](const char* noun, const auto& number, const auto& items) {
       for (std::size_t i = 0; i < items.size(); ++i) {
         for (const Fault& fault : items[i].faults) {
-          faults.push_back(fmt::format("{} {}{} ({}): {}", noun, i,
+          faults.push_back(fmt::format("{}{}{} ({}): {}", noun, number(static_cast<int>(i)),
                                        s == 0 ? "" : fmt::format(" of subgraph {}", s),
                                        printable(items[i].name), fault.message));
         }
       }
     };
-    collect("Tensor", model.subgraphs[s].tensors);
-    collect("Operator", model.subgraphs[s].operators);
+    collect("tensor ", tensor_number, model.subgraphs[s].tensors);
+    collect("", node_number, model.subgraphs[s].operators);
   }
   return faults;
 }
@@ -105,10 +106,11 @@ Overview make_overview(const Model& model, int subgraph) {
 
 std::string quantization_summary(const Tensor& tensor) {
   const Quantization& q = tensor.quantization;
-  const std::string from_tensors = fmt::format(
-      "scales in tensor {}{}", q.scales_tensor,
-      q.zero_points_tensor == kNone ? ""
-                                    : fmt::format(", zero points in {}", q.zero_points_tensor));
+  const std::string from_tensors =
+      fmt::format("scales in tensor {}{}", tensor_number(q.scales_tensor),
+                  q.zero_points_tensor == kNone
+                      ? ""
+                      : fmt::format(", zero points in {}", tensor_number(q.zero_points_tensor)));
   switch (q.kind) {
     case Quantization::Kind::None:
       return {};

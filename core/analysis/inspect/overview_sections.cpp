@@ -4,6 +4,7 @@
 #include "core/analysis/inspect/overview.h"
 #include "core/base/text.h"
 #include "core/model/capabilities.h"
+#include "core/model/numbering.h"
 
 namespace litelens {
 namespace {
@@ -107,7 +108,7 @@ OverviewSection port_section(const Overview::Port& port, SectionKind kind) {
   OverviewSection section{
       kind, fmt::format("{} {}", kind == SectionKind::Input ? "Input" : "Output", port.position),
       port.index};
-  add_overview_row(section, "Tensor", std::to_string(port.index));
+  add_overview_row(section, "Tensor", tensor_number(port.index));
   add_overview_row(section, "Name", tensor.name);
   add_overview_row(section, "Signature name", port.signature_name);
   if (tensor.is_shape_unknown) {
@@ -143,8 +144,7 @@ OverviewSection costs_section(const Overview& overview) {
   add_overview_row(
       section, "Peak activations",
       bytes_both_ways(costs.peak_activation_bytes) +
-          (costs.peak_operator == kNone ? ""
-                                        : fmt::format(", at operator {}", costs.peak_operator)) +
+          (costs.peak_operator == kNone ? "" : ", at " + node_number(costs.peak_operator)) +
           ", without the kernels' scratch memory");
   if (overview.has_dynamic_shapes) {
     add_overview_row(section, "Note", "Each dynamic dimension is counted as 1.");

@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/affine.h"
+#include "core/model/numbering.h"
 
 namespace litelens {
 namespace {
@@ -102,11 +103,13 @@ int find_tensor(const Subgraph& graph, std::string_view index_or_name) {
     const std::string& name = graph.tensors[i].name;
     if (name == index_or_name) exact.push_back(i);
     if (suggestions < kSuggestedTensors && ascii_lower(name).find(lower) != std::string::npos) {
-      similar += fmt::format("\n  {}  {}", i, printable(name));
+      similar += fmt::format("\n  {}  {}", tensor_number(i), printable(name));
       ++suggestions;
     }
   }
   if (exact.size() == 1) return exact[0];
+  const int marked = typed_tensor_number(index_or_name).value_or(kNone);
+  if (exact.empty() && marked >= 0 && marked < std::ssize(graph.tensors)) return marked;
   require(exact.empty(), "{} are named \"{}\". Give an index instead: {}.",
           counted(exact.size(), "tensor"), printable(index_or_name),
           fmt::join(std::span(exact).first(std::min(exact.size(), kSuggestedTensors)), ", "));

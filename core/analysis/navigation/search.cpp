@@ -10,17 +10,18 @@
 
 #include "core/analysis/navigation/scopes.h"
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 #include "core/model/operator_table.h"
 
 namespace litelens {
 namespace {
 
-enum class SearchFit { None, Name, Property, Exact };
+enum class SearchFit { None, Name, Property, Exact, Number };
 
 struct SearchWord {
   std::string text;
   std::optional<std::int64_t> index;
-  bool index_only = false;
+  std::optional<TypedNumber> marked;
   std::optional<Type> type;
   Shape dimensions;
 };
@@ -54,7 +55,7 @@ Shape searched_dimensions(std::string word) {
 std::vector<SearchWord> search_words(std::string_view query) {
   std::vector<SearchWord> words;
   bool apart = true;
-  for (const char c : ascii_lower(query)) {
+  for (const char c : ascii_lower(with_numbers_joined(query))) {
     if (c == ' ' || c == '\t') {
       // A shape pasted from Python has spaces after its commas.
       apart = apart || !words.back().text.ends_with(',');
@@ -64,9 +65,8 @@ std::vector<SearchWord> search_words(std::string_view query) {
     words.back().text += c;
   }
   for (SearchWord& word : words) {
-    const bool marked = word.text.starts_with('#');
-    word.index = whole_search_number(std::string_view(word.text).substr(marked ? 1 : 0));
-    word.index_only = marked && word.index;
+    word.index = whole_search_number(word.text);
+    word.marked = marked_number(word.text);
     word.dimensions = searched_dimensions(word.text);
     for (int type = 0; type < static_cast<int>(Type::Unknown); ++type) {
       if (type_name(static_cast<Type>(type)) == word.text) word.type = static_cast<Type>(type);
@@ -138,10 +138,15 @@ class SubgraphSearch {
 
   template <typename FitOf>
   void consider(SearchMatch match, int index, const FitOf& fit_of) {
-    SearchFit worst = SearchFit::Exact;
+    const auto kind = match.op != kNone ? TypedNumber::Of::Node : TypedNumber::Of::Tensor;
+    SearchFit worst = SearchFit::Number;
     for (const SearchWord& word : words_) {
-      if (word.index == index) continue;
-      worst = std::min(worst, word.index_only ? SearchFit::None : fit_of(word));
+      if (word.marked && word.marked->fits(kind) && word.marked->index == index) continue;
+      // "t5" and "node5" may also be part of a name.
+      const bool number_only = word.marked && word.text.find('#') != std::string::npos;
+      worst = std::min(worst, word.index == index ? SearchFit::Exact
+                              : number_only       ? SearchFit::None
+                                                  : fit_of(word));
       if (worst == SearchFit::None) return;
     }
     found_[static_cast<int>(worst)].push_back(match);
@@ -152,7 +157,7 @@ class SubgraphSearch {
   const std::vector<SearchWord>& words_;
   std::unordered_multimap<int, std::string_view> port_names_;
   std::unordered_map<std::string_view, std::string> display_names_;
-  std::array<std::vector<SearchMatch>, 4> found_;  // By fit.
+  std::array<std::vector<SearchMatch>, 5> found_;  // By fit.
 };
 
 }  // namespace

@@ -102,7 +102,7 @@ TEST_F(CheckCommands, CheckReadsAProfile) {
   const auto profile = folder_.write("profile.csv", "0,0,90000,2,2,\n1,0,1,2,2,\n3,0,1,2,2,\n");
   const ProgramResult result = cli({"check", model_with(2, Op::RELU), "--profile", profile});
   EXPECT_EQ(result.exit_code, 1);
-  EXPECT_THAT(result.out, AllOf(HasSubstr("[float16-overflow]"), HasSubstr("tensor 0 (product)")));
+  EXPECT_THAT(result.out, AllOf(HasSubstr("[float16-overflow]"), HasSubstr("tensor T0 (product)")));
 }
 
 TEST_F(CheckCommands, CheckSaysWhenAProfileIsOfAnotherModel) {

@@ -178,7 +178,7 @@ TEST(Health, ReadingATensorBeforeItIsWrittenIsDamage) {
     if (written_later) builder.op(Op::RELU, {input}, {middle});
     return told(check_structure(*builder.build()));
   };
-  EXPECT_THAT(findings(true), only("error damaged", "before operator 1 writes it"));
+  EXPECT_THAT(findings(true), only("error damaged", "before node 1 writes it"));
   EXPECT_THAT(findings(false), only("error damaged", "nothing writes it"));
   EXPECT_THAT(findings(false, "is_variable: true"), IsEmpty());
 }

@@ -81,7 +81,7 @@ TEST(Overview, ABadTensorIsShownAndTheRestStillIs) {
   ModelBuilder builder = reshape_model();
   builder.constant<float>("short", Type::Float32, {4}, {1});
   const ModelPtr model = builder.build();
-  EXPECT_THAT(make_overview(*model, 0).faults, ElementsAre(StartsWith("Tensor 5 (short): ")));
+  EXPECT_THAT(make_overview(*model, 0).faults, ElementsAre(StartsWith("tensor T5 (short): ")));
   EXPECT_THAT(analyzer_report(*model), HasSubstr("data:[1]\n    FAULT: "));
 }
 

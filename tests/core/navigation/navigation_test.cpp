@@ -80,6 +80,12 @@ TEST(Search, PutsExactNamesFirstAndKnowsSignatureNames) {
 TEST(Search, FindsByIndexTypeAndShape) {
   const ModelPtr model = small_classifier();
   EXPECT_THAT(search_model(*model, "#2"), ElementsAre(op_match(2), tensor_match(2)));
+  for (const char* node : {"node 2", "Node  2", "node #2", "Op#2"}) {
+    EXPECT_THAT(search_model(*model, node), ElementsAre(op_match(2))) << node;
+  }
+  for (const char* tensor : {"T2", "tensor 2", "tensor T2", "T#2"}) {
+    EXPECT_THAT(search_model(*model, tensor), ElementsAre(tensor_match(2))) << tensor;
+  }
   EXPECT_EQ(search_model(*model, "3").front(), op_match(3));
   EXPECT_THAT(search_model(*model, "float16"), ElementsAre(tensor_match(1)));
   for (const char* shape : {"1x128", "1×128", "[1, 128]", "(1,128)", "128"}) {

@@ -170,7 +170,8 @@ TEST_F(GraphLook, ATraceFadesTheRestUntilEscape) {
   const QRgb ancestor = painted(1);
   click(header_of(node_of(3)));
   press(Qt::Key_BracketLeft, Qt::ControlModifier);
-  EXPECT_EQ(child<QLabel>("graph_trace").text(), "Ancestors of FullyConnected #3: 3 operators");
+  EXPECT_EQ(child<QLabel>("graph_trace").text(),
+            "Ancestors of FullyConnected (node 3): 3 operators");
   EXPECT_NE(painted(4), sibling);
   EXPECT_EQ(painted(1), ancestor);
   press(Qt::Key_Escape);

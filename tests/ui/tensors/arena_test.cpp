@@ -32,7 +32,7 @@ TEST(ArenaPicture, SharesTheSelectionAndNamesThePeak) {
   move_pointer(plot, plot.position_of(1));
   EXPECT_EQ(
       plot.read_out().toStdString(),
-      "Tensor 2, <b>wide</b>\n160 bytes at offset 0\nAt node 1, CONCATENATION: 176 bytes in use");
+      "Tensor T2, <b>wide</b>\n160 bytes at offset 0\nAt node 1, CONCATENATION: 176 bytes in use");
   QTest::mouseClick(&plot, Qt::LeftButton, {}, plot.position_of(1));
   EXPECT_EQ(document.selection().tensor, wide);
   QTest::mouseClick(&plot, Qt::LeftButton, {}, plot.position_of(0));

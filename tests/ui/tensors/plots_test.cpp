@@ -161,7 +161,7 @@ TEST_F(Histogram, OverlaysPinnedTensors) {
   click_button(panel, "Pin for Overlay");
   select_tensor(kScores);
   ASSERT_EQ(plot.series().size(), 2);
-  EXPECT_EQ(plot.series()[0].name, "#1 conv10/filter");
+  EXPECT_EQ(plot.series()[0].name, "T1 conv10/filter");
   click_button(panel, "Unpin All");
   ASSERT_EQ(plot.series().size(), 1);
   EXPECT_EQ(plot.series()[0].max, 3);
@@ -196,7 +196,7 @@ TEST_F(Ranges, AClickOrAnArrowKeySelectsTheTensor) {
   QTest::keyClick(&plot, Qt::Key_Left);
   EXPECT_EQ(document.selection().tensor, kFeatures);
   move_pointer(plot, plot.position_of(2));
-  EXPECT_THAT(plot.read_out().toStdString(), AllOf(HasSubstr("#4 <b>"), HasSubstr("0 to 3")));
+  EXPECT_THAT(plot.read_out().toStdString(), AllOf(HasSubstr("T4 <b>"), HasSubstr("0 to 3")));
   document.select_tensor(kImage);
   EXPECT_EQ(plot.current(), 0);
 }

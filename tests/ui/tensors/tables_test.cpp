@@ -102,7 +102,7 @@ TEST_F(TensorTable, CopiesRowsThatASpreadsheetCannotRun) {
   click_row(kFeatures, Qt::ShiftModifier);
   QTest::keyClick(&view, Qt::Key_C, Qt::ControlModifier);
   EXPECT_EQ(clipboard_text(),
-            "Index\tName\tType\tShape\tBytes\tScale\tZero point\tAxis\tRole\n"
+            "Number\tName\tType\tShape\tBytes\tScale\tZero point\tAxis\tRole\n"
             "2\tconv2/bias\tfloat32\t2\t8\t\t\t\tconstant\n"
             "3\t'=1+1\tint8\t1×4×4×2\t32\t0.1\t-128\t\tactivation\n");
 }

@@ -102,8 +102,8 @@ TEST_F(Inspecting, EitherKindOfLoopNamesItsConditionAndBody) {
   open(folder.write("loops.tflite", builder.bytes()));
   for (const int op : {0, 1}) {
     document().select_operator(op);
-    EXPECT_THAT(properties_text(),
-                AllOf(HasSubstr("condition: #1  ask"), HasSubstr("body: #2  step")));
+    EXPECT_THAT(properties_text(), AllOf(HasSubstr("condition: subgraph 1  ask"),
+                                         HasSubstr("body: subgraph 2  step")));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 #include "core/model/operator_table.h"
 
 namespace litelens {
@@ -62,7 +63,7 @@ void SharedVersions::explain(int subgraph, int op, TargetWarning& warning) const
   if (found == kinds_.end() || found->second.lowest_level == found->second.highest.level) return;
   const Demand& highest = found->second.highest;
   const std::string source = fmt::format(
-      "node {}{}", highest.place.op,
+      "{}{}", node_number(highest.place.op),
       model_.subgraphs.size() > 1 ? fmt::format(" of subgraph {}", highest.place.subgraph) : "");
   const Demand own = demand_of(subgraph, op);
   warning.reason += own.level == highest.level

@@ -7,6 +7,7 @@
 
 #include "core/analysis/targets/verdict_text.h"
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 
 namespace litelens {
 namespace {
@@ -62,7 +63,7 @@ void add_gpu_remarks(const JudgedGraph& judged, SubgraphVerdict& verdict) {
   std::set<std::string_view> told;
   for (const auto& [op, warning] : verdict.notes) {
     if (!told.insert(warning.rule).second) continue;
-    verdict.explanation.push_back(fmt::format("At node {}: {}", op, warning.reason));
+    verdict.explanation.push_back(fmt::format("At {}: {}", node_number(op), warning.reason));
   }
   if (told.contains(kOpenClOperatorRule) && told.size() > 1) {
     verdict.explanation.emplace_back(

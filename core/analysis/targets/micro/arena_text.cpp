@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
+#include "core/model/numbering.h"
 
 namespace litelens::micro {
 namespace {
@@ -29,7 +30,7 @@ std::string arena_peak_text(const Model& model, const Arena& arena) {
 
 std::string step_text(const Model& model, const Place& step) {
   if (step.op == kNone) return "the start" + of_subgraph_text(step);
-  return fmt::format("node {}{}, {}", step.op, of_subgraph_text(step),
+  return fmt::format("{}{}, {}", node_number(step.op), of_subgraph_text(step),
                      printable(model.subgraphs[step.subgraph].operators[step.op].name));
 }
 
@@ -38,7 +39,7 @@ std::string buffer_text(const Model& model, const ArenaBuffer& buffer) {
   if (buffer.is_scratch()) return "scratch of " + step_text(model, place);
   const std::string& name = model.subgraphs[place.subgraph].tensors[place.tensor].name;
   const std::string_view shown = first_characters(name, 60);
-  return fmt::format("tensor {}{}{}{}{}", place.tensor, of_subgraph_text(place),
+  return fmt::format("tensor {}{}{}{}{}", tensor_number(place.tensor), of_subgraph_text(place),
                      name.empty() ? "" : ", ", printable(shown),
                      shown.size() < name.size() ? "…" : "");
 }
