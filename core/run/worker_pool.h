@@ -7,6 +7,9 @@
 
 namespace litelens {
 
+// The most that a user can ask for.
+inline constexpr int kMostThreads = 1024;
+
 struct PoolJob {
   std::size_t samples = 0;
   int threads = 1;

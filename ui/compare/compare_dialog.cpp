@@ -12,6 +12,7 @@
 #include "core/compare/measurement.h"
 #include "ui/dialogs/dataset_form.h"
 #include "ui/dialogs/form_rows.h"
+#include "ui/theme/elided_label.h"
 #include "ui/theme/empty_state.h"
 #include "ui/theme/prompts.h"
 #include "ui/theme/text.h"
@@ -52,8 +53,7 @@ CompareDialog::CompareDialog(Document& document, QWidget* parent)
                               "dataset, each layer's error is measured too."),
                            this)) {
   setWindowTitle(tr("Compare"));
-  QLabel* title = plain_label(tr("Compare %1").arg(document.name()), this, "title");
-  title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  QLabel* title = name_label(tr("Compare %1").arg(document.name()), this, "title");
   status_->setObjectName("pairing");
   status_->setWordWrap(true);
   status_->setTextInteractionFlags(Qt::TextSelectableByMouse);

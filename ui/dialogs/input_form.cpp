@@ -11,6 +11,7 @@
 
 #include "core/base/error.h"
 #include "ui/dialogs/form_rows.h"
+#include "ui/theme/elided_label.h"
 #include "ui/theme/prompts.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
@@ -26,9 +27,7 @@ InputForm::InputForm(const InputSpec& input, std::filesystem::path folder, QWidg
   form_->setContentsMargins(12, 10, 12, 12);
   form_->setHorizontalSpacing(12);
   QLabel* name =
-      plain_label(qtext(input.name.empty() ? input_label(input) : input.name), this, "heading");
-  name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  name->setToolTip(plain_tooltip(qtext(input_label(input))));
+      name_label(qtext(input.name.empty() ? input_label(input) : input.name), this, "heading");
   QLabel* size =
       plain_label(qtext(sample_size_text(input)).replace(", or ", ",\nor "), this, "muted");
   size->setWordWrap(true);
@@ -50,7 +49,6 @@ InputForm::InputForm(const InputSpec& input, std::filesystem::path folder, QWidg
   connect(sample_rate_, &QSpinBox::valueChanged, this, &InputForm::edited);
 
   form_->addRow(tr("Samples"), make_path_row());
-  setTabOrder(path_->parentWidget()->findChildren<QWidget*>().constLast(), shape_);
   form_->addRow(tr("Shape"), shape_);
   form_->addRow(tr("Pixels"), make_pixel_row());
   form_->addRow(tr("Mean, std"), make_custom_row());

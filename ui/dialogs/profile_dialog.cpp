@@ -11,10 +11,12 @@
 
 #include "core/base/limits.h"
 #include "core/run/state.h"
+#include "core/run/worker_pool.h"
 #include "core/runtime/program.h"
 #include "ui/dialogs/dataset_form.h"
 #include "ui/dialogs/form_rows.h"
 #include "ui/dialogs/graph_choice.h"
+#include "ui/theme/elided_label.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
@@ -44,9 +46,8 @@ ProfileDialog::ProfileDialog(Document& document, QWidget* parent, bool predict_o
   refusals_->setFixedHeight(fontMetrics().lineSpacing() * 5 + 12);
   refusals_->hide();
   QLabel* title =
-      plain_label((predict_only ? tr("Predict with %1") : tr("Profile %1")).arg(document.name()),
-                  this, "title");
-  title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+      name_label((predict_only ? tr("Predict with %1") : tr("Profile %1")).arg(document.name()),
+                 this, "title");
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(18, 16, 18, 16);
@@ -119,7 +120,7 @@ QWidget* ProfileDialog::make_options_row() {
   threads_ = new QSpinBox(this);
   threads_->setObjectName("threads");
   threads_->setAccessibleName(tr("Threads"));
-  threads_->setRange(0, 256);
+  threads_->setRange(0, kMostThreads);
   threads_->setSpecialValueText(tr("Automatic"));
   threads_->setValue(settings.value("profile/threads", 0).toInt());
   single_pass_ = new QCheckBox(tr("Single pass"), this);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/analysis/health/health.h"
+#include "core/analysis/inspect/port_shapes.h"
 #include "core/analysis/targets/target.h"
 #include "core/edit/fixes.h"
 #include "core/profile/profile.h"
@@ -31,6 +32,7 @@ BackgroundChecks::BackgroundChecks(Document& document)
     : QObject(&document),
       document_(document),
       graph_job_(document.jobs()),
+      shapes_job_(document.jobs()),
       target_job_(document.jobs()),
       weights_job_(document.jobs()),
       profile_job_(document.jobs()) {
@@ -44,8 +46,22 @@ BackgroundChecks::BackgroundChecks(Document& document)
     check_target();
     publish();
   });
+  connect(&document, &Document::subgraph_changed, this, &BackgroundChecks::work_out_shapes);
+  work_out_shapes();
   check_target();
   check_graph();
+}
+
+void BackgroundChecks::work_out_shapes() {
+  shapes_job_.start(
+      {},
+      [model = document_.model_ptr(), subgraph = document_.subgraph()](const JobContext&) {
+        return std::make_shared<const WorkedOutOutputs>(*model, subgraph);
+      },
+      [this](std::shared_ptr<const WorkedOutOutputs> outputs) {
+        document_.set_worked_out(std::move(outputs));
+      },
+      [](const QString&) {});  // The file's own shapes stay, and the overview says why.
 }
 
 void BackgroundChecks::check_graph() {

@@ -21,12 +21,14 @@ class BackgroundChecks : public QObject {
 
  private:
   void check_graph();
+  void work_out_shapes();
   void check_target();
   void check_new_profile();
   void publish();
 
   Document& document_;
   Job graph_job_;
+  Job shapes_job_;
   Job target_job_;
   Job weights_job_;
   Job profile_job_;

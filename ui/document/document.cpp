@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/analysis/health/finding.h"
+#include "core/analysis/inspect/port_shapes.h"
 #include "core/analysis/targets/target.h"
 #include "core/formats/open_model.h"
 #include "core/profile/profile.h"
@@ -35,6 +36,7 @@ std::size_t within_samples(std::size_t sample, const DocumentDataset& samples) {
 Document::Document(ModelPtr model, QObject* parent)
     : QObject(parent),
       model_(std::move(model)),
+      worked_out_(std::make_shared<WorkedOutOutputs>()),
       target_(last_chosen_target()),
       findings_(std::make_shared<Findings>()),
       profiler_(std::make_unique<ProfileRunner>(*this)),
@@ -61,8 +63,20 @@ void Document::select(int subgraph, Selection selection) {
   if (!moved && selection == selection_) return;
   subgraph_ = subgraph;
   selection_ = selection;
-  if (moved) emit subgraph_changed();
+  if (moved) {
+    worked_out_ = std::make_shared<WorkedOutOutputs>();
+    emit subgraph_changed();
+  }
   emit selection_changed();
+}
+
+void Document::set_worked_out(std::shared_ptr<const WorkedOutOutputs> outputs) {
+  worked_out_ = std::move(outputs);
+  emit shapes_changed();
+}
+
+const Tensor& Document::shown_tensor(int index) const {
+  return worked_out_->tensor(graph(), index);
 }
 
 std::function<void(const std::filesystem::path&)> Document::overwrite_guard() const {

@@ -11,12 +11,13 @@
 #include "ui/document/job.h"
 
 namespace litelens {
-class Dataset;       // core/dataset/dataset.h
-struct Finding;      // core/analysis/health/finding.h
-struct Predictions;  // core/predict/predictor.h
-struct Profile;      // core/profile/profile.h
-struct Target;       // core/analysis/targets/target.h
-struct Verdict;      // core/analysis/targets/verdict.h
+class Dataset;           // core/dataset/dataset.h
+struct Finding;          // core/analysis/health/finding.h
+struct Predictions;      // core/predict/predictor.h
+struct Profile;          // core/profile/profile.h
+struct Target;           // core/analysis/targets/target.h
+struct Verdict;          // core/analysis/targets/verdict.h
+class WorkedOutOutputs;  // core/analysis/inspect/port_shapes.h
 }  // namespace litelens
 
 namespace litelens::ui {
@@ -90,6 +91,11 @@ class Document : public QObject {
   int subgraph() const { return subgraph_; }
   const Subgraph& graph() const { return model_->subgraphs[subgraph_]; }
   void set_subgraph(int subgraph) { select(subgraph, {}); }
+
+  // Of the current subgraph, and never null: shapes that the file leaves out, once they are known.
+  const std::shared_ptr<const WorkedOutOutputs>& worked_out() const { return worked_out_; }
+  void set_worked_out(std::shared_ptr<const WorkedOutOutputs> outputs);
+  const Tensor& shown_tensor(int index) const;
 
   // An index that is out of range selects nothing.
   const Selection& selection() const { return selection_; }
@@ -174,6 +180,7 @@ class Document : public QObject {
   void profile_changed();
   void predictions_changed();
 
+  void shapes_changed();
   void target_changed();
   void verdict_changed();
   void findings_changed();
@@ -191,6 +198,7 @@ class Document : public QObject {
   CompiledModel compiled_{model_};
   int subgraph_ = 0;
   Selection selection_;
+  std::shared_ptr<const WorkedOutOutputs> worked_out_;
   JobList jobs_;
   DocumentDataset samples_;
   std::size_t current_sample_ = 0;

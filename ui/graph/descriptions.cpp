@@ -37,7 +37,7 @@ std::string node_description(const Scene& scene, int node) {
 }
 
 std::string tensor_description(const Scene& scene, int index, const Profile* profile) {
-  const Tensor& tensor = scene.graph().tensors[index];
+  const Tensor& tensor = scene.tensor(index);
   std::string text = fmt::format("Tensor {}: {}", tensor_number(index), type_and_shape(tensor));
   if (!tensor.name.empty()) text += "\n" + shortened_name(tensor.name, kLongestDescribedName);
   for (const Signature& signature : scene.request.model->signatures) {

@@ -47,7 +47,7 @@ FindField::FindField(Document& document, QWidget* host)
   setObjectName("graph_find");
   setAccessibleName(tr("Find in the graph"));
   setPlaceholderText(tr("Find"));
-  setToolTip(tr("Find by name, operator, index, type or shape (Ctrl+F)"));
+  setToolTip(tr("Find by name, operator, number, type or shape (Ctrl+F)"));
   setClearButtonEnabled(true);
   addAction(icon("search"), QLineEdit::LeadingPosition);
   connect(this, &QLineEdit::textChanged, this, &FindField::search);
@@ -100,9 +100,10 @@ void FindField::show_results() {
   if (count > 0) {
     summary_->setText(count == 1 ? tr("1 match") : tr("%1 matches").arg(qtext(with_commas(count))));
   } else {
-    summary_->setText((text().trimmed().isEmpty() ? QString() : tr("Nothing matches. ")) +
-                      tr("Type a name, an operator (conv2d), an index (#12), a type (int8) or a "
-                         "shape (1x224x224x3)."));
+    summary_->setText(
+        (text().trimmed().isEmpty() ? QString() : tr("Nothing matches. ")) +
+        tr("Type a name, an operator (conv2d), a number (node 12, T12), a type (int8) or a "
+           "shape (1x224x224x3)."));
   }
   list_->setVisible(count > 0);
   results_->show();

@@ -13,7 +13,7 @@ namespace litelens::ui {
 namespace {
 
 constexpr double kZoomStep = 1.25;
-constexpr double kHomeMargin = 28;
+constexpr double kHomeMargin = 16;
 constexpr int kLegendMargin = 12;
 
 }  // namespace

@@ -159,8 +159,7 @@ double title_left(const Scene& scene, int node, const NodeText& text) {
   return box.centre().x - (width - 1) / 2;
 }
 
-std::string wire_label(const Subgraph& graph, int tensor) {
-  const Tensor& carried = graph.tensors[tensor];
+std::string wire_label(const Tensor& carried) {
   if (carried.type == Type::Resource || carried.type == Type::Variant) {
     return std::string(type_name(carried.type));
   }

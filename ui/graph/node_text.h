@@ -29,7 +29,7 @@ NodeText node_text(const Scene& scene, int node);
 // Where its title starts in the scene, a scope's chevron included.
 double title_left(const Scene& scene, int node, const NodeText& text);
 
-std::string wire_label(const Subgraph& graph, int tensor);
+std::string wire_label(const Tensor& carried);
 
 // "main", or "subgraph 2" for one without a name.
 std::string subgraph_title(const Model& model, int subgraph);

@@ -76,7 +76,7 @@ void paint_labels(const PaintContext& c) {
     const int tensor = c.scene.visible.links[link].tensor;
     const QRectF at = c.local(rect);
     c.write(
-        at.left() + 1, at.top() + 11, wire_label(c.scene.graph(), tensor),
+        at.left() + 1, at.top() + 11, wire_label(c.scene.tensor(tensor)),
         c.is_lit(tensor) ? c.style.accent : c.shade(c.style.muted, c.marks.is_link_faded(link)));
   }
 }

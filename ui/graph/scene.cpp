@@ -38,7 +38,7 @@ layout::Diagram diagram_of(const Scene& scene, const Progress& progress) {
   std::vector<int> leaving(scene.node_count());
   diagram.nets.reserve(scene.visible.links.size());
   for (const VisibleGraph::Link& link : scene.visible.links) {
-    const double width = scene.request.row_ruler.width(wire_label(scene.graph(), link.tensor));
+    const double width = scene.request.row_ruler.width(wire_label(scene.tensor(link.tensor)));
     diagram.nets.push_back({link.source, link.targets, {std::ceil(width), kLabelHeight}});
     ++leaving[link.source];
     for (const int target : link.targets) ++entering[target];
@@ -57,7 +57,8 @@ layout::Diagram diagram_of(const Scene& scene, const Progress& progress) {
 
 }  // namespace
 
-Scene::Scene(SceneRequest wanted, const Progress& progress) : request(std::move(wanted)) {
+Scene::Scene(SceneRequest wanted, const Progress& progress)
+    : request(std::move(wanted)), worked_out(*request.model, request.subgraph) {
   if (request.open_scopes) scopes = find_scopes(graph());
   visible = visible_graph(graph(), scopes, request.open_scopes.value_or(OpenScopes{}));
   layout = layout::arrange(diagram_of(*this, progress), progress);

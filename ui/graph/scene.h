@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/analysis/inspect/port_shapes.h"
 #include "core/analysis/navigation/visible_graph.h"
 #include "core/layout/rect_index.h"
 #include "ui/graph/graph_options.h"
@@ -31,6 +32,7 @@ struct Scene {
   Scene& operator=(const Scene&) = delete;
 
   const Subgraph& graph() const { return request.model->subgraphs[request.subgraph]; }
+  const Tensor& tensor(int index) const { return worked_out.tensor(graph(), index); }
   const VisibleGraph::Node& node(int index) const { return visible.nodes[index]; }
   int node_count() const { return static_cast<int>(visible.nodes.size()); }
   bool horizontal() const { return request.options.horizontal; }
@@ -46,6 +48,7 @@ struct Scene {
   layout::Point handle(int node) const;
 
   SceneRequest request;
+  WorkedOutOutputs worked_out;
   ScopeTree scopes;
   VisibleGraph visible;
   layout::Layout layout;

@@ -30,12 +30,12 @@ SheetSection options_section(const Operator& op) {
   return section;
 }
 
-SheetSection ports_section(const QString& title, const Subgraph& graph,
+SheetSection ports_section(const QString& title, const Document& document,
                            const std::vector<int>& tensors,
                            const std::function<std::string(std::size_t)>& name_of) {
   SheetSection section{title};
   for (std::size_t position = 0; position < tensors.size(); ++position) {
-    section.rows.push_back(tensor_link_row(qtext(name_of(position)), graph, tensors[position]));
+    section.rows.push_back(tensor_link_row(qtext(name_of(position)), document, tensors[position]));
   }
   return section;
 }
@@ -74,7 +74,6 @@ SheetSection target_node_section(const Document& document, int op) {
   for (const auto& [at, warning] : verdict.notes) {
     if (at == op) section.rows.push_back({"Note", qtext(warning.reason), qtext(warning.fix)});
   }
-  section.rows.push_back({.text = qtext(target.caveat), .tone = Tone::Muted});
   return section;
 }
 
@@ -102,15 +101,12 @@ SheetSection requantization_section(const Subgraph& graph, const Operator& op) {
   const std::vector<Requantization> channels = requantization_of(graph, op);
   SheetSection section{"Requantization", {}, channels.size() > 8};
   if (channels.empty()) return section;
-  section.rows.push_back({.text = "input scale × weight scale / output scale ≈ "
-                                  "multiplier × 2^(shift − 31)",
-                          .tone = Tone::Muted});
   for (std::size_t channel = 0; channel < channels.size(); ++channel) {
     const Requantization& step = channels[channel];
     section.rows.push_back(
-        {channels.size() == 1 ? QString("all channels") : QString("channel %1").arg(channel),
-         QString("multiplier %1, shift %2").arg(step.multiplier.value).arg(step.multiplier.shift),
-         "scale " + number_text(step.scale, 9)});
+        {.label = channels.size() == 1 ? QString("all channels") : QString("channel %1").arg(channel),
+         .text = QString("multiplier %1, shift %2").arg(step.multiplier.value).arg(step.multiplier.shift),
+         .tooltip = "input scale × weight scale / output scale = " + number_text(step.scale, 9) + " ≈ multiplier × 2^(shift − 31)"});
   }
   return section;
 }
@@ -135,11 +131,12 @@ Sheet operator_sheet(const Document& document, int index) {
   const bool refused = verdict && verdict->subgraphs[document.subgraph()].nodes[index].warning;
   if (refused) sheet.add(target_node_section(document, index));
 
-  sheet.add(ports_section("Inputs", graph, op.inputs, [&](auto i) { return input_name(op, i); }));
   sheet.add(
-      ports_section("Outputs", graph, op.outputs, [&](auto i) { return output_name(op, i); }));
+      ports_section("Inputs", document, op.inputs, [&](auto i) { return input_name(op, i); }));
+  sheet.add(
+      ports_section("Outputs", document, op.outputs, [&](auto i) { return output_name(op, i); }));
   sheet.add(options_section(op));
-  sheet.add(ports_section("Intermediates", graph, op.intermediates,
+  sheet.add(ports_section("Intermediates", document, op.intermediates,
                           [](auto i) { return std::to_string(i); }));
   sheet.add(called_subgraphs_section(document.model(), op));
   sheet.add(measured_section(document, index));

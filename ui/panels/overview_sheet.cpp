@@ -47,22 +47,18 @@ Sheet overview_sheet(const Model& model, int subgraph) {
   return sheet;
 }
 
-Sheet buffer_size_sheet(const Subgraph& graph, const WorkedOutOutputs& outputs,
-                        std::uint64_t bytes) {
+Sheet buffer_size_sheet(const Document& document, std::uint64_t bytes) {
+  const Subgraph& graph = document.graph();
   Sheet sheet{qtext("A buffer of " + counted(bytes, "byte")), "Against each input and output"};
   for (const auto& [role, tensors] :
        {std::pair("Input", &graph.inputs), {"Output", &graph.outputs}}) {
     for (std::size_t position = 0; position < tensors->size(); ++position) {
       const int index = (*tensors)[position];
       if (index == kNone) continue;
-      const Tensor& tensor = outputs.tensor(graph, index);
+      const Tensor& tensor = document.shown_tensor(index);
       if (!byte_size(tensor.type, tensor.shape)) continue;
       SheetSection section{QString("%1 %2").arg(role).arg(position)};
-      section.rows.push_back(tensor_link_row({}, graph, index));
-      if (outputs.contains(index)) {
-        section.rows.back().text =
-            qtext(type_name(tensor.type)) + "  " + qtext(shape_text(tensor.display_shape()));
-      }
+      section.rows.push_back(tensor_link_row({}, document, index));
       section.rows.push_back({.text = qtext(buffer_size_text(tensor.type, tensor.shape))});
       const auto reasons = explain_buffer_size(tensor.type, tensor.display_shape(), bytes);
       if (reasons.empty()) section.rows.push_back({.text = "It fits.", .tone = Tone::Success});

@@ -13,6 +13,7 @@
 #include "core/base/text.h"
 #include "ui/panels/sheet_view.h"
 #include "ui/panels/sheets.h"
+#include "ui/theme/elided_label.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/text.h"
 
@@ -22,17 +23,13 @@ PropertiesPanel::PropertiesPanel(Document& document, QWidget* parent)
     : QWidget(parent),
       document_(document),
       overview_job_(document.jobs()),
-      title_(plain_label({}, this, "title")),
-      subtitle_(plain_label({}, this, "muted")),
+      title_(name_label({}, this, "title")),
+      subtitle_(name_label({}, this, "muted")),
       to_overview_(new QToolButton(this)),
       view_(new SheetView(this)),
       buffer_bar_(new QWidget(this)),
       buffer_size_(new QLineEdit(buffer_bar_)),
       pause_(new QTimer(this)) {
-  for (QLabel* label : {title_, subtitle_}) {
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  }
   to_overview_->setText(tr("Overview"));
   to_overview_->setIcon(icon("chevron-left"));
   to_overview_->setIconSize({12, 12});
@@ -82,6 +79,7 @@ PropertiesPanel::PropertiesPanel(Document& document, QWidget* parent)
     view_->scrollToTop();
     refresh();
   });
+  connect(&document, &Document::shapes_changed, this, &PropertiesPanel::refresh);
   connect(&document, &Document::verdict_changed, this, &PropertiesPanel::refresh);
   for (const auto signal : {&Document::profile_changed, &Document::findings_changed,
                             &Document::operator_errors_changed}) {
@@ -92,24 +90,18 @@ PropertiesPanel::PropertiesPanel(Document& document, QWidget* parent)
 
 void PropertiesPanel::load_overview() {
   overview_ = {};
-  outputs_ = {};
-  struct Loaded {
-    Sheet sheet;
-    WorkedOutOutputs outputs;
-  };
-  const auto show = [this](Loaded loaded) {
-    overview_ = std::move(loaded.sheet);
-    outputs_ = std::move(loaded.outputs);
+  const auto show = [this](Sheet sheet) {
+    overview_ = std::move(sheet);
     refresh();
   };
   overview_job_.start(
       {},
       [model = document_.model_ptr(), subgraph = document_.subgraph()](const JobContext&) {
-        return Loaded{overview_sheet(*model, subgraph), WorkedOutOutputs(*model, subgraph)};
+        return overview_sheet(*model, subgraph);
       },
       show,
       [show](const QString& why) {
-        show({.sheet = {.sections = {{tr("No overview"), {{.text = why, .tone = Tone::Error}}}}}});
+        show({.sections = {{tr("No overview"), {{.text = why, .tone = Tone::Error}}}}});
       });
 }
 
@@ -120,7 +112,7 @@ Sheet PropertiesPanel::current_sheet() const {
   const Subgraph& graph = document_.graph();
   bool typed = false;
   const auto bytes = buffer_size_->text().remove(',').remove('_').remove(' ').toULongLong(&typed);
-  if (typed) return buffer_size_sheet(graph, outputs_, bytes);
+  if (typed) return buffer_size_sheet(document_, bytes);
 
   Sheet sheet = overview_;
   sheet.title = document_.name();
@@ -139,7 +131,6 @@ void PropertiesPanel::refresh() {
   if (!isVisible()) return;
   Sheet sheet = current_sheet();
   title_->setText(sheet.title);
-  title_->setToolTip(plain_tooltip(sheet.title));
   subtitle_->setText(sheet.subtitle);
   view_->set_sections(std::move(sheet.sections));
   to_overview_->setVisible(!document_.selection().empty());

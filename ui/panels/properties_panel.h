@@ -3,7 +3,6 @@
 #include <QWidget>
 #include <optional>
 
-#include "core/analysis/inspect/port_shapes.h"
 #include "ui/document/document.h"
 #include "ui/panels/sheet.h"
 
@@ -46,7 +45,6 @@ class PropertiesPanel : public QWidget {
   Document& document_;
   Job overview_job_;
   Sheet overview_;
-  WorkedOutOutputs outputs_;
   QLabel* title_;
   QLabel* subtitle_;
   QToolButton* to_overview_;

@@ -21,6 +21,7 @@ struct SheetRow {
   Tone tone = Tone::Plain;
   SheetLink link;
   int depth = 0;
+  QString tooltip;  // Ids and method.
 };
 
 struct SheetSection {

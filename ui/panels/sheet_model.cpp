@@ -1,4 +1,5 @@
 #include "ui/panels/sheet_model.h"
+#include "ui/theme/text.h"
 
 namespace litelens::ui {
 namespace {
@@ -81,6 +82,9 @@ int SheetModel::rowCount(const QModelIndex& parent) const {
 }
 
 QVariant SheetModel::data(const QModelIndex& index, int role) const {
+  if (role == Qt::ToolTipRole && index.isValid() && line(index).row != nullptr) {
+    return plain_tooltip(line(index).row->tooltip);
+  }
   if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::AccessibleTextRole)) return {};
   const Line& entry = line(index);
   return entry.row != nullptr ? sheet_row_text(*entry.row) : entry.section->title;

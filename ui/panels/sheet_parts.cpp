@@ -44,7 +44,7 @@ std::vector<SheetRow> finding_rows(const Document& document, const Selection& pl
       const bool here =
           place.op != kNone ? at.place.op == place.op : at.place.tensor == place.tensor;
       if (!here || at.place.subgraph != document.subgraph()) continue;
-      rows.push_back({.text = qtext(at.detail), .detail = qtext(finding.advice), .tone = tone});
+      rows.push_back({.text = qtext(at.detail), .detail = qtext(finding.advice), .tone = tone, .tooltip = qtext(finding.id)});
     }
   }
   return rows;
@@ -52,17 +52,17 @@ std::vector<SheetRow> finding_rows(const Document& document, const Selection& pl
 
 }  // namespace
 
-SheetRow tensor_link_row(const QString& label, const Subgraph& graph, int index) {
+SheetRow tensor_link_row(const QString& label, const Document& document, int index) {
   if (index == kNone) return {label, "left out", {}, Tone::Muted};
-  const Tensor& tensor = graph.tensors[index];
-
+  const Tensor& tensor = document.shown_tensor(index);
   return {
       .label = label,
       .text = qtext(type_name(tensor.type)) + "  " + qtext(shape_text(tensor.display_shape())) +
-              few_values_text(graph, index),
+              few_values_text(document.graph(), index),
       .detail = qtext(tensor_number(index) + "  " + tensor.name),
       .tone = tensor.faults.empty() ? Tone::Plain : Tone::Error,
       .link = {SheetLink::Kind::Tensor, index},
+      .tooltip = qtext(tensor.name),
   };
 }
 

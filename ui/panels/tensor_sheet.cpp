@@ -50,7 +50,7 @@ SheetSection tensor_facts_section(const Model& model, const Tensor& tensor) {
   return section;
 }
 
-SheetSection quantization_section(const Subgraph& graph, const Tensor& tensor) {
+SheetSection quantization_section(const Document& document, const Tensor& tensor) {
   SheetSection section{"Quantization"};
   auto& rows = section.rows;
   const Quantization& q = tensor.quantization;
@@ -61,9 +61,10 @@ SheetSection quantization_section(const Subgraph& graph, const Tensor& tensor) {
     const ValueRange range = affine_of(q).range(tensor.type);
     rows.push_back({"Can represent", number_text(range.min) + " to " + number_text(range.max)});
   }
-  if (q.scales_tensor != kNone) rows.push_back(tensor_link_row("Scales", graph, q.scales_tensor));
+  if (q.scales_tensor != kNone)
+    rows.push_back(tensor_link_row("Scales", document, q.scales_tensor));
   if (q.zero_points_tensor != kNone) {
-    rows.push_back(tensor_link_row("Zero points", graph, q.zero_points_tensor));
+    rows.push_back(tensor_link_row("Zero points", document, q.zero_points_tensor));
   }
   if (!q.min.empty() && !q.max.empty()) {
     rows.push_back({"Recorded range", number_text(std::ranges::min(q.min)) + " to " +
@@ -144,12 +145,12 @@ SheetSection profile_section(const Document& document, int index) {
 
 Sheet tensor_sheet(const Document& document, int index) {
   const Subgraph& graph = document.graph();
-  const Tensor& tensor = graph.tensors[index];
+  const Tensor& tensor = document.shown_tensor(index);
   Sheet sheet{qtext(type_name(tensor.type)) + "  " + qtext(shape_text(tensor.display_shape())),
               qtext(tensor_number(index)) + "  ·  " + tensor_role_text(graph, index)};
   sheet.add(problems_section(document, {.tensor = index}, tensor.faults));
   sheet.add(tensor_facts_section(document.model(), tensor));
-  sheet.add(quantization_section(graph, tensor));
+  sheet.add(quantization_section(document, tensor));
   sheet.add(profile_section(document, index));
   sheet.add(connections_section(graph, index));
   sheet.add(notes_section(document, {.tensor = index}));

@@ -1,7 +1,5 @@
 #include "ui/problems/problems_model.h"
 
-#include <fmt/format.h>
-
 #include <QFont>
 
 #include "core/analysis/health/place_text.h"
@@ -95,9 +93,7 @@ QString ProblemsModel::text_at(const QModelIndex& index) const {
   }
   if (index.column() == kWhere) return qtext(group.finding->title);
   const std::size_t count = group.occurrences.size();
-  const bool is_counted = count > 1 && group.occurrences[0]->place.op != kNone;
-  return qtext(is_counted ? fmt::format("{}, {}", group.finding->id, counted(count, "place"))
-                          : group.finding->id);
+  return count > 1 ? qtext(counted(count, "place")) : QString();
 }
 
 QVariant ProblemsModel::data(const QModelIndex& index, int role) const {
@@ -107,7 +103,8 @@ QVariant ProblemsModel::data(const QModelIndex& index, int role) const {
   const bool is_title = is_finding && index.column() == kWhere;
   if (role == Qt::DisplayRole) return text_at(index);
   if (role == Qt::ToolTipRole) {
-    return plain_tooltip(is_finding ? qtext(finding.title) + "\n" + qtext(finding.advice)
+    return plain_tooltip(is_finding ? qtext(finding.title) + " [" + qtext(finding.id) + "]\n" +
+                                          qtext(finding.advice)
                                     : text_at(index));
   }
   if (role == Qt::AccessibleTextRole && is_title) {

@@ -18,6 +18,7 @@
 #include "core/analysis/targets/target.h"
 #include "ui/problems/problems_model.h"
 #include "ui/problems/target_chooser.h"
+#include "ui/theme/elided_label.h"
 #include "ui/theme/empty_state.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/text.h"
@@ -78,15 +79,14 @@ QWidget* ProblemsPanel::make_bar() {
   filter_->setPlaceholderText(tr("Filter"));
   filter_->setAccessibleName(tr("Filter problems"));
   filter_->setClearButtonEnabled(true);
-  filter_->setMaximumWidth(220);
-  summary_ = plain_label({}, bar, "muted");
+  filter_->setFixedWidth(120);
+  summary_ = headline_label(bar);
   summary_->setObjectName("summary");
-  summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   auto* row = new QHBoxLayout(bar);
-  row->setContentsMargins(8, 4, 8, 4);
+  row->setContentsMargins(10, 4, 8, 4);
+  row->addWidget(summary_, 1);
   row->addWidget(new TargetChooser(document_, bar));
   row->addWidget(filter_);
-  row->addWidget(summary_, 1);
   for (QAction* action : menu_actions()) {
     auto* button = new QToolButton(bar);
     button->setDefaultAction(action);
@@ -140,7 +140,7 @@ QWidget* ProblemsPanel::make_advice(QWidget* page) {
   advice_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   fix_ = new QPushButton(tr("Fi&x…"), strip);
   fix_->setObjectName("fix");
-  fix_->setToolTip(tr("Writes a mended copy of the model"));
+  fix_->setToolTip(tr("Writes a mended copy of the model (Alt+X)"));
   set_role(fix_, "primary");
   auto* row = new QHBoxLayout(strip);
   row->setContentsMargins(10, 5, 10, 5);
@@ -185,7 +185,7 @@ void ProblemsPanel::refresh() {
     summary += " " + qtext(verdict->subgraphs[0].headline);
   }
   summary_->setText(summary);
-  summary_->setToolTip(plain_tooltip(summary + "\n" + qtext(document_.target().caveat)));
+  summary_->setToolTip(plain_tooltip(qtext(document_.target().caveat)));
   copy_->setEnabled(model_->rowCount() > 0);
   pages_->setCurrentIndex(model_->rowCount() > 0 ? 0 : 1);
   show_emptiness();

@@ -8,12 +8,9 @@ namespace litelens::ui {
 TargetChooser::TargetChooser(Document& document, QWidget* parent) : QComboBox(parent) {
   setObjectName("target");
   setAccessibleName(tr("Target"));
+  setToolTip(tr("Where the model is to run. Ctrl+T chooses the next."));
   for (const Target* target : all_targets()) addItem(qtext(target->name));
-  const auto follow = [this, &document] {
-    setCurrentText(qtext(document.target().name));
-    setToolTip(plain_tooltip(tr("Where the model is to run. Ctrl+T chooses the next.") + "\n" +
-                             qtext(document.target().caveat)));
-  };
+  const auto follow = [this, &document] { setCurrentText(qtext(document.target().name)); };
   follow();
   connect(&document, &Document::target_changed, this, follow);
   connect(this, &QComboBox::currentIndexChanged, &document,

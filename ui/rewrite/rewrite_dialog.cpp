@@ -9,6 +9,7 @@
 #include <QPushButton>
 
 #include "ui/dialogs/form_rows.h"
+#include "ui/theme/elided_label.h"
 #include "ui/theme/prompts.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
@@ -23,8 +24,7 @@ RewriteDialog::RewriteDialog(const QString& verb, const QString& model_name,
       layout_(new QVBoxLayout(this)),
       form_(new QFormLayout) {
   setWindowTitle(verb);
-  QLabel* title = plain_label(verb + " " + model_name, this, "title");
-  title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  QLabel* title = name_label(verb + " " + model_name, this, "title");
   layout_->setContentsMargins(18, 16, 18, 16);
   layout_->setSpacing(12);
   layout_->addWidget(title);

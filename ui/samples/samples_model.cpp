@@ -104,12 +104,16 @@ QVariant SamplesModel::headerData(int section, Qt::Orientation orientation, int 
     return plain_tooltip(
         tr("How many times wider than usual this sample makes an activation's range"));
   }
-  if (role != Qt::DisplayRole) return {};
   const ComparisonPtr& comparison = document_.comparer().plan().comparison;
   if (list_.measurement && comparison && (section == kAnswer || section == kOther)) {
+    // Twins' names are long and differ in a few letters, so the heading has the role.
     const Model& model = section == kAnswer ? *comparison->reference : *comparison->candidate;
-    return qtext(std::filesystem::path(model.source.label()).filename().string());
+    if (role == Qt::ToolTipRole) return plain_tooltip(qtext(model.source.label()));
+    if (role != Qt::DisplayRole) return {};
+    const bool own = &model == &document_.model();
+    return own ? tr("This model") : section == kAnswer ? tr("Reference") : tr("Candidate");
   }
+  if (role != Qt::DisplayRole) return {};
   return QStringList{tr("Sample"), tr("Answer"), {}, tr("Truth"), tr("Stretch")}.value(section);
 }
 

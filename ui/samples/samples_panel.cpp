@@ -20,6 +20,7 @@
 #include "ui/samples/sample_view.h"
 #include "ui/samples/samples_model.h"
 #include "ui/samples/thumbnails.h"
+#include "ui/theme/elided_label.h"
 #include "ui/theme/empty_state.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/prompts.h"
@@ -135,9 +136,8 @@ SamplesPanel::SamplesPanel(Document& document, QWidget* parent)
 QWidget* SamplesPanel::make_bar() {
   auto* bar = new QWidget(this);
   set_role(bar, "bar");
-  summary_ = plain_label({}, bar);
+  summary_ = headline_label(bar);
   summary_->setObjectName("samples_summary");
-  summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   orders_ = new QComboBox(bar);
   orders_->setObjectName("sample_order");
   orders_->setAccessibleName(tr("Which samples come first"));
@@ -275,7 +275,6 @@ void SamplesPanel::refresh() {
                      tr("Predict…"));
   }
   if (orders_->count() > 0) summary_->setText(summary());
-  summary_->setToolTip(plain_tooltip(summary_->text()));
   follow_current_sample();
 }
 

@@ -16,10 +16,12 @@ DocumentPanel::DocumentPanel(Document& document, std::chrono::milliseconds live_
   });
   connect(&document, &Document::profile_changed, this, &DocumentPanel::follow_profile);
   connect(&document, &Document::subgraph_changed, this, [this] { pending_ = {true, true, true}; });
-  connect(&document, &Document::selection_changed, this, [this] {
-    pending_.selection = true;
-    request_refresh();
-  });
+  for (const auto signal : {&Document::selection_changed, &Document::shapes_changed}) {
+    connect(&document, signal, this, [this] {
+      pending_.selection = true;
+      request_refresh();
+    });
+  }
 }
 
 int DocumentPanel::first_activation() const {

@@ -145,6 +145,11 @@ void ItemTableModel::columns_changed(const std::vector<int>& columns, bool settl
   }
 }
 
+void ItemTableModel::texts_changed() {
+  beginResetModel();
+  end_reset(item_count());
+}
+
 // A reset, because a layout change would track every selected cell of a huge selection.
 void ItemTableModel::sort(int column, Qt::SortOrder order) {
   if (column < 0 || column >= columnCount()) return;

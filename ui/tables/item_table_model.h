@@ -63,6 +63,9 @@ class ItemTableModel : public QAbstractTableModel {
   // numbers are sorted again.
   void columns_changed(const std::vector<int>& columns, bool settled);
 
+  // Any cell may read differently now.
+  void texts_changed();
+
   virtual QString text(int item, int column) const = 0;
 
   // The value behind a Number or Amount cell; NaN for none, which sorts last.

@@ -21,7 +21,9 @@ ItemTableView::ItemTableView(ItemTableModel& model, int wide_column, QWidget* pa
       wide_column_(wide_column),
       switched_off_(model.columns().size()),
       copy_action_(new QAction(tr("&Copy Rows"), this)),
-      copy_all_action_(new QAction(tr("Copy &Table"), this)) {
+      copy_all_action_(new QAction(tr("Copy &Table"), this)),
+      sort_menu_(new QMenu(tr("&Sort By"), this)),
+      column_menu_(new QMenu(tr("C&olumns"), this)) {
   verticalHeader()->hide();
   verticalHeader()->setMinimumSectionSize(1);
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
@@ -49,12 +51,16 @@ ItemTableView::ItemTableView(ItemTableModel& model, int wide_column, QWidget* pa
 
   copy_action_->setShortcut(QKeySequence::Copy);
   copy_action_->setShortcutContext(Qt::WidgetShortcut);
-  addActions({copy_action_, copy_all_action_});
+  addActions({copy_action_, copy_all_action_, sort_action(), columns_action()});
   setContextMenuPolicy(Qt::ActionsContextMenu);
   connect(copy_action_, &QAction::triggered, this, [this] { copy(false); });
   connect(copy_all_action_, &QAction::triggered, this, [this] { copy(true); });
   connect(&model, &QAbstractItemModel::modelReset, this, &ItemTableView::restore_selection);
-  connect(&header, &QWidget::customContextMenuRequested, this, &ItemTableView::show_column_menu);
+  connect(&header, &QWidget::customContextMenuRequested, this, [this](QPoint position) {
+    column_menu_->popup(horizontalHeader()->mapToGlobal(position));
+  });
+  connect(sort_menu_, &QMenu::aboutToShow, this, &ItemTableView::fill_sort_menu);
+  connect(column_menu_, &QMenu::aboutToShow, this, &ItemTableView::fill_column_menu);
   connect(&header, &QHeaderView::sectionResized, this, [this](int column) {
     if (column == wide_column_ && !arranging_) wide_column_ = -1;
   });
@@ -194,11 +200,34 @@ void ItemTableView::copy(bool everything) {
   QGuiApplication::clipboard()->setText(text);
 }
 
-void ItemTableView::show_column_menu(QPoint position) {
-  auto* menu = new QMenu(this);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
+QAction* ItemTableView::sort_action() const { return sort_menu_->menuAction(); }
+
+QAction* ItemTableView::columns_action() const { return column_menu_->menuAction(); }
+
+void ItemTableView::fill_sort_menu() {
+  sort_menu_->clear();
+  const QHeaderView& header = *horizontalHeader();
+  for (int column = 0; column < model_.columnCount(); ++column) {
+    if (isColumnHidden(column)) continue;
+    const bool sorted = column == header.sortIndicatorSection();
+    // As with a click, choosing the same column again turns the order round.
+    const bool down =
+        sorted ? header.sortIndicatorOrder() == Qt::AscendingOrder
+               : model_.headerData(column, Qt::Horizontal, Qt::InitialSortOrderRole).toInt() ==
+                     Qt::DescendingOrder;
+    QAction* action =
+        sort_menu_->addAction(model_.columns()[column].title, this, [this, column, down] {
+          sortByColumn(column, down ? Qt::DescendingOrder : Qt::AscendingOrder);
+        });
+    action->setCheckable(true);
+    action->setChecked(sorted);
+  }
+}
+
+void ItemTableView::fill_column_menu() {
+  column_menu_->clear();
   for (int column = 1; column < model_.columnCount(); ++column) {
-    QAction* action = menu->addAction(model_.columns()[column].title);
+    QAction* action = column_menu_->addAction(model_.columns()[column].title);
     action->setCheckable(true);
     action->setChecked(!isColumnHidden(column));
     action->setEnabled(model_.has_column(column));
@@ -207,7 +236,6 @@ void ItemTableView::show_column_menu(QPoint position) {
       update_columns();
     });
   }
-  menu->popup(horizontalHeader()->mapToGlobal(position));
 }
 
 }  // namespace litelens::ui

@@ -32,6 +32,10 @@ class ItemTableView : public QTableView {
   QAction* copy_action() const { return copy_action_; }
   QAction* copy_all_action() const { return copy_all_action_; }
 
+  // Submenus that do by keyboard what the headings do by mouse.
+  QAction* sort_action() const;
+  QAction* columns_action() const;
+
   QSize sizeHint() const override { return {560, 200}; }
   QSize minimumSizeHint() const override { return {120, 50}; }
 
@@ -52,7 +56,8 @@ class ItemTableView : public QTableView {
   void restore_selection();
   void fit_wide_column();
   void copy(bool everything);
-  void show_column_menu(QPoint position);
+  void fill_sort_menu();
+  void fill_column_menu();
 
   ItemTableModel& model_;
   int wide_column_;
@@ -63,6 +68,8 @@ class ItemTableView : public QTableView {
   QString empty_text_;
   QAction* copy_action_;
   QAction* copy_all_action_;
+  QMenu* sort_menu_;
+  QMenu* column_menu_;
 };
 
 }  // namespace litelens::ui

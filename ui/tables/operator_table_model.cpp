@@ -57,6 +57,7 @@ void OperatorTableModel::set_graph(const Model& model, int subgraph) {
   beginResetModel();
   if (costs_.empty()) costs_ = operator_costs(model);
   graph_ = &model.subgraphs[subgraph];
+  worked_out_ = std::make_shared<WorkedOutOutputs>();
   subgraph_ = subgraph;
   seconds_.clear();
   end_reset(static_cast<int>(graph_->operators.size()));
@@ -71,6 +72,11 @@ void OperatorTableModel::set_seconds(std::vector<double> seconds, bool settled) 
 
 void OperatorTableModel::set_verdict(const std::shared_ptr<const Verdict>& verdict) {
   if (std::exchange(verdict_, verdict) != verdict) columns_changed({kPlacement}, true);
+}
+
+void OperatorTableModel::set_worked_out(const std::shared_ptr<const WorkedOutOutputs>& outputs) {
+  if (std::exchange(worked_out_, outputs) == outputs || outputs->empty()) return;
+  texts_changed();
 }
 
 bool OperatorTableModel::has_column(int column) const {
@@ -113,7 +119,7 @@ std::string OperatorTableModel::sort_text(int item, int column) const {
     return std::string(node != nullptr ? verdict_->target->placement_text(node->placement) : "");
   }
   if (op.outputs.empty()) return {};
-  const Tensor& output = graph_->tensors[op.outputs.front()];
+  const Tensor& output = worked_out_->tensor(*graph_, op.outputs.front());
   return column == kName ? output.name : shape_text(output.display_shape());
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/inspect/costs.h"
+#include "core/analysis/inspect/port_shapes.h"
 #include "core/analysis/targets/verdict.h"
 #include "ui/tables/item_table_model.h"
 
@@ -37,6 +38,9 @@ class OperatorTableModel : public ItemTableModel {
 
   bool has_column(int column) const override;
 
+  // Of the current graph.
+  void set_worked_out(const std::shared_ptr<const WorkedOutOutputs>& outputs);
+
  protected:
   QString text(int item, int column) const override;
   double number(int item, int column) const override;
@@ -49,6 +53,7 @@ class OperatorTableModel : public ItemTableModel {
   const NodeVerdict* node_verdict(int item) const;
 
   const Subgraph* graph_ = nullptr;
+  std::shared_ptr<const WorkedOutOutputs> worked_out_ = std::make_shared<WorkedOutOutputs>();
   int subgraph_ = 0;
   std::vector<std::vector<OperatorCost>> costs_;
   std::vector<double> seconds_;

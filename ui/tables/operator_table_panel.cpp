@@ -18,6 +18,7 @@ OperatorTablePanel::OperatorTablePanel(Document& document, QWidget* parent)
 void OperatorTablePanel::refresh(Changes changes) {
   auto& operators = static_cast<OperatorTableModel&>(model());
   if (changes.subgraph) operators.set_graph(document().model(), document().subgraph());
+  operators.set_worked_out(document().worked_out());
   if (changes.profile) {
     const Profile* profile = document().profile();
     operators.set_seconds(profile != nullptr ? profile->operator_seconds : std::vector<double>(),

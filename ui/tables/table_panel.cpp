@@ -60,7 +60,8 @@ TablePanel::TablePanel(Document& document, ItemTableModel* model, int wide_colum
 }
 
 QList<QAction*> TablePanel::menu_actions() const {
-  return {filter_action_, view_->copy_action(), view_->copy_all_action()};
+  return {filter_action_, view_->copy_action(), view_->copy_all_action(), view_->sort_action(),
+          view_->columns_action()};
 }
 
 QVariantMap TablePanel::save_view() const {

@@ -55,6 +55,7 @@ TensorTableModel::TensorTableModel(QObject* parent)
 void TensorTableModel::set_graph(const Subgraph& graph) {
   beginResetModel();
   graph_ = &graph;
+  worked_out_ = std::make_shared<WorkedOutOutputs>();
   roles_ = tensor_roles(graph);
   profile_ = nullptr;
   has_steps_ = false;
@@ -69,6 +70,11 @@ void TensorTableModel::set_profile(ProfilePtr profile, bool settled) {
                  return row.statistics && row.statistics->steps;
                });
   columns_changed({kMin, kMax, kHistogram, kClippedLow, kClippedHigh, kSteps}, settled);
+}
+
+void TensorTableModel::set_worked_out(const std::shared_ptr<const WorkedOutOutputs>& outputs) {
+  if (std::exchange(worked_out_, outputs) == outputs || outputs->empty()) return;
+  texts_changed();
 }
 
 bool TensorTableModel::has_column(int column) const {
@@ -105,7 +111,7 @@ double TensorTableModel::profiled_number(int item, int column) const {
 }
 
 double TensorTableModel::number(int item, int column) const {
-  const Tensor& tensor = graph_->tensors[item];
+  const Tensor& tensor = worked_out_->tensor(*graph_, item);
   const Quantization& quantization = tensor.quantization;
   switch (column) {
     case kIndex:
@@ -145,7 +151,7 @@ QString TensorTableModel::quantization_text(const Tensor& tensor, int column) co
 }
 
 std::string TensorTableModel::sort_text(int item, int column) const {
-  const Tensor& tensor = graph_->tensors[item];
+  const Tensor& tensor = worked_out_->tensor(*graph_, item);
   if (column == kName) return tensor.name;
   if (column == kShape) return shape_text(tensor.display_shape());
   return std::string(column == kType ? type_name(tensor.type) : roles_[item]);
@@ -158,7 +164,7 @@ QString TensorTableModel::text(int item, int column) const {
   if ((column == kMin || column == kMax) && profile_of(item) == nullptr) {
     return statistics_of(item) != nullptr ? tr("none") : QString();
   }
-  const Tensor& tensor = graph_->tensors[item];
+  const Tensor& tensor = worked_out_->tensor(*graph_, item);
   if (column == kBytes) return qtext(human_bytes(tensor.bytes()));
   const double value = number(item, column);
   if (std::isnan(value)) return column >= kScale ? quantization_text(tensor, column) : QString();
@@ -167,7 +173,7 @@ QString TensorTableModel::text(int item, int column) const {
 }
 
 std::string TensorTableModel::search_text(int item) const {
-  const Tensor& tensor = graph_->tensors[item];
+  const Tensor& tensor = worked_out_->tensor(*graph_, item);
   return fmt::format("{} {} {} {} {} {}{}", item, tensor.name, type_name(tensor.type),
                      shape_text(tensor.display_shape()), roles_[item],
                      tensor.is_quantized() ? quantization_kind_name(tensor.quantization->kind) : "",
@@ -175,7 +181,7 @@ std::string TensorTableModel::search_text(int item) const {
 }
 
 QString TensorTableModel::tooltip(int item, int column) const {
-  const Tensor& tensor = graph_->tensors[item];
+  const Tensor& tensor = worked_out_->tensor(*graph_, item);
   if (column == kName) {
     QString text = qtext(tensor.name);
     for (const Fault& fault : tensor.faults) text += '\n' + qtext(fault.message);

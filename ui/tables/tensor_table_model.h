@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "core/analysis/inspect/port_shapes.h"
 #include "core/model/model.h"
 #include "core/profile/profile.h"
 #include "ui/tables/item_table_model.h"
@@ -42,6 +43,9 @@ class TensorTableModel : public ItemTableModel {
   const Counts* counts(int item) const override;
   bool has_column(int column) const override;
 
+  // Of the current graph.
+  void set_worked_out(const std::shared_ptr<const WorkedOutOutputs>& outputs);
+
  protected:
   QString text(int item, int column) const override;
   double number(int item, int column) const override;
@@ -57,6 +61,7 @@ class TensorTableModel : public ItemTableModel {
   QString quantization_text(const Tensor& tensor, int column) const;
 
   const Subgraph* graph_ = nullptr;
+  std::shared_ptr<const WorkedOutOutputs> worked_out_ = std::make_shared<WorkedOutOutputs>();
   std::vector<std::string_view> roles_;
   ProfilePtr profile_;
   bool has_steps_ = false;

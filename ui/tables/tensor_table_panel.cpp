@@ -16,6 +16,7 @@ TensorTablePanel::TensorTablePanel(Document& document, QWidget* parent)
 void TensorTablePanel::refresh(Changes changes) {
   auto& tensors = static_cast<TensorTableModel&>(model());
   if (changes.subgraph) tensors.set_graph(document().graph());
+  tensors.set_worked_out(document().worked_out());
   if (changes.profile) {
     const bool profiled = document().profile() != nullptr;
     const bool is_new = profiled && !tensors.has_column(TensorTableModel::kMin);

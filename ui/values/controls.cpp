@@ -2,8 +2,6 @@
 
 #include <QActionGroup>
 #include <QBoxLayout>
-#include <QEvent>
-#include <QPainter>
 #include <QSettings>
 #include <QToolButton>
 
@@ -14,23 +12,6 @@
 #include "ui/theme/theme.h"
 
 namespace litelens::ui {
-
-ElidedLabel::ElidedLabel(int preferred_width, const char* role, QWidget* parent)
-    : QLabel(parent), preferred_width_(preferred_width) {
-  setTextFormat(Qt::PlainText);
-  setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-  if (role != nullptr) set_role(this, role);
-}
-
-bool ElidedLabel::event(QEvent* event) {
-  if (event->type() == QEvent::ToolTip) setToolTip(plain_tooltip(text()));
-  return QLabel::event(event);
-}
-
-void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
-  QPainter(this).drawText(rect(), Qt::AlignVCenter | Qt::TextSingleLine,
-                          fontMetrics().elidedText(text(), Qt::ElideRight, width()));
-}
 
 QWidget* control_group(const QList<QWidget*>& widgets, int spacing) {
   auto* group = new QWidget;

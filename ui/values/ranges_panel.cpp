@@ -70,7 +70,7 @@ void RangesPanel::show_profile(const Profile& profile) {
   plot_->set_series({std::move(whole), std::move(most)});
   QString title = qtext(counted(rows.size(), "activation"));
   if (profile.samples > 0) title += tr(" over %1").arg(qtext(counted(profile.samples, "sample")));
-  title_->setText(title + tr(". Click a bar to select its tensor."));
+  title_->setText(title);
 }
 
 void RangesPanel::show_selection() {

@@ -18,11 +18,13 @@
 #include "ui/panels/files_panel.h"
 #include "ui/panels/properties_panel.h"
 #include "ui/samples/samples_panel.h"
+#include "ui/theme/elided_label.h"
 #include "ui/theme/empty_state.h"
 #include "ui/theme/prompts.h"
 #include "ui/theme/text.h"
 #include "ui/window/commands.h"
 #include "ui/window/job_status.h"
+#include "ui/window/keyboard_focus.h"
 #include "ui/window/menus.h"
 #include "ui/window/model_tab_bar.h"
 #include "ui/window/notice_bar.h"
@@ -58,13 +60,14 @@ MainWindow::MainWindow(Workspace& workspace, Audience audience)
       opening_(new EmptyState({}, {}, pages_)),
       workbench_(new Workbench(pages_)),
       toolbar_(make_toolbar(*this)),
-      location_(plain_label({}, this, "muted")),
+      location_(name_label({}, this, "muted")),
       job_status_(new JobStatus(this)),
       graph_actions_(new GraphActions(this)),
       commands_(std::make_unique<Commands>(workspace, this)),
       rewrites_(std::make_unique<RewriteCommands>(workspace, *workbench_, this)),
       menus_(std::make_unique<Menus>(*this, workspace, *workbench_, *commands_, *rewrites_,
                                      *graph_actions_)) {
+  new KeyboardFocus(this);
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   pages_->addWidget(opening_);
@@ -76,9 +79,7 @@ MainWindow::MainWindow(Workspace& workspace, Audience audience)
   menus_->fill_toolbar(*toolbar_, tabs);
   statusBar()->setSizeGripEnabled(false);
   statusBar()->setFixedHeight(fontMetrics().height() + 11);
-  location_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  location_->setIndent(7);
-  location_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  location_->setContentsMargins(7, 0, 0, 0);
   statusBar()->addWidget(location_, 1);
   statusBar()->addPermanentWidget(job_status_);
 

@@ -72,10 +72,10 @@ void Menus::refresh() {
 void Menus::make_view_menu(QMenu* menu) {
   graph_.fill_view_menu(menu);
   menu->addSeparator();
-  side_ = add_dock_toggle(menu, tr("Side Panel"), QKeySequence("Ctrl+B"), {PanelPlace::Inspector});
-  bottom_ = add_dock_toggle(menu, tr("Bottom Panels"), QKeySequence("Ctrl+J"),
-                            {PanelPlace::Tables, PanelPlace::Plots});
-  QMenu* theme = menu->addMenu(tr("Theme"));
+  side_ = add_dock_toggle(menu, tr("Side Pane&ls"), QKeySequence("Ctrl+B"), Workbench::Edge::Side);
+  bottom_ =
+      add_dock_toggle(menu, tr("&Bottom Panels"), QKeySequence("Ctrl+J"), Workbench::Edge::Bottom);
+  QMenu* theme = menu->addMenu(tr("&Theme"));
   themes_ = new QActionGroup(this);
   for (const auto& [text, mode] : {std::pair(tr("As the &System"), ThemeMode::System),
                                    {tr("&Light"), ThemeMode::Light},
@@ -87,24 +87,17 @@ void Menus::make_view_menu(QMenu* menu) {
     action->setCheckable(true);
     themes_->addAction(action);
   }
-  menu->addAction(tr("Reset Layout and Settings"), this, &Menus::reset_requested);
+  menu->addAction(tr("&Reset Layout and Settings"), this, &Menus::reset_requested);
 }
 
 QAction* Menus::add_dock_toggle(QMenu* menu, const QString& text, const QKeySequence& keys,
-                                const QList<PanelPlace>& places) {
-  const auto any_shown = [this, places] {
-    return std::ranges::any_of(
-        places, [this](PanelPlace place) { return !workbench_.dock(place).isHidden(); });
-  };
-  QAction* action = add(menu, text, keys, [this, places, any_shown](ModelTab&) {
-    const bool show = !any_shown();
-    workbench_.unmaximize();
-    for (const PanelPlace place : places) workbench_.dock(place).setVisible(show);
-  });
+                                Workbench::Edge edge) {
+  const auto any_shown = [this, edge] { return workbench_.is_shown(edge); };
+  QAction* action = add(menu, text, keys, [this, edge](ModelTab&) { workbench_.toggle(edge); });
   action->setCheckable(true);
   action->setChecked(any_shown());
   action->setIconVisibleInMenu(false);
-  for (const PanelPlace place : places) {
+  for (const PanelPlace place : {PanelPlace::Inspector, PanelPlace::Tables, PanelPlace::Plots}) {
     connect(&workbench_.dock(place), &QDockWidget::visibilityChanged, this,
             [action, any_shown] { action->setChecked(any_shown()); });
   }
@@ -186,7 +179,9 @@ void Menus::make_panels_menu(QMenu* menu) {
         [this, id = kind.id](ModelTab&) { workbench_.focus_panel(id); });
   }
   add(menu, tr("Next Panel"), QKeySequence("F6"),
-      [this](ModelTab&) { workbench_.focus_next_area(); });
+      [this](ModelTab&) { workbench_.focus_next_area(1); });
+  add(menu, tr("Previous Panel"), QKeySequence("Shift+F6"),
+      [this](ModelTab&) { workbench_.focus_next_area(-1); });
   add(menu, tr("Maximize or Restore Panel"), QKeySequence("Ctrl+Shift+M"),
       [this](ModelTab&) { workbench_.toggle_maximized(); });
   menu->addSeparator();
@@ -227,7 +222,7 @@ void Menus::fill_toolbar(QToolBar& toolbar, QWidget* tabs) {
   add_button(export_profile_, "export", tr("Export the profile CSV"));
   toolbar.addSeparator();
   add_button(bottom_, "dock-bottom", tr("Bottom panels"));
-  add_button(side_, "dock-right", tr("Side panel"));
+  add_button(side_, "dock-right", tr("Side panels"));
   toolbar.addSeparator();
 
   auto* profile = new QPushButton(&toolbar);

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "ui/window/panel_catalog.h"
+#include "ui/window/workbench.h"
 
 class QActionGroup;
 class QMainWindow;
@@ -18,7 +18,6 @@ class Commands;
 class GraphActions;
 class ModelTab;
 class RewriteCommands;
-class Workbench;
 class Workspace;
 
 // Every action of the window, in the menu bar and on the toolbar.
@@ -55,7 +54,7 @@ class Menus : public QObject {
   void make_panels_menu(QMenu* menu);
   void add_panel_actions(QMenu* menu, const PanelKind& kind);
   QAction* add_dock_toggle(QMenu* menu, const QString& text, const QKeySequence& keys,
-                           const QList<PanelPlace>& places);
+                           Workbench::Edge edge);
 
   QMainWindow& window_;
   Workspace& workspace_;

@@ -56,15 +56,20 @@ std::span<const PanelKind> panel_kinds() {
       kind_of<RangesPanel>(Id::Ranges, "ranges", "Ranges", "Alt+5", Tables),
       kind_of<SamplesPanel>(Id::Samples, "samples", "Samples", "Ctrl+Shift+P", Tables),
       kind_of<ProblemsPanel>(Id::Problems, "problems", "Problems", "Alt+6", Tables),
-      kind_of<ArenaPanel>(Id::Arena, "arena", "Arena", "", Tables),
-      kind_of<ComparePanel>(Id::Compare, "compare", "Compare", "", Tables),
+      kind_of<ArenaPanel>(Id::Arena, "arena", "Arena", "Ctrl+Shift+A", Tables),
+      kind_of<ComparePanel>(Id::Compare, "compare", "Compare", "Ctrl+Shift+K", Tables),
       kind_of<ReportPanel>(Id::Report, "report", "Report", "Alt+0", Tables),
-      kind_of<FilesPanel>(Id::Files, "files", "Files", "", Tables),
+      kind_of<FilesPanel>(Id::Files, "files", "Files", "Ctrl+Shift+F", Tables),
       kind_of<HistogramPanel>(Id::Histogram, "histogram", "Histogram", "Alt+7", Plots),
       kind_of<ValuesPanel>(Id::Values, "values", "Values", "Alt+8", Plots),
       kind_of<ChannelsPanel>(Id::Channels, "channels", "Channels", "Alt+9", Plots),
   };
   return kKinds;
+}
+
+QString panel_title(PanelId id, int count) {
+  const QString title = QObject::tr(panel_kind(id).title);
+  return count == 0 ? title : QString("%1 (%2)").arg(title).arg(count);
 }
 
 }  // namespace litelens::ui

@@ -51,6 +51,9 @@ struct PanelKind {
 // In the order of PanelId.
 std::span<const PanelKind> panel_kinds();
 
+// With `count` after it, unless that is 0.
+QString panel_title(PanelId id, int count);
+
 inline const PanelKind& panel_kind(PanelId id) {
   return panel_kinds()[static_cast<std::size_t>(id)];
 }

@@ -101,8 +101,7 @@ const Panel& PanelDock::panel(PanelId id) {
 }
 
 void PanelDock::set_count(PanelId id, int count) {
-  const QString title = tr(panel_kind(id).title);
-  bar_->setTabText(position_of(id), count == 0 ? title : QString("%1 (%2)").arg(title).arg(count));
+  bar_->setTabText(position_of(id), panel_title(id, count));
   titleBarWidget()->layout()->activate();
 }
 
@@ -117,6 +116,11 @@ void PanelDock::refresh() {
 // With a title bar of its own, a floating dock gets room for a frame but no frame.
 void PanelDock::paintEvent(QPaintEvent* /*event*/) {
   if (isFloating()) QPainter(this).fillRect(rect(), colors().muted);
+}
+
+void PanelDock::closeEvent(QCloseEvent* event) {
+  QDockWidget::closeEvent(event);
+  emit closed();
 }
 
 void PanelDock::showEvent(QShowEvent* event) {

@@ -39,8 +39,10 @@ class PanelDock : public QDockWidget {
 
  signals:
   void maximize_toggled();
+  void closed();
 
  protected:
+  void closeEvent(QCloseEvent* event) override;
   void showEvent(QShowEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
 

@@ -12,13 +12,31 @@
 #include "ui/window/model_tab.h"
 #include "ui/window/notice_bar.h"
 #include "ui/window/panel_dock.h"
+#include "ui/window/panel_strip.h"
 
 namespace litelens::ui {
 namespace {
 
 constexpr const char* kDocksKey = "window/docks";
+constexpr const char* kPlotsClosedKey = "window/plots_closed";
+constexpr const char* kUnsizedKey = "window/docks_never_shown";
+
+// Enough for six operators of a MobileNet, under the graph's bar.
+constexpr int kLeastGraphHeight = 590;
 
 QString panel_setting_key(const PanelDock& dock) { return "window/panel_in_" + dock.objectName(); }
+
+bool has_something_to_plot(const Document& document) {
+  if (document.profiling().state != ProfileState::None) return true;
+  const Subgraph& graph = document.graph();
+  const auto is_weight = [&](int tensor) {
+    return tensor != kNone && underlying_constant(graph, tensor) != kNone;
+  };
+  const Selection& selection = document.selection();
+  return selection.op != kNone
+             ? std::ranges::any_of(graph.operators[selection.op].inputs, is_weight)
+             : is_weight(selection.tensor);
+}
 
 // A panel's content, in preference to the controls above it.
 void focus_inside(QWidget* panel) {
@@ -44,6 +62,7 @@ Workbench::Workbench(QWidget* parent)
     : QMainWindow(parent),
       notice_bar_(new NoticeBar(this)),
       graphs_(new QStackedWidget(this)),
+      strip_(new PanelStrip(PanelPlace::Tables, this)),
       docks_{new PanelDock(PanelPlace::Inspector, "inspector", tr("Properties"), this),
              new PanelDock(PanelPlace::Tables, "tables", tr("Tables"), this),
              new PanelDock(PanelPlace::Plots, "plots", tr("Plots and Values"), this)} {
@@ -58,6 +77,7 @@ Workbench::Workbench(QWidget* parent)
   layout->setSpacing(0);
   layout->addWidget(notice_bar_);
   layout->addWidget(graphs_, 1);
+  layout->addWidget(strip_);
   setCentralWidget(center);
   for (PanelDock* dock : docks_) {
     connect(dock, &PanelDock::maximize_toggled, this, [this, dock] {
@@ -78,6 +98,10 @@ Workbench::Workbench(QWidget* parent)
             Qt::QueuedConnection);
     connect(dock, &QDockWidget::topLevelChanged, this, keep_something, Qt::QueuedConnection);
   }
+  connect(strip_, &PanelStrip::chosen, this, &Workbench::focus_panel);
+  connect(&dock(PanelPlace::Tables), &QDockWidget::visibilityChanged, this,
+          [this] { strip_->setVisible(dock(PanelPlace::Tables).isHidden()); });
+  connect(&dock(PanelPlace::Plots), &PanelDock::closed, this, [this] { plots_closed_ = true; });
   reset_layout();
   qApp->installEventFilter(this);
 }
@@ -113,12 +137,36 @@ void Workbench::show_tab(ModelTab* tab) {
   connect(tab, &ModelTab::notice_changed, this,
           [this] { notice_bar_->set_notice(tab_->notice()); });
   connect(&tab->document(), &Document::findings_changed, this, &Workbench::count_problems);
+  for (const auto signal : {&Document::selection_changed, &Document::profile_changed}) {
+    connect(&tab->document(), signal, this, &Workbench::follow_plots);
+  }
+  follow_plots();
+}
+
+// They stay while anything is selected, or walking along the graph would make them blink.
+void Workbench::follow_plots() {
+  PanelDock& plots = dock(PanelPlace::Plots);
+  if (!tab_ || !isVisible() || plots_closed_ || plots.isFloating() || !before_maximizing_.isEmpty())
+    return;
+  if (has_something_to_plot(tab_->document())) {
+    show_dock(plots);
+  } else if (tab_->document().selection().empty()) {
+    plots.hide();
+  }
+}
+
+// A dock that was never on show has no size to return to.
+void Workbench::show_dock(PanelDock& shown) {
+  if (!shown.isHidden()) return;
+  shown.show();
+  if (unsized_.removeOne(&shown)) size_dock(shown);
 }
 
 void Workbench::count_problems() {
   const auto serious = [](const Finding& finding) { return finding.severity != Severity::Note; };
   const auto count = tab_ ? std::ranges::count_if(*tab_->document().findings(), serious) : 0;
   dock(panel_kind(PanelId::Problems).place).set_count(PanelId::Problems, static_cast<int>(count));
+  strip_->set_count(PanelId::Problems, static_cast<int>(count));
 }
 
 const Panel& Workbench::panel(PanelId id) {
@@ -131,7 +179,8 @@ QWidget* Workbench::show_panel(PanelId id) {
   if ((place == PanelPlace::Center ? centralWidget() : &dock(place))->isHidden()) unmaximize();
   if (place != PanelPlace::Center) {
     dock(place).set_current_panel(id);
-    dock(place).show();
+    if (place == PanelPlace::Plots) plots_closed_ = false;
+    show_dock(dock(place));
     dock(place).raise();
   }
   return panel(id).widget;
@@ -139,11 +188,41 @@ QWidget* Workbench::show_panel(PanelId id) {
 
 void Workbench::focus_panel(PanelId id) { focus_inside(show_panel(id)); }
 
-void Workbench::focus_next_area() {
-  const auto here = std::ranges::find(docks_, focused_dock());
-  const auto next = std::find_if(here == docks_.end() ? docks_.begin() : here + 1, docks_.end(),
-                                 [](PanelDock* dock) { return dock->isVisible(); });
-  focus_panel(next == docks_.end() ? PanelId::Graph : (*next)->current_panel());
+void Workbench::focus_next_area(int step) {
+  QList<PanelDock*> areas;  // Null for the graph.
+  if (centralWidget()->isVisible()) areas << nullptr;
+  for (const PanelPlace place : {PanelPlace::Inspector, PanelPlace::Plots, PanelPlace::Tables}) {
+    if (dock(place).isVisible()) areas << &dock(place);
+  }
+  if (areas.isEmpty()) return;
+  const PanelDock* next =
+      areas[(areas.indexOf(focused_dock()) + step + 2 * areas.size()) % areas.size()];
+  focus_panel(next == nullptr ? PanelId::Graph : next->current_panel());
+}
+
+QList<PanelDock*> Workbench::docks_at(Edge edge) const {
+  PanelDock& plots = dock(PanelPlace::Plots);
+  QList<PanelDock*> docks{&dock(edge == Edge::Bottom ? PanelPlace::Tables : PanelPlace::Inspector)};
+  if ((dockWidgetArea(&plots) == Qt::BottomDockWidgetArea) == (edge == Edge::Bottom))
+    docks << &plots;
+  return docks;
+}
+
+bool Workbench::is_shown(Edge edge) const {
+  return !std::ranges::all_of(docks_at(edge), &QWidget::isHidden);
+}
+
+void Workbench::toggle(Edge edge) {
+  const bool shown = is_shown(edge);
+  unmaximize();
+  const QList<PanelDock*> docks = docks_at(edge);
+  if (docks.size() > 1) plots_closed_ = shown;
+  if (!shown) {
+    show_dock(*docks.first());
+    return follow_plots();
+  }
+  if (docks.contains(focused_dock())) focus_panel(PanelId::Graph);
+  for (PanelDock* each : docks) each->hide();
 }
 
 PanelDock* Workbench::focused_dock() const {
@@ -183,6 +262,10 @@ void Workbench::save_layout() {
   QSettings settings;
   settings.setValue(kDocksKey,
                     waiting_layout_.isEmpty() ? saveState(kSettingsFormat) : waiting_layout_);
+  settings.setValue(kPlotsClosedKey, plots_closed_);
+  QStringList unsized;
+  for (const PanelDock* dock : unsized_) unsized << dock->objectName();
+  settings.setValue(kUnsizedKey, unsized.join(' '));
   for (const PanelDock* dock : docks_) {
     settings.setValue(panel_setting_key(*dock), panel_kind(dock->current_panel()).key);
   }
@@ -191,6 +274,11 @@ void Workbench::save_layout() {
 void Workbench::restore_layout() {
   const QSettings settings;
   waiting_layout_ = settings.value(kDocksKey).toByteArray();
+  plots_closed_ = settings.value(kPlotsClosedKey).toBool();
+  hidden_means_closed_ = !waiting_layout_.isEmpty() && !settings.contains(kPlotsClosedKey);
+  for (PanelDock* dock : docks_) {
+    if (settings.value(kUnsizedKey).toString().contains(dock->objectName())) unsized_ << dock;
+  }
   for (const PanelKind& kind : panel_kinds()) {
     // No comparison outlives the program, so that panel would come back empty.
     if (kind.place == PanelPlace::Center || kind.id == PanelId::Compare) continue;
@@ -204,30 +292,51 @@ void Workbench::reset_layout() {
   unmaximize();
   waiting_layout_.clear();
   for (PanelDock* dock : docks_) dock->setFloating(false);
+  setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
   addDockWidget(Qt::RightDockWidgetArea, &dock(PanelPlace::Inspector));
+  addDockWidget(Qt::RightDockWidgetArea, &dock(PanelPlace::Plots), Qt::Vertical);
   addDockWidget(Qt::BottomDockWidgetArea, &dock(PanelPlace::Tables));
-  addDockWidget(Qt::BottomDockWidgetArea, &dock(PanelPlace::Plots));
   dock(PanelPlace::Tables).set_current_panel(PanelId::Tensors);
   dock(PanelPlace::Plots).set_current_panel(PanelId::Histogram);
-  for (PanelDock* dock : docks_) dock->show();
+  dock(PanelPlace::Inspector).show();
+  dock(PanelPlace::Tables).hide();
+  dock(PanelPlace::Plots).hide();
+  plots_closed_ = false;
   sized_ = false;
   if (isVisible()) size_docks();
 }
 
-// The plots line up under the properties.
+int Workbench::usual_tables_height() const { return std::clamp(height() * 42 / 100, 200, 330); }
+
 void Workbench::size_docks() {
   sized_ = true;
-  const int side = std::clamp(width() * 34 / 100, 320, 620);
-  resizeDocks({docks_[0], docks_[1], docks_[2]}, {side, std::max(width() - side - 1, side), side},
+  unsized_ = {&dock(PanelPlace::Tables), &dock(PanelPlace::Plots)};
+  resizeDocks({&dock(PanelPlace::Inspector)}, {std::clamp(width() * 34 / 100, 320, 620)},
               Qt::Horizontal);
-  const int bottom = std::clamp(height() * 40 / 100, 200, 440);
-  resizeDocks({docks_[1], docks_[2]}, {bottom, bottom}, Qt::Vertical);
+  if (height() - usual_tables_height() >= kLeastGraphHeight) show_dock(dock(PanelPlace::Tables));
+}
+
+void Workbench::size_dock(PanelDock& sized) {
+  PanelDock* inspector = &dock(PanelPlace::Inspector);
+  if (dockWidgetArea(&sized) == Qt::BottomDockWidgetArea) {
+    resizeDocks({&sized}, {usual_tables_height()}, Qt::Vertical);
+  } else if (dockWidgetArea(&sized) == dockWidgetArea(inspector) && inspector->isVisible()) {
+    const int plots = std::min(height() * 45 / 100, 420);
+    resizeDocks({inspector, &sized}, {height() - plots, plots}, Qt::Vertical);
+  }
 }
 
 void Workbench::showEvent(QShowEvent* event) {
   QMainWindow::showEvent(event);
-  if (restoreState(std::exchange(waiting_layout_, {}), kSettingsFormat)) sized_ = true;
+  if (event->spontaneous()) return;
+  if (restoreState(std::exchange(waiting_layout_, {}), kSettingsFormat)) {
+    sized_ = true;
+    if (std::exchange(hidden_means_closed_, false))
+      plots_closed_ = dock(PanelPlace::Plots).isHidden();
+  }
   if (!sized_) size_docks();
+  strip_->setVisible(dock(PanelPlace::Tables).isHidden());
+  follow_plots();
 }
 
 // Floating docks would otherwise stay, empty, over the welcome page.

@@ -12,8 +12,10 @@ namespace litelens::ui {
 class ModelTab;
 class NoticeBar;
 class PanelDock;
+class PanelStrip;
 
-// The graph with the docks round it, showing one tab at a time.
+// The graph with the docks round it, showing one tab at a time. The plots take room only while they
+// have something to show, and on a low screen the tables wait as a strip of buttons.
 class Workbench : public QMainWindow {
   Q_OBJECT
  public:
@@ -26,7 +28,13 @@ class Workbench : public QMainWindow {
   QWidget* show_panel(PanelId id);
   void focus_panel(PanelId id);
 
-  void focus_next_area();
+  // `step` is 1 or -1.
+  void focus_next_area(int step);
+
+  // The docks under the graph, or those beside it.
+  enum class Edge { Bottom, Side };
+  bool is_shown(Edge edge) const;
+  void toggle(Edge edge);
 
   // The dock that has the focus, or else the graph, fills the window; or all comes back.
   void toggle_maximized();
@@ -49,14 +57,23 @@ class Workbench : public QMainWindow {
  private:
   void maximize(PanelDock* dock);
   PanelDock* focused_dock() const;
+  int usual_tables_height() const;
   void size_docks();
   void count_problems();
+  QList<PanelDock*> docks_at(Edge edge) const;
+  void follow_plots();
+  void show_dock(PanelDock& shown);
+  void size_dock(PanelDock& sized);
 
   QPointer<ModelTab> tab_;
   NoticeBar* notice_bar_;
   QStackedWidget* graphs_;
+  PanelStrip* strip_;
   std::array<PanelDock*, 3> docks_;
+  bool plots_closed_ = false;         // By the user, so they do not come back by themselves.
+  bool hidden_means_closed_ = false;  // In a layout from before they could hide by themselves.
   bool sized_ = false;
+  QList<PanelDock*> unsized_;
   QByteArray before_maximizing_;
 
   // Applied when next shown: before that there is no room, and Qt would shrink every dock.

@@ -1,6 +1,7 @@
 #include "app/commands/common/run_flags.h"
 
 #include "core/run/state.h"
+#include "core/run/worker_pool.h"
 
 namespace litelens {
 
@@ -19,7 +20,6 @@ void RunFlags::add_to(Command& command) {
 
 Dataset RunFlags::open_dataset_for(const Model& model, int subgraph,
                                    const std::stop_token& stop) const {
-  constexpr int kMostThreads = 1024;
   require(options.threads >= 0 && options.threads <= kMostThreads,
           "--threads takes 1 to {}, or 0 for as many as fit, not {}", kMostThreads,
           options.threads);

@@ -13,6 +13,7 @@ class WorkedOutOutputs {
   WorkedOutOutputs() = default;
   WorkedOutOutputs(const Model& model, int subgraph);
 
+  bool empty() const { return tensors_.empty(); }
   bool contains(int tensor) const { return tensors_.contains(tensor); }
 
   // The graph's own tensor, if it is not among them.

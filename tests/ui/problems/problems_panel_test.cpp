@@ -60,7 +60,9 @@ class Problems : public testing::Test {
 
 TEST_F(Problems, ListsTheWorstFirstWithRepeatsGrouped) {
   EXPECT_EQ(rows_.index(0, 0).data().toString(), "NaN or infinity in weights");
-  EXPECT_EQ(rows_.index(1, 1).data().toString(), "gpu-unsupported, 2 places");
+  EXPECT_EQ(rows_.index(1, 1).data().toString(), "2 places");
+  EXPECT_THAT(rows_.index(1, 0).data(Qt::ToolTipRole).toString().toStdString(),
+              HasSubstr("[gpu-unsupported]"));
   EXPECT_THAT(panel_.findChild<QLabel*>("summary")->text().toStdString(),
               HasSubstr("1 error, 1 warning"));
 }

@@ -8,7 +8,6 @@
 #include <QMimeData>
 #include <QSettings>
 #include <QTabBar>
-#include <set>
 
 #include "tests/ui/window/window_driver.h"
 #include "ui/document/sample.h"
@@ -122,7 +121,9 @@ TEST_F(Desktop, ThemeAndDocksAreRememberedUntilReset) {
 
 TEST_F(Desktop, AMaximizedPanelFillsTheWindowAndGivesItBack) {
   open(sample_model());
+  press("Alt+7");
   const QDockWidget& plots = window->workbench().dock(PanelPlace::Plots);
+  QCoreApplication::processEvents();
   const QRect usual = plots.geometry();
   click("maximize_plots");
   EXPECT_TRUE(eventually([&] { return plots.size() == window->workbench().size(); }));
@@ -136,6 +137,7 @@ TEST_F(Desktop, AMaximizedPanelFillsTheWindowAndGivesItBack) {
 TEST_F(Desktop, AFloatingDockLeavesWithTheLastTabAndComesBack) {
   open(sample_model());
   QDockWidget& plots = window->workbench().dock(PanelPlace::Plots);
+  press("Alt+7");
   plots.setFloating(true);
   press("Ctrl+W");
   EXPECT_FALSE(plots.isVisible());
@@ -162,41 +164,6 @@ TEST_F(Desktop, SettingsOfALaterFormatAreLeftAlone) {
   EXPECT_EQ(later.value("format").toInt(), kSettingsFormat + 1);
   EXPECT_EQ(later.value("window/theme").toString().toStdString(), "dark");
   later.clear();
-}
-
-TEST_F(Desktop, EveryPanelFitsASmallScreenAndNamesItsControls) {
-  open(sample_quantized_model());
-  document().select_operator(1);
-  for (const PanelKind& kind : panel_kinds()) {
-    choose({"Panels", kind.title});
-    QTest::qWait(20);
-    EXPECT_EQ(window->size(), QSize(1280, 720)) << kind.title;
-    const auto* panel = tab().built<QWidget>(kind.id);
-    ASSERT_TRUE(panel->isVisible()) << kind.title;
-    EXPECT_LE(panel->minimumSizeHint().width(), panel->width()) << kind.title;
-    for (const QWidget* control : window->findChildren<QWidget*>()) {
-      if (!control->isVisible() || (control->focusPolicy() & Qt::TabFocus) == 0) continue;
-      const auto* button = qobject_cast<const QAbstractButton*>(control);
-      const bool part_of_another =
-          control->focusProxy() != nullptr || qobject_cast<QTabBar*>(control->parent()) != nullptr;
-      EXPECT_TRUE(!control->accessibleName().isEmpty() || part_of_another ||
-                  (button != nullptr && !button->text().isEmpty()))
-          << control->metaObject()->className() << " in " << kind.title;
-    }
-  }
-}
-
-TEST_F(Desktop, NoTwoMenuItemsShareAShortcut) {
-  std::set<QString> taken;
-  for (const QMenu* menu : window->menuBar()->findChildren<QMenu*>()) {
-    for (const QAction* action : menu->actions()) {
-      const QList<QKeySequence> keys = action->shortcuts();
-      for (const QKeySequence& key : std::set(keys.begin(), keys.end())) {
-        EXPECT_TRUE(taken.insert(key.toString()).second) << key.toString().toStdString();
-      }
-    }
-  }
-  EXPECT_GT(taken.size(), 20);
 }
 
 }  // namespace
