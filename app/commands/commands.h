@@ -4,7 +4,7 @@
 
 namespace litelens {
 
-// Each is in the folder of its name.
+// Each is in the folder of its name; the last two share analysis/.
 Command info_command();
 Command analyze_command();
 Command tensors_command();
@@ -24,5 +24,7 @@ Command codegen_command();
 Command compare_command();
 Command quantize_command();
 Command edit_command();
+Command save_analysis_command();
+Command show_analysis_command();
 
 }  // namespace litelens

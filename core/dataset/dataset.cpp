@@ -65,10 +65,7 @@ std::size_t checked_sample_values(const Shape& shape) {
 
 Dataset::Dataset(std::vector<InputSpec> inputs, const DatasetRequest& request,
                  const Progress& progress)
-    : inputs_(std::move(inputs)),
-      state_links_(request.state_links),
-      skips_bad_(request.skip_bad),
-      how_to_skip_(request.how_to_skip) {
+    : inputs_(std::move(inputs)), request_(request) {
   require(request.random || !inputs_.empty(),
           "the graph has no inputs to feed; use random data to run it a number of times");
   require(request.sources.size() == inputs_.size() || (request.random && request.sources.empty()),
@@ -97,7 +94,25 @@ Dataset::Dataset(std::vector<InputSpec> inputs, const DatasetRequest& request,
     });
   }
   deal_with_bad_samples();
-  require_equal_counts(request);
+  require_equal_counts();
+}
+
+Dataset Dataset::of_names(std::vector<InputSpec> inputs, DatasetRequest request,
+                          std::vector<std::string> names,
+                          const std::vector<std::string>& descriptions) {
+  require(request.sources.size() == inputs.size() && descriptions.size() == inputs.size(),
+          "the graph has {}, but the dataset has {}", counted(inputs.size(), "input"),
+          counted(request.sources.size(), "folder"));
+  Dataset dataset;
+  dataset.size_ = names.size();
+  const auto shared = std::make_shared<const std::vector<std::string>>(std::move(names));
+  for (std::size_t input = 0; input < inputs.size(); ++input) {
+    dataset.sources_.push_back(
+        open_absent_source(request.sources[input].path, shared, descriptions[input]));
+  }
+  dataset.inputs_ = std::move(inputs);
+  dataset.request_ = std::move(request);
+  return dataset;
 }
 
 // A sample is left out of every input, so that the others stay paired.
@@ -120,16 +135,16 @@ void Dataset::deal_with_bad_samples() {
     kept_before_skipped_.push_back(position - errors.size());
     errors.push_back(std::move(error));
   }
-  if (!skips_bad_ || errors.size() >= size_) {
-    const bool skippable = errors.size() < size_ && !how_to_skip_.empty();
+  if (!request_.skip_bad || errors.size() >= size_) {
+    const bool skippable = errors.size() < size_ && !request_.how_to_skip.empty();
     fail("{} of {} cannot be read:{}{}", with_commas(errors.size()), counted(size_, "sample"),
-         error_lines(errors), skippable ? "\n" + how_to_skip_ : "");
+         error_lines(errors), skippable ? "\n" + request_.how_to_skip : "");
   }
   size_ -= errors.size();
   warnings_.push_back(skipped_samples_warning(errors));
 }
 
-void Dataset::require_equal_counts(const DatasetRequest& request) const {
+void Dataset::require_equal_counts() const {
   for (std::size_t input = 1; input < sources_.size(); ++input) {
     const std::size_t first = sources_[0]->report().size;
     const std::size_t own = sources_[input]->report().size;
@@ -138,8 +153,8 @@ void Dataset::require_equal_counts(const DatasetRequest& request) const {
         "samples are paired in sorted order, so every input needs as many: {} has {} in {}, but {} "
         "has {} in {}",
         input_label(inputs_[0]), counted(first, "sample"),
-        printable(request.sources[0].path.string()), input_label(inputs_[input]),
-        counted(own, "sample"), printable(request.sources[input].path.string()));
+        printable(request_.sources[0].path.string()), input_label(inputs_[input]),
+        counted(own, "sample"), printable(request_.sources[input].path.string()));
   }
 }
 
@@ -153,8 +168,8 @@ void Dataset::read(std::size_t sample, std::size_t input, Sample& out) const {
   try {
     sources_.at(input)->read(position_of(sample), out);
   } catch (const UnreadableSample& error) {
-    if (skips_bad_ || size_ == 1 || how_to_skip_.empty()) throw;
-    throw UnreadableSample(fmt::format("{}\n{}", error.what(), how_to_skip_));
+    if (request_.skip_bad || size_ == 1 || request_.how_to_skip.empty()) throw;
+    throw UnreadableSample(fmt::format("{}\n{}", error.what(), request_.how_to_skip));
   }
 }
 

@@ -44,7 +44,13 @@ class Dataset {
   Dataset(std::vector<InputSpec> inputs, const DatasetRequest& request,
           const Progress& progress = {});
 
+  // Samples that are known only by the first input's names, as in a saved analysis. read() fails.
+  static Dataset of_names(std::vector<InputSpec> inputs, DatasetRequest request,
+                          std::vector<std::string> names,
+                          const std::vector<std::string>& descriptions);
+
   std::size_t size() const { return size_; }
+  const DatasetRequest& request() const { return request_; }
 
   // With the request's shapes applied.
   const std::vector<InputSpec>& inputs() const { return inputs_; }
@@ -52,8 +58,8 @@ class Dataset {
   // In the input's own type. Reuses the memory of `out`.
   void read(std::size_t sample, std::size_t input, Sample& out) const;
 
-  const std::vector<StateLink>& state_links() const { return state_links_; }
-  bool skips_bad() const { return skips_bad_; }
+  const std::vector<StateLink>& state_links() const { return request_.state_links; }
+  bool skips_bad() const { return request_.skip_bad; }
 
   // "cats/001.jpg", "stack.npy[17]" or "random sample 3".
   std::string sample_name(std::size_t sample, std::size_t input = 0) const;
@@ -73,16 +79,15 @@ class Dataset {
   void refuse_to_overwrite(const std::filesystem::path& output) const;
 
  private:
+  Dataset() = default;
   void deal_with_bad_samples();
-  void require_equal_counts(const DatasetRequest& request) const;
+  void require_equal_counts() const;
   std::size_t position_of(std::size_t sample) const;
 
   std::vector<InputSpec> inputs_;
-  std::vector<StateLink> state_links_;
+  DatasetRequest request_;
   std::vector<std::shared_ptr<const SampleSource>> sources_;
   std::size_t size_ = 0;
-  bool skips_bad_;
-  std::string how_to_skip_;
   std::vector<std::size_t> kept_before_skipped_;  // For each skipped sample, in order.
   std::vector<std::string> warnings_;
 };

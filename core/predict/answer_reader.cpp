@@ -84,6 +84,19 @@ AnswerReader::AnswerReader(ModelPtr model, int subgraph, const AnswerOptions& op
                     : std::ranges::max_element(outputs_, {}, promise) - outputs_.begin();
 }
 
+AnswerReader AnswerReader::with_labels(ModelPtr model, int subgraph, std::vector<Labels> labels,
+                                       std::size_t main_output) {
+  AnswerReader reader(std::move(model), subgraph);
+  require(labels.size() == reader.outputs_.size() && main_output < labels.size(),
+          "the labels are for {}, but the graph has {}", counted(labels.size(), "output"),
+          reader.outputs_.size());
+  for (std::size_t output = 0; output < labels.size(); ++output) {
+    reader.outputs_[output].labels = std::move(labels[output]);
+  }
+  reader.main_ = main_output;
+  return reader;
+}
+
 std::size_t AnswerReader::classes_by_file(std::size_t output) const {
   const Shape& shape = graph_->tensors[graph_->outputs[output]].shape;
   if (const auto layout = mask_layout(shape, picture_size(first_input_shape(*graph_)))) {

@@ -22,6 +22,10 @@ class AnswerReader {
   // Fails if a label file cannot be read, or fits no output.
   AnswerReader(ModelPtr model, int subgraph, const AnswerOptions& options = {});
 
+  // As an earlier reader of the same graph was set up, with labels for each output.
+  static AnswerReader with_labels(ModelPtr model, int subgraph, std::vector<Labels> labels,
+                                  std::size_t main_output);
+
   const Subgraph& graph() const { return *graph_; }
 
   // The output to lead with: a detector's boxes, or else the likeliest to hold classes.

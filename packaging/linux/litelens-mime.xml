@@ -16,4 +16,12 @@
       <match type="string" offset="0" value="LITERTLM"/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-litelens-analysis">
+    <comment>LiteLens analysis</comment>
+    <icon name="litelens"/>
+    <glob pattern="*.litelens"/>
+    <magic priority="70">
+      <match type="string" offset="0" value="LITELENS"/>
+    </magic>
+  </mime-type>
 </mime-info>

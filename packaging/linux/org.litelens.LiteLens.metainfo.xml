@@ -22,6 +22,7 @@
     <binary>tflite-profiler</binary>
     <mediatype>application/x-tflite</mediatype>
     <mediatype>application/x-litertlm</mediatype>
+    <mediatype>application/x-litelens-analysis</mediatype>
   </provides>
   <content_rating type="oars-1.1"/>
 </component>

@@ -28,6 +28,7 @@ std::span<const FuzzTarget> fuzz_targets() {
       {"image", feed_image, image_seeds},
       {"table", feed_table, table_seeds},
       {"profile_csv", feed_profile_csv, profile_csv_seeds},
+      {"analysis", feed_analysis, analysis_seeds},
       {"run", feed_run, run_seeds},
       {"rewrite", feed_rewrite, model_seeds},
   }};

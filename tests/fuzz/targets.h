@@ -32,6 +32,7 @@ void feed_sound(Bytes input);
 void feed_image(Bytes input);
 void feed_table(Bytes input);
 void feed_profile_csv(Bytes input);
+void feed_analysis(Bytes input);
 
 // A model, whose last bytes are also the values of its inputs.
 void feed_run(Bytes input);
@@ -50,6 +51,7 @@ std::vector<std::string> sound_seeds();
 std::vector<std::string> image_seeds();
 std::vector<std::string> table_seeds();
 std::vector<std::string> profile_csv_seeds();
+std::vector<std::string> analysis_seeds();
 std::vector<std::string> run_seeds();
 
 }  // namespace litelens::test

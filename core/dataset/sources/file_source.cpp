@@ -109,6 +109,10 @@ SampleSources open_file_sources(const std::vector<InputSpec>& inputs, const Data
   SampleSources sources;
   for (std::size_t position = 0; position < inputs.size(); ++position) {
     require(!paths[position].empty(), "no folder is chosen for {}", input_label(inputs[position]));
+    if (paths[position].extension() == kDrawnExtension) {
+      sources.push_back(open_drawn_source(inputs[position], paths[position]));
+      continue;
+    }
     SourceContext context{inputs[position], request.sources[position], dataset};
     context.source.path = paths[position];
     sources.push_back(std::make_shared<FileSource>(std::move(context), request.skip_bad, progress));

@@ -4,6 +4,8 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "core/base/progress.h"
 #include "core/dataset/origin.h"
@@ -46,6 +48,16 @@ SampleSources open_file_sources(const std::vector<InputSpec>& inputs, const Data
 std::shared_ptr<const SampleSource> open_random_source(const InputSpec& input,
                                                        const RandomData& random,
                                                        std::size_t position);
+
+// For a .drawn file, which asks for a number of pictures of the bundled sample's four shapes.
+inline constexpr std::string_view kDrawnExtension = ".drawn";
+std::shared_ptr<const SampleSource> open_drawn_source(const InputSpec& input,
+                                                      const std::filesystem::path& path);
+
+// Has the names of the samples that were at `path`, and fails to read any.
+std::shared_ptr<const SampleSource> open_absent_source(
+    const std::filesystem::path& path, std::shared_ptr<const std::vector<std::string>> names,
+    const std::string& description);
 
 // The input's shape with the file's placeholder, or else 1, for each unknown dimension.
 Shape placeholder_shape(const InputSpec& input);

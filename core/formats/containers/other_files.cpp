@@ -32,6 +32,10 @@ std::string describe_by_magic(Bytes bytes) {
   if (text.starts_with("\x89HDF\r\n\x1a\n")) {
     return other_format("an HDF5 file, such as a Keras .h5 model", kConvertKeras);
   }
+  if (text.starts_with("LITELENS")) {
+    return other_format("a saved analysis",
+                        "Open it in the window, or read it with litelens-cli show-analysis.");
+  }
   if (text.starts_with("GGUF")) {
     return other_format("a GGUF model for llama.cpp",
                         "Get the same model as a .litertlm, .task or .tflite file, or convert its "

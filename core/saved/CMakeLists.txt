@@ -1,0 +1,2 @@
+litelens_library(saved litelens_compare)
+target_link_libraries(litelens_saved PRIVATE litelens_schema)

@@ -1,0 +1,2 @@
+litelens_test(analysis_commands nlohmann_json::nlohmann_json)
+add_dependencies(test_analysis_commands litelens-cli)

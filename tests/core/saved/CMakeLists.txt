@@ -1,0 +1,1 @@
+litelens_test(saved litelens_saved)
