@@ -17,6 +17,7 @@ struct WindowArguments {
   std::string picture;
   std::string theme;
   std::string size;
+  bool no_restore = false;
 };
 
 std::pair<int, int> parse_size(const std::string& text) {
@@ -48,6 +49,7 @@ ui::WindowRequest request_of(const WindowArguments& given) {
       .entry = given.entry,
       .theme = given.theme,
       .size = given.size.empty() ? std::nullopt : std::optional(parse_size(given.size)),
+      .keeps_tabs = !given.no_restore,
       .screenshot = given.screenshot,
       .graph_picture = given.picture,
       .note = [](const std::string& text) { print_note("litelens: " + text); },
@@ -70,7 +72,8 @@ int main(int argc, char** argv) {
       .summary = "Inspects and profiles TensorFlow Lite and LiteRT models in a window.",
       .arguments =
           {
-              {"MODEL", &given.models, "Models or containers to open, each in a tab"},
+              {"MODEL", &given.models,
+               "Models, containers or saved analyses to open, each in a tab"},
               {"--entry", &given.entry, "The model to open inside a container", "NAME"},
               {"--screenshot", &given.screenshot,
                "Save the window as a PNG once the graph is drawn, and exit", "FILE"},
@@ -83,6 +86,8 @@ int main(int argc, char** argv) {
                false,
                {"system", "light", "dark"}},
               {"--size", &given.size, "The window's size, such as 1280x720", "WxH"},
+              {"--no-restore", &given.no_restore,
+               "Leave the tabs of earlier windows for later, and do not keep this one's"},
           },
       .run =
           [&given](const std::stop_token& stop) {

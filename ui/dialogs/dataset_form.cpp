@@ -79,6 +79,19 @@ QString dataset_setting_key(const std::string& identity) {
   return "datasets/" + QString::fromLatin1(digest.toHex().left(20));
 }
 
+void remember_dataset_choice(const Model& model, int subgraph, const DatasetRequest& request) {
+  QVariantList inputs;
+  for (const InputSource& source : request.sources) inputs << choice_of_source(source);
+  const RandomData random = request.random.value_or(RandomData());
+  QSettings().setValue(key_of_model(model, subgraph, !request.state_links.empty()),
+                       QVariantMap{{"inputs", inputs},
+                                   {"skip_bad", request.skip_bad},
+                                   {"random", request.random.has_value()},
+                                   {"random_samples", qint64{random.samples}},
+                                   {"random_min", qtext(fmt::to_string(random.min))},
+                                   {"random_max", qtext(fmt::to_string(random.max))}});
+}
+
 DatasetForm::DatasetForm(ModelPtr model, int subgraph, QWidget* parent)
     : QWidget(parent),
       model_(std::move(model)),
@@ -247,7 +260,7 @@ void DatasetForm::restore() {
   const QVariantList inputs = choice.value("inputs").toList();
   // Another model with the same inputs lends its folders, but not how it scales pixels.
   const QStringList paths = is_sample(*model_)
-                                ? QStringList{from_path(sample_data())}
+                                ? QStringList{from_path(sample_pictures())}
                                 : settings.value(key_of_shapes(specs_)).toStringList();
   choices_.clear();
   for (int i = 0; i < std::ssize(specs_); ++i) {

@@ -86,6 +86,9 @@ class DatasetForm : public QWidget {
   SamplePreviewView* preview_;
 };
 
+// Makes it the choice that a form for this model starts from.
+void remember_dataset_choice(const Model& model, int subgraph, const DatasetRequest& request);
+
 // Where the settings keep a remembered choice, such as one model's.
 QString dataset_setting_key(const std::string& identity);
 

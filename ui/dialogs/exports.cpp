@@ -15,6 +15,8 @@
 #include "core/profile/profiler.h"
 #include "core/profile/statistics_csv.h"
 #include "core/run/capture.h"
+#include "core/saved/analysis.h"
+#include "core/saved/analysis_file.h"
 #include "ui/theme/prompts.h"
 #include "ui/theme/text.h"
 
@@ -30,7 +32,7 @@ struct ExportTask {
 
   // Runs on another thread, and returns what was left out, if anything.
   std::function<std::string(const Model&, const Path&, const Progress&)> write;
-  std::function<void()> saved;
+  std::function<void(const Path&)> saved;
   QString remark_title = QObject::tr("Saved in Part");
 };
 
@@ -54,7 +56,7 @@ void run_export(Document& document, QWidget* parent, ExportTask task) {
         if (!left_out.empty()) {
           emit document.jobs().failed(remark_title, qlines(left_out));
         }
-        if (saved) saved();
+        if (saved) saved(path);
       },
       [&document, job, title = task.title](const QString& why) {
         job->deleteLater();
@@ -92,12 +94,28 @@ void export_profile_csv(Document& document, QWidget* parent, std::function<void(
               path_beside_model(document.model(), kProfileSuffix), QObject::tr("CSV (*.csv)"),
               [profile = document.profiling().profile](const Model&, const Path& path,
                                                        const Progress& progress) {
-                const std::string text = profile_csv(*profile);
+                AtomicFile file(path);
+                write_profile_csv(*profile, file);
                 progress.check();
-                write_file(path, text);
+                file.commit();
                 return std::string();
               },
-              std::move(saved)});
+              [saved = std::move(saved)](const Path&) { saved(); }});
+}
+
+void export_analysis(Document& document, QWidget* parent, const Analysis& analysis,
+                     const Path& last_saved, std::function<void(const Path&)> saved) {
+  run_export(
+      document, parent,
+      {QObject::tr("Save Analysis"),
+       last_saved.empty() ? path_beside_model(document.model(), kAnalysisExtension) : last_saved,
+       QObject::tr("LiteLens analysis (*%1)").arg(qtext(kAnalysisExtension)),
+       [analysis](const Model&, const Path& path, const Progress& progress) {
+         AtomicFile file(path);
+         save_analysis(analysis, path, file, progress);
+         return std::string();
+       },
+       std::move(saved)});
 }
 
 void export_profile_statistics(Document& document, QWidget* parent) {

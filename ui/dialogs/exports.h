@@ -7,11 +7,19 @@
 #include "core/model/tensor_values.h"
 #include "ui/document/document.h"
 
+namespace litelens {
+struct Analysis;  // core/saved/analysis.h
+}
+
 // Each asks where to write, then writes in the background with progress and Cancel.
 namespace litelens::ui {
 
 // `saved` is called once the file is complete.
 void export_profile_csv(Document& document, QWidget* parent, std::function<void()> saved);
+void export_analysis(Document& document, QWidget* parent, const Analysis& analysis,
+                     const std::filesystem::path& last_saved,
+                     std::function<void(const std::filesystem::path&)> saved);
+
 void export_profile_statistics(Document& document, QWidget* parent);
 void export_predictions(Document& document, QWidget* parent);
 void export_instrumented_model(Document& document, QWidget* parent);

@@ -4,6 +4,7 @@
 #include <QObject>
 #include <algorithm>
 
+#include "core/base/error.h"
 #include "ui/theme/text.h"
 
 namespace litelens::ui {
@@ -74,6 +75,26 @@ InputSource source_of_choice(const QVariantMap& choice) {
     source.image.custom = {parse_channel_values(mean), parse_channel_values(deviation)};
   }
   return source;
+}
+
+QVariantMap choice_of_source(const InputSource& source) {
+  const auto id_of = [](const QList<ChoiceItem>& items, auto value) {
+    return items[static_cast<int>(value)].id;
+  };
+  const auto listed = [](const auto& values) {
+    return qtext(fmt::to_string(fmt::join(values, ", ")));
+  };
+  const ImageOptions& image = source.image;
+  return {{"path", from_path(source.path)},
+          {"shape", source.shape ? listed(*source.shape) : QString()},
+          {"pixels", id_of(pixel_range_items(), image.range)},
+          {"mean", listed(image.custom.mean)},
+          {"std", listed(image.custom.deviation)},
+          {"bgr", image.bgr},
+          {"channels", id_of(channel_layout_items(), image.layout)},
+          {"fit", id_of(image_fit_items(), image.fit)},
+          {"filter", id_of(resize_filter_items(), image.filter)},
+          {"sample_rate", source.sample_rate}};
 }
 
 }  // namespace litelens::ui

@@ -24,4 +24,6 @@ QList<ChoiceItem> channel_layout_items();
 // as not chosen.
 InputSource source_of_choice(const QVariantMap& choice);
 
+QVariantMap choice_of_source(const InputSource& source);
+
 }  // namespace litelens::ui

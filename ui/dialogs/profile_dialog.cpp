@@ -30,6 +30,13 @@ QString key_of_run_mode(const Model& model) {
 
 }  // namespace
 
+void remember_run_choice(const Model& model, const DocumentDataset& samples) {
+  remember_dataset_choice(model, samples.subgraph, samples.dataset->request());
+  QSettings().setValue(key_of_run_mode(model),
+                       QVariantMap{{"keep_state", samples.keep_state},
+                                   {"feed_state", !samples.dataset->state_links().empty()}});
+}
+
 ProfileDialog::ProfileDialog(Document& document, QWidget* parent, bool predict_only)
     : QDialog(parent),
       model_(document.model_ptr()),

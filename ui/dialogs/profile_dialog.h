@@ -54,4 +54,7 @@ class ProfileDialog : public QDialog {
   QPushButton* run_ = nullptr;
 };
 
+// So that the dialog offers to run these samples again, as they were run.
+void remember_run_choice(const Model& model, const DocumentDataset& samples);
+
 }  // namespace litelens::ui

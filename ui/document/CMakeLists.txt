@@ -1,4 +1,5 @@
-litelens_ui_library(document litelens_ui_theme litelens_analysis litelens_compare litelens_edit)
+litelens_ui_library(document litelens_ui_theme litelens_analysis litelens_compare litelens_edit
+                    litelens_saved)
 
 # The build tree finds the sample where an installation does; see ui/theme/resource_folder.h.
 set(resources ${PROJECT_BINARY_DIR}/share/litelens)

@@ -71,6 +71,14 @@ void CompareRunner::start_against(ModelPtr reference, const DocumentDataset& sam
       [this](const ComparePlan& plan) { start(plan); });
 }
 
+void CompareRunner::show(const ComparePlan& plan, MeasurementPtr measurement) {
+  clear();
+  plan_ = plan;
+  emit plan_changed();
+  if (measurement) take_measurement(std::move(measurement));
+  finish({});
+}
+
 std::optional<Place> CompareRunner::own_place(const std::optional<Place>& reference,
                                               const std::optional<Place>& candidate) const {
   return plan_.comparison->candidate == document_.model_ptr() ? candidate : reference;

@@ -27,6 +27,9 @@ class CompareRunner : public QObject {
   // were opened for that one, and may be none.
   void start_against(ModelPtr reference, const DocumentDataset& samples);
 
+  // One that was measured before. `measurement` may be null if the plan has no dataset.
+  void show(const ComparePlan& plan, MeasurementPtr measurement);
+
   void cancel() { job_.cancel(); }
   void clear() { start({}); }
   bool is_running() const { return job_.is_running(); }

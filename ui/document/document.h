@@ -104,10 +104,6 @@ class Document : public QObject {
   void select_tensor(int tensor) { select(subgraph_, {.tensor = tensor}); }
   void clear_selection() { select(subgraph_, {}); }
 
-  // From the document that this one replaces. Indices move when a model is converted again, so the
-  // selection is found by name.
-  void select_as_in(const Document& earlier);
-
   // Fails for the path of a model or a sample that is in use now. It may be called on any thread.
   std::function<void(const std::filesystem::path&)> overwrite_guard() const;
 

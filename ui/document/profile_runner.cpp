@@ -51,14 +51,6 @@ std::function<void(Snapshot)> posting_to(const JobContext& context,
   };
 }
 
-// Each answer is kept, so those of a model with hundreds of outputs are cut short.
-PredictOptions kept_answers(const ProfilePlan& plan, const AnswerFiles& files) {
-  return {.subgraph = plan.options.subgraph,
-          .answers = {.labels = files.labels, .boxes = 20, .outputs = 4},
-          .ground_truth = files.ground_truth,
-          .rank = true};
-}
-
 QStringList run_warnings(const Model& model, const ProfilePlan& plan, const Profile* profile,
                          const Predictions* predictions) {
   std::vector<std::string> all = profile != nullptr ? profile->warnings : plan.dataset->warnings();
@@ -88,6 +80,7 @@ void ProfileRunner::run(const ProfilePlan& plan) {
   read_job_.cancel();
   cancel();
   if (plan.dataset != document_.predicting().samples.dataset) files_.ground_truth.clear();
+  if (files_.labels.empty() && are_sample_pictures(*plan.dataset)) files_.labels = sample_labels();
   last_plan_ = plan;
   if (plan.predict_only) {
     predict(plan, files_);
@@ -123,7 +116,8 @@ void ProfileRunner::predict(const ProfilePlan& plan, const AnswerFiles& files) {
   run_job_.start(
       tr("Predicting"),
       [model = document_.compiled(), plan, files, show](const JobContext& context) {
-        Predictor predictor(model.model(), *plan.dataset, kept_answers(plan, files));
+        Predictor predictor(model.model(), *plan.dataset,
+                            kept_answers(plan.options.subgraph, files));
         predictor.on_snapshot = posting_to<PredictionsPtr>(context, show);
         predictor.run(model, {plan.options.threads, plan.options.keep_state},
                       reporting_to(context));
@@ -163,27 +157,17 @@ void ProfileRunner::profile(const ProfilePlan& plan) {
       [model = document_.compiled(), plan, files = files_, show,
        show_answers](const JobContext& context) {
         const RunListener run = reporting_to(context);
-        ProfileListener listener{run.stop, run.on_progress, posting_to<ProfilePtr>(context, show)};
-        std::optional<Predictor> predictor;
-        std::vector<std::string> trouble;
-        try {
-          listener.also =
-              &predictor.emplace(model.model(), *plan.dataset, kept_answers(plan, files));
-          predictor->on_snapshot = posting_to<PredictionsPtr>(context, show_answers);
-        } catch (const Error& error) {
-          trouble.push_back(fmt::format("there are no predictions; {}", error.what()));
-        }
-        Profile profile = run_profile(model, *plan.dataset, plan.options, listener);
-        profile.warnings.insert(profile.warnings.end(), trouble.begin(), trouble.end());
-        return std::pair(
-            std::make_shared<const Profile>(std::move(profile)),
-            predictor ? std::make_shared<const Predictions>(predictor->predictions()) : nullptr);
+        return profile_and_predict(
+            model, *plan.dataset, plan.options, files,
+            {run.stop, run.on_progress, posting_to<ProfilePtr>(context, show)},
+            posting_to<PredictionsPtr>(context, show_answers));
       },
-      [this, plan, with, clock](const std::pair<ProfilePtr, PredictionsPtr>& results) {
+      [this, plan, with, clock](const ProfileAndPredictions& results) {
         const auto& [profile, predictions] = results;
         unexported_ = profile;
         show_predictions(predictions, false);
         complete(with(ProfileState::Finished, profile));
+        emit profiled();
         warn_of(run_warnings(document_.model(), plan, profile.get(), predictions.get()));
         document_.announce(tr("Profiled %1 on %2 in %3 s.")
                                .arg(qtext(counted(profile->tensors.size(), "tensor")),
@@ -199,7 +183,6 @@ void ProfileRunner::profile(const ProfilePlan& plan) {
   choose_tensor_to_watch(plan.options.subgraph);
 }
 
-// So that there is a histogram to see without a further click.
 void ProfileRunner::choose_tensor_to_watch(int subgraph) {
   document_.select(subgraph,
                    subgraph == document_.subgraph() ? document_.selection() : Selection{});
@@ -227,11 +210,12 @@ void ProfileRunner::choose_tensor_to_watch(int subgraph) {
 void ProfileRunner::run_on_sample_data() {
   read_job_.start(
       tr("Reading the samples"),
-      [model = document_.model_ptr()](const JobContext& context) {
+      [model = document_.model_ptr(), path = sample_pictures()](const JobContext& context) {
         return std::make_shared<const Dataset>(
-            input_specs(*model, 0), DatasetRequest{.sources = {{.path = sample_data()}}}, context);
+            input_specs(*model, 0), DatasetRequest{.sources = {{.path = path}}}, context);
       },
-      [this](const DatasetPtr& dataset) { run({dataset, {}}); });
+      // On many cores it would be over before anyone saw it.
+      [this](const DatasetPtr& dataset) { run({dataset, {.threads = 1}}); });
 }
 
 void ProfileRunner::import_csv(const std::filesystem::path& path) {

@@ -3,7 +3,7 @@
 #include <QObject>
 #include <optional>
 
-#include "core/profile/profiler.h"
+#include "core/predict/kept_run.h"
 #include "ui/document/document.h"
 
 namespace litelens::ui {
@@ -12,12 +12,6 @@ struct ProfilePlan {
   DatasetPtr dataset;
   ProfileOptions options;
   bool predict_only = false;
-};
-
-// What the user chose in place of the packed labels, and of the ground truth among the samples.
-struct AnswerFiles {
-  std::filesystem::path labels;
-  std::filesystem::path ground_truth;
 };
 
 // Fills a document's profile and predictions live from a run, or its profile from a file.
@@ -36,6 +30,9 @@ class ProfileRunner : public QObject {
 
   void import_csv(const std::filesystem::path& path);
 
+  // So that there is a histogram to see without a further click.
+  void choose_tensor_to_watch(int subgraph);
+
   void cancel() { run_job_.cancel(); }
   bool is_running() const { return run_job_.is_running(); }
   const std::optional<ProfilePlan>& last_plan() const { return last_plan_; }
@@ -46,6 +43,7 @@ class ProfileRunner : public QObject {
 
  signals:
   void started();
+  void profiled();
   void warned(const QStringList& warnings);
 
  private:
@@ -53,7 +51,6 @@ class ProfileRunner : public QObject {
   void predict(const ProfilePlan& plan, const AnswerFiles& files);
   void begin_predictions(const ProfilePlan& plan);
   void show_predictions(std::shared_ptr<const Predictions> predictions, bool running);
-  void choose_tensor_to_watch(int subgraph);
   void complete(DocumentProfile profiling);
   void warn_of(const QStringList& warnings);
   void abandon();

@@ -8,6 +8,7 @@
 #include "ui/theme/icons.h"
 #include "ui/window/file_open_events.h"
 #include "ui/window/main_window.h"
+#include "ui/window/session.h"
 #include "ui/window/system_theme.h"
 #include "ui/window/unattended.h"
 
@@ -83,6 +84,8 @@ void show_and_run(const WindowRequest& request, bool unattended, const std::stop
     return;
   }
   const FileOpenEvents file_open_events(workspace);
+  std::optional<Session> session;
+  if (request.keeps_tabs) session.emplace(workspace, window);
   window.start();
   const std::stop_callback on_interrupt(stop, [] {
     QMetaObject::invokeMethod(qApp, [] { QCoreApplication::exit(); }, Qt::QueuedConnection);

@@ -13,6 +13,7 @@ struct WindowRequest {
   std::string entry;
   std::string theme;  // "system", "light", "dark", or empty for the stored choice.
   std::optional<std::pair<int, int>> size;
+  bool keeps_tabs = true;  // Those of earlier windows come back, and its own are stored.
 
   // With either, the window saves it and ends, and neither reads nor changes the settings.
   std::filesystem::path screenshot;

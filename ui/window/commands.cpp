@@ -23,7 +23,8 @@ void Commands::choose_files() {
   const QList<ModelAddress> recent = recent_models();
   QFileDialog dialog(window_, tr("Open Model"),
                      recent.isEmpty() ? QString() : from_path(recent[0].path.parent_path()),
-                     tr("Models (*.tflite *.lite *.tfl *.task *.litertlm *.apk *.aab *.aar *.zip "
+                     tr("Models and analyses (*.litelens *.tflite *.lite *.tfl *.task *.litertlm "
+                        "*.apk *.aab *.aar *.zip "
                         "*.gz *.tgz *.bin *.h *.c *.cc *.cpp);;All files (*)"));
   dialog.setFileMode(QFileDialog::ExistingFiles);
   dialog.setOption(QFileDialog::HideNameFilterDetails);
@@ -65,9 +66,10 @@ bool Commands::may_discard_profile(ModelTab& tab, const QString& verb,
   box.setWindowTitle(tr("Profile Not Exported"));
   box.setIcon(QMessageBox::Warning);
   box.setTextFormat(Qt::PlainText);
-  box.setText(
-      tr("The profile of %1 has not been exported, and will be lost.").arg(tab.document().name()));
+  box.setText(tr("The profile of %1 has not been saved or exported, and will be lost.")
+                  .arg(tab.document().name()));
   QPushButton* save = box.addButton(tr("&Export…"), QMessageBox::AcceptRole);
+  const QPushButton* keep = box.addButton(tr("&Save Analysis…"), QMessageBox::AcceptRole);
   QPushButton* discard =
       box.addButton(tr("&Discard and %1").arg(verb), QMessageBox::DestructiveRole);
   discard->setObjectName("discard");
@@ -75,10 +77,13 @@ bool Commands::may_discard_profile(ModelTab& tab, const QString& verb,
   box.setDefaultButton(save);
   set_role(save, "primary");
   box.exec();
+  // A run under way hides the finished profile; stopping it brings that back.
   if (box.clickedButton() == save) {
-    // A run under way hides the finished profile; stopping it brings that back.
     tab.profiler().cancel();
     export_profile(tab, std::move(retry));
+  } else if (box.clickedButton() == keep) {
+    tab.profiler().cancel();
+    save_analysis(tab, std::move(retry));
   }
   return box.clickedButton() == discard;
 }
@@ -128,12 +133,15 @@ void Commands::export_profile(ModelTab& tab, std::function<void()> then) {
       tab.document(), window_,
       [this, &tab, profile = tab.document().profiling().profile, then = std::move(then)] {
         tab.profiler().mark_exported(profile);
-        if (!then) return;
-        // Later and on another object, since it may delete the tab and this job.
-        QTimer::singleShot(0, this, [alive = QPointer(&tab), then] {
-          if (alive) then();
-        });
+        continue_later(tab, then);
       });
+}
+
+void Commands::continue_later(ModelTab& tab, std::function<void()> then) {
+  if (!then) return;
+  QTimer::singleShot(0, this, [alive = QPointer(&tab), then = std::move(then)] {
+    if (alive) then();
+  });
 }
 
 void Commands::accept_notice(ModelTab& tab) {
@@ -150,6 +158,13 @@ void Commands::accept_notice(ModelTab& tab) {
     case Notice::Offer::Report:
       show_report(window_, tab.document().name(), tab.notice().details);
       break;
+    case Notice::Offer::FindModel:
+      find_model(tab.analysis_address(), &AnalysisAddress::model);
+      break;
+    case Notice::Offer::FindOther:
+      find_model(tab.analysis_address(), &AnalysisAddress::other);
+      break;
+    case Notice::Offer::NextSteps:
     case Notice::Offer::Nothing:
       break;
   }

@@ -32,11 +32,18 @@ class Commands : public QObject {
   void ask_and_predict(ModelTab& tab) { make_run_dialog(tab, true)->open(); }
   void import_profile(ModelTab& tab, std::optional<std::filesystem::path> path = {});
   void export_profile(ModelTab& tab, std::function<void()> then = {});
+  void save_analysis(ModelTab& tab, std::function<void()> then = {});
+  void offer_to_find_model(const AnalysisAddress& analysis, const QString& why);
   void accept_notice(ModelTab& tab);
   void show_about();
 
  private:
   ProfileDialog* make_run_dialog(ModelTab& tab, bool predict_only);
+
+  void find_model(AnalysisAddress analysis, std::filesystem::path AnalysisAddress::* which);
+
+  // Later and on another object, since `then` may delete the tab and the job that calls this.
+  void continue_later(ModelTab& tab, std::function<void()> then);
 
   // Asks if the tab has a profile that is in no file. `retry` runs after an export.
   bool may_discard_profile(ModelTab& tab, const QString& verb, std::function<void()> retry);

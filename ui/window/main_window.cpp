@@ -12,7 +12,9 @@
 #include <QToolBar>
 #include <algorithm>
 
+#include "ui/compare/dock_room.h"
 #include "ui/document/background_checks.h"
+#include "ui/document/compare_runner.h"
 #include "ui/graph/graph_actions.h"
 #include "ui/graph/graph_panel.h"
 #include "ui/panels/files_panel.h"
@@ -28,6 +30,7 @@
 #include "ui/window/menus.h"
 #include "ui/window/model_tab_bar.h"
 #include "ui/window/notice_bar.h"
+#include "ui/window/panel_dock.h"
 #include "ui/window/rewrite_commands.h"
 #include "ui/window/welcome_page.h"
 #include "ui/window/workbench.h"
@@ -91,6 +94,14 @@ MainWindow::MainWindow(Workspace& workspace, Audience audience)
   NoticeBar* notice = &workbench_->notice_bar();
   connect(notice, &NoticeBar::accepted, this, [this] { commands_->accept_notice(*shown_); });
   connect(notice, &NoticeBar::dismissed, this, [this] { shown_->set_notice({}); });
+  connect(notice, &NoticeBar::step_chosen, this, &MainWindow::take_step);
+  // Queued, since docks take no size before the window is up.
+  connect(
+      &workspace, &Workspace::analysis_opened, this,
+      [this](const ModelTab* tab) {
+        if (tab == shown_) present_analysis(*shown_);
+      },
+      Qt::QueuedConnection);
   if (audience == Audience::Person) talk_to_person();
 
   restore_size();
@@ -126,6 +137,8 @@ void MainWindow::talk_to_person() {
         show_error(this, tr("Cannot Open the File"), why);
       },
       Qt::QueuedConnection);
+  connect(&workspace_, &Workspace::model_needed, commands_.get(), &Commands::offer_to_find_model,
+          Qt::QueuedConnection);
   connect(menus_.get(), &Menus::recent_cleared, this, reload_recent);
 }
 
@@ -142,6 +155,9 @@ void MainWindow::adopt(ModelTab& tab) {
   connect(document, &Document::selection_changed, menus_.get(), &Menus::refresh);
   connect(document, &Document::profile_changed, menus_.get(), &Menus::refresh);
   connect(document, &Document::predictions_changed, menus_.get(), &Menus::refresh);
+  for (const auto signal : {&CompareRunner::plan_changed, &CompareRunner::finished}) {
+    connect(&document->comparer(), signal, menus_.get(), &Menus::refresh);
+  }
   connect(document, &Document::predictions_requested, this,
           [this, &tab] { commands_->ask_and_predict(tab); });
   connect(document, &Document::profile_requested, this,
@@ -171,6 +187,28 @@ void MainWindow::on_panel_built(ModelTab& tab, PanelId id) {
               static_cast<FilesPanel*>(workbench_->show_panel(PanelId::Files))->show_file(index);
             });
   }
+}
+
+void MainWindow::present_analysis(ModelTab& tab) {
+  const Document& document = tab.document();
+  const ComparePlan& compared = document.comparer().plan();
+  DocumentDataset samples = document.samples();
+  if (!samples.dataset && compared.dataset) {
+    samples = document.comparer().own_samples().value_or(DocumentDataset());
+  }
+  if (samples.dataset) remember_run_choice(document.model(), samples);
+  if (document.profiling().profile) workbench_->show_panel(PanelId::Histogram);
+  if (compared.comparison) {
+    QWidget* panel = workbench_->show_panel(PanelId::Compare);
+    if (compared.dataset) make_room_for_charts(panel);
+  } else if (document.predicting().predictions) {
+    workbench_->show_panel(PanelId::Samples);
+  }
+}
+
+void MainWindow::take_step(NextStep step) {
+  if (step == NextStep::Quantize) return rewrites_->ask_and_quantize(*shown_);
+  workbench_->focus_panel(step == NextStep::Predictions ? PanelId::Samples : PanelId::Problems);
 }
 
 void MainWindow::follow_workspace() {
@@ -243,6 +281,17 @@ void MainWindow::reset() {
   Theme::instance().apply(stored_theme());
   workbench_->reset_layout();
   show_tab(workspace_.current());
+}
+
+void MainWindow::store_layout() {
+  if (!isVisible() || workbench_->is_maximized()) return;
+  QByteArray layout = saveGeometry() + workbench_->saveState();
+  for (const PanelDock* dock : workbench_->findChildren<PanelDock*>(Qt::FindDirectChildrenOnly)) {
+    layout += panel_kind(dock->current_panel()).key;
+  }
+  if (std::exchange(stored_layout_, layout) == layout) return;
+  QSettings().setValue(kGeometryKey, saveGeometry());
+  workbench_->save_layout();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -18,6 +18,7 @@ class Menus;
 class RewriteCommands;
 class WelcomePage;
 class Workbench;
+enum class NextStep;
 
 // Unattended, the window opens no dialog of its own and starts no work that a picture does not
 // need.
@@ -38,6 +39,9 @@ class MainWindow : public QMainWindow {
   // Every file has been opened or refused, and what the current tab shows at first is there.
   bool is_settled() const;
 
+  // Now and then, so that a crash does not lose it.
+  void store_layout();
+
  protected:
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
@@ -47,6 +51,8 @@ class MainWindow : public QMainWindow {
   void talk_to_person();
   void adopt(ModelTab& tab);
   void on_panel_built(ModelTab& tab, PanelId id);
+  void present_analysis(ModelTab& tab);
+  void take_step(NextStep step);
   void follow_workspace();
   void show_tab(ModelTab* tab);
   QWidget* welcome_page();
@@ -56,6 +62,7 @@ class MainWindow : public QMainWindow {
   Workspace& workspace_;
   Audience audience_;
   QPointer<ModelTab> shown_;
+  QByteArray stored_layout_;
   QStackedWidget* pages_;
   EmptyState* opening_;
   Workbench* workbench_;

@@ -2,6 +2,7 @@
 #include <QMenu>
 
 #include "ui/dialogs/exports.h"
+#include "ui/document/compare_runner.h"
 #include "ui/document/sample.h"
 #include "ui/graph/graph_actions.h"
 #include "ui/panels/report_panel.h"
@@ -22,6 +23,13 @@ void Menus::make_file_menu(QMenu* menu) {
                   [this] { workspace_.open({sample_quantized_model()}); });
   add(menu, tr("Re&load"), QKeySequence("F5"), [this](ModelTab& tab) { commands_.reload(tab); });
   menu->addSeparator();
+  add(
+      menu, tr("Save &Analysis…"), QKeySequence("Ctrl+S"),
+      [this](ModelTab& tab) { commands_.save_analysis(tab); },
+      [](ModelTab& tab) {
+        return !tab.profiler().is_running() && !tab.document().comparer().is_running() &&
+               !tab.analysis().empty();
+      });
   add(menu, tr("&Import Profile…"), {}, [this](ModelTab& tab) { commands_.import_profile(tab); });
   export_profile_ = add(
       menu, tr("Export &Profile CSV…"), QKeySequence("Ctrl+E"),

@@ -2,11 +2,14 @@
 
 #include <QObject>
 #include <map>
+#include <memory>
+#include <vector>
 
 #include "ui/document/document.h"
 #include "ui/document/profile_runner.h"
 #include "ui/rewrite/rewrite_runner.h"
 #include "ui/window/file_watch.h"
+#include "ui/window/opening.h"
 #include "ui/window/panel_catalog.h"
 #include "ui/window/settings.h"
 
@@ -14,17 +17,18 @@ namespace litelens::ui {
 
 class BackgroundChecks;
 
-struct LoadedModel {
-  ModelPtr model;
-  FileStamp stamp;
-};
-
-// Runs on any thread.
-LoadedModel load_model(const ModelAddress& address, const Progress& progress);
-
 // A line above the graph, until it is dismissed.
 struct Notice {
-  enum class Offer { Nothing, Reload, ProfileSample, Details, Report };
+  enum class Offer {
+    Nothing,
+    Reload,
+    ProfileSample,
+    NextSteps,
+    Details,
+    Report,
+    FindModel,
+    FindOther
+  };
   QString text;
   Offer offer = Offer::Nothing;
   QString details;
@@ -43,6 +47,18 @@ class ModelTab : public QObject {
   BackgroundChecks& checks() { return *checks_; }
   ModelAddress address() const;
 
+  // What to open to get this tab again: its analysis, or else its model.
+  ModelAddress origin() const;
+
+  // The file that it was opened from or last saved as; an empty path without one.
+  const AnalysisAddress& analysis_address() const { return analysis_address_; }
+
+  Analysis analysis() const;
+  void mark_saved(const Analysis& analysis, const std::filesystem::path& path);
+
+  // It is at work, or has results that its analysis lacks.
+  bool has_new_results() const;
+
   // Builds it on first use.
   const Panel& panel(PanelId id, QWidget* parent);
 
@@ -58,8 +74,9 @@ class ModelTab : public QObject {
   // Reads the file again in the background; reloaded() then brings the model for a new tab.
   void reload();
 
-  // From the tab that this one replaces.
-  void take_view_from(const ModelTab& earlier);
+  // The selection, the target and what each panel shows. Restore it before any panel is built.
+  QVariantMap save_view() const;
+  void restore_view(const QVariantMap& view);
 
   const Notice& notice() const { return notice_; }
   void set_notice(Notice notice);
@@ -70,6 +87,9 @@ class ModelTab : public QObject {
   void reloaded(const litelens::ui::LoadedModel& loaded);
 
  private:
+  void take_analysis(const LoadedModel& loaded);
+  bool is_saved(const std::shared_ptr<const void>& part) const;
+  void lead_through_sample();
   void on_file_changed();
   void deliver_reload();
 
@@ -82,7 +102,10 @@ class ModelTab : public QObject {
   bool reload_asked_for_ = false;
   Notice notice_;
   std::map<PanelId, Panel> panels_;
-  std::map<PanelId, QVariantMap> inherited_views_;
+  QVariantMap waiting_views_;  // By the key of a panel that is not built yet.
+  AnalysisAddress analysis_address_;
+  std::vector<std::weak_ptr<const void>> saved_parts_;
+  std::vector<std::pair<ModelPtr, Fingerprint>> measured_on_;
 };
 
 }  // namespace litelens::ui

@@ -33,9 +33,12 @@ ModelTabBar::ModelTabBar(Workspace& workspace, QWidget* parent)
 // Converters call every file model.tflite, so equal names get their folder's too.
 QString ModelTabBar::title_of(int index) const {
   ModelTab& tab = workspace_.tab(index);
+  const std::filesystem::path& analysis = tab.analysis_address().path;
+  if (!analysis.empty()) return qtext(analysis.filename().string());
   QString name = tab.document().name();
   for (int other = 0; other < workspace_.count(); ++other) {
-    if (other == index || workspace_.tab(other).document().name() != name) continue;
+    ModelTab& that = workspace_.tab(other);
+    if (that.address() == tab.address() || that.document().name() != name) continue;
     const ModelAddress address = tab.address();
     const auto holder = address.entry.empty() ? address.path.parent_path() : address.path;
     return qtext(holder.filename().string()) + "/" + name;

@@ -9,6 +9,9 @@ namespace litelens::ui {
 
 struct Notice;
 
+// Where the sample leads after its profile.
+enum class NextStep { Predictions, Quantize, Targets };
+
 class NoticeBar : public QWidget {
   Q_OBJECT
  public:
@@ -20,10 +23,12 @@ class NoticeBar : public QWidget {
  signals:
   void accepted();
   void dismissed();
+  void step_chosen(litelens::ui::NextStep step);
 
  private:
   QLabel* text_;
   QPushButton* offer_;
+  QList<QPushButton*> steps_;
 };
 
 }  // namespace litelens::ui

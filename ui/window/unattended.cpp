@@ -20,6 +20,9 @@ void wait_until_settled(MainWindow& window, Workspace& workspace, const std::sto
                    [&](const std::filesystem::path&, const SeveralModels& several) {
                      failure = several.what();
                    });
+  QObject::connect(
+      &workspace, &Workspace::model_needed, &listener,
+      [&](const AnalysisAddress&, const QString& why) { failure = why.toStdString(); });
   window.start();
   QTimer wake;
   wake.start(20);

@@ -81,7 +81,7 @@ WelcomePage::WelcomePage(QWidget* parent)
   set_role(open, "primary");
   auto* sample = new QPushButton(tr("Profile the Sample"), this);
   sample->setObjectName("try_sample");
-  sample->setToolTip(tr("Opens a small CNN and runs it on its dataset, with live histograms"));
+  sample->setToolTip(tr("Opens a small CNN and runs pictures through it, with live histograms"));
   QLabel* hint = plain_label(tr("Or drop files here: .tflite, .task, .litertlm, .apk, .aab, .aar, "
                                 ".zip, gzip or a C array."),
                              this, "muted");

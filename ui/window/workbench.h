@@ -39,6 +39,7 @@ class Workbench : public QMainWindow {
   // The dock that has the focus, or else the graph, fills the window; or all comes back.
   void toggle_maximized();
   void unmaximize();
+  bool is_maximized() const { return !before_maximizing_.isEmpty(); }
 
   PanelDock& dock(PanelPlace place) const;
   NoticeBar& notice_bar() const { return *notice_bar_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/saved/analysis_file.h"
 #include "ui/theme/text.h"
 
 namespace litelens::ui {
@@ -32,6 +33,15 @@ void Workspace::open_anew(ModelAddress address, std::function<void(ModelTab&)> t
   enqueue({std::move(address), std::move(then), true});
 }
 
+void Workspace::open_analysis(const AnalysisAddress& address) {
+  enqueue({.address = {address.path}, .found = address});
+}
+
+void Workspace::reopen(ModelAddress address, std::function<void(ModelTab&)> then,
+                       Job::Failed failed) {
+  enqueue({.address = std::move(address), .then = std::move(then), .failed = std::move(failed)});
+}
+
 void Workspace::enqueue(Request request) {
   ModelAddress& address = request.address;
   std::error_code error;
@@ -50,7 +60,11 @@ void Workspace::open_next() {
     waiting_.pop_front();
     open_job_.start(
         tr("Opening %1").arg(qtext(request.address.path.filename().string())),
-        [address = request.address](const JobContext& context) -> OpenOutcome {
+        [address = request.address,
+         found = request.found](const JobContext& context) -> OpenOutcome {
+          if (is_analysis_file(address.path)) {
+            return {load_analysis({address.path, found.model, found.other}, context)};
+          }
           try {
             return {load_model(address, context)};
           } catch (const SeveralModels& several) {
@@ -58,31 +72,52 @@ void Workspace::open_next() {
           }
         },
         [this, request](const OpenOutcome& outcome) {
-          if (outcome.several) {
-            emit choice_needed(request.address.path, *outcome.several);
-            open_next();
+          const auto& [loaded, several] = outcome;
+          if (loaded.model) return finish_opening(request, loaded);
+          const QString why = qlines(several ? several->what() : loaded.analysis->model.trouble);
+          if (request.failed) {
+            request.failed(why);
+          } else if (several) {
+            emit choice_needed(request.address.path, *several);
           } else {
-            finish_opening(request, outcome.loaded);
+            emit model_needed(loaded.address, why);
           }
-        },
-        [this, address = request.address](const QString& why) {
           open_next();
-          emit open_failed(address, why);
+        },
+        [this, request](const QString& why) {
+          open_next();
+          if (request.failed) return request.failed(why);
+          emit open_failed(request.address, why);
         });
   }
   emit changed();
 }
 
+ModelTab* Workspace::tab_to_reuse(const LoadedModel& loaded) const {
+  const ModelAddress model{loaded.model->source.path, loaded.model->source.entry};
+  const ModelAddress analysis{loaded.address.path};
+  for (const ModelAddress& origin : {analysis, model}) {
+    for (const auto& tab : tabs_) {
+      if (tab->origin() != origin) continue;
+      if (!loaded.analysis || !tab->has_new_results()) return tab.get();
+    }
+  }
+  return nullptr;
+}
+
 void Workspace::finish_opening(const Request& request, const LoadedModel& loaded) {
-  const ModelAddress address{loaded.model->source.path, loaded.model->source.entry};
-  const auto same = std::ranges::find(tabs_, address, &ModelTab::address);
-  const bool is_stale = same != tabs_.end() && request.replaces;
-  const bool stays_stale = is_stale && (*same)->profiler().unexported();
-  if (is_stale && !stays_stale) replace(**same, loaded);
-  ModelTab* tab = same != tabs_.end() ? same->get() : tabs_.emplace_back(make_tab(loaded)).get();
-  current_ = tab;
-  emit opened(address);
+  const bool is_reopened = request.failed != nullptr;
+  ModelTab* tab = tab_to_reuse(loaded);
+  // In an earlier session, a model and its analysis can have had a tab each.
+  if (tab != nullptr && is_reopened && tab->origin() != request.address) tab = nullptr;
+  const bool is_stale = tab != nullptr && !is_reopened && (request.replaces || loaded.analysis);
+  const bool stays_stale = is_stale && tab->profiler().unexported();
+  if (is_stale && !stays_stale) tab = &replace(*tab, loaded);
+  if (tab == nullptr) tab = tabs_.emplace_back(make_tab(loaded)).get();
+  if (!is_reopened || current_ == nullptr) current_ = tab;
+  if (!is_reopened) emit opened(tab->origin());
   open_next();
+  if (!is_reopened && loaded.analysis) emit analysis_opened(tab);
   if (request.then && !stays_stale) request.then(*tab);
 }
 
@@ -99,14 +134,22 @@ std::unique_ptr<ModelTab> Workspace::make_tab(const LoadedModel& loaded) {
   return tab;
 }
 
-void Workspace::replace(ModelTab& tab, const LoadedModel& loaded) {
+ModelTab& Workspace::replace(ModelTab& tab, const LoadedModel& loaded) {
   const int index = index_of(&tab);
   const std::unique_ptr<ModelTab> earlier = std::exchange(tabs_[index], make_tab(loaded));
   ModelTab& fresh = *tabs_[index];
-  fresh.take_view_from(*earlier);
+  const Selection suggested = fresh.document().selection();
+  const int its_subgraph = fresh.document().subgraph();
+  fresh.restore_view(earlier->save_view());
+  if (!loaded.analysis) {
+    fresh.set_notice({});
+  } else if (fresh.document().selection().empty()) {
+    fresh.document().select(its_subgraph, suggested);
+  }
   if (current_ == earlier.get()) current_ = &fresh;
   emit changed();
-  fresh.document().announce(tr("Reloaded %1").arg(fresh.document().name()));
+  if (!loaded.analysis) fresh.document().announce(tr("Reloaded %1").arg(fresh.document().name()));
+  return fresh;
 }
 
 int Workspace::index_of(const ModelTab* tab) const {

@@ -9,6 +9,7 @@
 #include <QSettings>
 
 #include "tests/support/model_builder.h"
+#include "ui/document/sample.h"
 #include "ui/panels/sheet_view.h"
 #include "ui/theme/text.h"
 
@@ -45,6 +46,7 @@ std::string relu_chain(const std::vector<std::string>& names, const Shape& input
 void WindowTest::SetUp() {
   open_settings();
   QSettings().clear();
+  use_sample_pictures(sample_data());
   Theme::instance().set_system_dark(false);
   restart();
 }
