@@ -18,6 +18,7 @@ Command profile_command();  // Also the whole of tflite-profiler.
 Command run_command();
 Command serialize_command();
 Command operators_command();
+Command explain_command();
 Command check_command();
 Command arena_command();
 Command codegen_command();

@@ -143,6 +143,7 @@ Sheet operator_sheet(const Document& document, int index) {
   sheet.add(requantization_section(graph, op));
   sheet.add(notes_section(document, {.op = index}));
   if (!refused) sheet.add(target_node_section(document, index));
+  add_help_sections(op, sheet);
   return sheet;
 }
 

@@ -16,6 +16,10 @@ Sheet buffer_size_sheet(const Document& document, std::uint64_t bytes);
 // It needs only the model, and may run on any thread.
 Sheet overview_sheet(const Model& model, int subgraph);
 
+// What a kind of operator means: as a page, and as a line and a folded section of a node's sheet.
+Sheet help_sheet(const Operator& op);
+void add_help_sections(const Operator& op, Sheet& sheet);
+
 // The whole subgraph's verdict, for the overview.
 SheetSection target_summary_section(const Document& document);
 

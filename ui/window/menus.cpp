@@ -8,10 +8,12 @@
 #include <QToolBar>
 #include <algorithm>
 
+#include "core/analysis/health/health_check.h"
 #include "core/analysis/targets/target.h"
 #include "ui/compare/compare_panel.h"
 #include "ui/dialogs/graph_choice.h"
 #include "ui/graph/graph_actions.h"
+#include "ui/panels/help_window.h"
 #include "ui/panels/properties_panel.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/text.h"
@@ -49,7 +51,9 @@ Menus::Menus(QMainWindow& window, Workspace& workspace, Workbench& workbench, Co
   make_model_menu(bar->addMenu(tr("&Model")));
   make_profile_menu(bar->addMenu(tr("&Profile")));
   make_panels_menu(bar->addMenu(tr("P&anels")));
-  bar->addMenu(tr("&Help"))->addAction(tr("&About LiteLens"), &commands, &Commands::show_about);
+  QMenu* help = bar->addMenu(tr("&Help"));
+  help->addAction(tr("&Operator Help"), QKeySequence("F1"), this, &Menus::show_operator_help);
+  help->addAction(tr("&About LiteLens"), &commands, &Commands::show_about);
 }
 
 QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys,
@@ -59,6 +63,19 @@ QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys,
   });
   conditions_.emplace_back(action, std::move(when));
   return action;
+}
+
+// On the selected operator, or on the one that gives or reads the selected tensor.
+void Menus::show_operator_help() {
+  const Operator* op = nullptr;
+  if (workspace_.current() != nullptr) {
+    const Document& document = workspace_.current()->document();
+    const auto [selected, tensor] = document.selection();
+    const int index = tensor == kNone ? selected : place_of_tensor(document.graph(), 0, tensor).op;
+    if (index != kNone) op = &document.graph().operators[index];
+  }
+  auto* help = window_.findChild<HelpWindow*>();
+  (help != nullptr ? help : new HelpWindow(&window_))->present(op);
 }
 
 void Menus::refresh() {

@@ -44,6 +44,7 @@ class Menus : public QObject {
   QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys,
                std::function<void(ModelTab&)> act, Condition when = {});
 
+  void show_operator_help();
   void make_file_menu(QMenu* menu);
   void make_export_menu(QMenu* menu);
   void fill_recent_menu(QMenu* menu);

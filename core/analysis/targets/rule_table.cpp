@@ -33,6 +33,14 @@ const RuleTable::Positions& RuleTable::rules_for(const Operator& op) const {
   return found != by_operator_.end() ? found->second : by_operator_.at("*");
 }
 
+std::vector<const Rule*> RuleTable::rules_about(const Operator& op) const {
+  const Positions& positions = rules_for(op);
+  std::vector<const Rule*> rules;
+  rules.reserve(positions.size());
+  for (const std::size_t position : positions) rules.push_back(&rules_[position]);
+  return rules;
+}
+
 bool RuleTable::lists(std::string_view id, const Operator& op) const {
   return std::ranges::any_of(rules_for(op), [&](std::size_t position) {
     return rules_[position].id == id && rules_[position].operators != "*";

@@ -36,6 +36,9 @@ class RuleTable {
 
   std::span<const Rule> rules() const { return rules_; }
 
+  // Those that are tried on this operator, in order.
+  std::vector<const Rule*> rules_about(const Operator& op) const;
+
   // Whether a rule with this id lists the operator by name.
   bool lists(std::string_view id, const Operator& op) const;
 

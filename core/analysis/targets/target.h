@@ -12,6 +12,8 @@
 
 namespace litelens {
 
+class RuleTable;
+
 // What the user says of the device. A target ignores what does not apply to it.
 struct TargetOptions {
   std::optional<std::uint64_t> ram_bytes;
@@ -35,6 +37,9 @@ struct Target {
 
   // In the order of Placement; empty for one that this target never gives.
   std::array<std::string_view, 4> placements;
+
+  // For the operator help, which tries only those about kernels and versions.
+  const RuleTable& (*rules)() = nullptr;
 
   // Reads no weights; takes time linear in the graph.
   VerdictPtr (*judge)(const Model&, const TargetOptions&, const Progress&) = nullptr;

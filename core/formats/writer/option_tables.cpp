@@ -7,17 +7,15 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/formats/tflite/option_schema.h"
 
 namespace litelens {
 namespace {
 
-// DEPTHWISE_CONV_2D has DepthwiseConv2DOptions. The reductions share theirs.
 const reflection::EnumVal& options_member(const reflection::Schema& schema, const Operator& op) {
-  std::string wanted = !op.options["keep_dims"].is_null() ? "reducer" : ascii_lower(op.name);
-  std::erase(wanted, '_');
-  wanted += "options";
+  const std::string wanted = options_table_name(op.code);
   for (const auto* member : *schema.enums()->LookupByKey("tflite.BuiltinOptions")->values()) {
-    if (ascii_lower(member->name()->c_str()) == wanted) return *member;
+    if (member->name()->str() == wanted) return *member;
   }
   fail("the options of {} cannot be written", printable(op.name));
 }

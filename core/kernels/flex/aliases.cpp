@@ -1,5 +1,7 @@
 // Flex operators that mean the same as a builtin. The converter leaves them behind when it is told
 // to, or for a rank or a type that the runtime's own kernel lacks.
+#include "core/kernels/flex/aliases.h"
+
 #include <algorithm>
 
 #include "core/kernels/families.h"
@@ -161,3 +163,14 @@ void add_flex_alias_kernels(Registry& registry) {
 }
 
 }  // namespace litelens::kernels
+
+namespace litelens {
+
+std::optional<Op> builtin_alias_of(std::string_view name) {
+  for (const kernels::FlexAlias& alias : kernels::kFlexAliases) {
+    if (alias.name == name) return alias.code;
+  }
+  return std::nullopt;
+}
+
+}  // namespace litelens

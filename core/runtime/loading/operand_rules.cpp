@@ -1,11 +1,13 @@
 // Holds a node to the types and ranks that its row of the operator table lists.
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "core/base/text.h"
 #include "core/model/operator_table.h"
 #include "core/runtime/loading/node_rules.h"
+#include "core/runtime/loading/port_types.h"
 
 namespace litelens {
 namespace {
@@ -171,7 +173,47 @@ int merged_axes(const Array& a, const Array& b) {
   return count;
 }
 
+// Each once, in the order of kTypeWords. One that needs no scale stands for its scaled twin.
+void set_port_types(const std::set<std::string_view>& words, PortTypes& port) {
+  port.text = "any type";
+  if (words.contains("*")) return;
+  std::string kept;
+  for (const TypeWord& known : kTypeWords) {
+    const auto is_plain_twin = [&](const TypeWord& other) {
+      return other.type == known.type && !other.scaled && words.contains(other.word);
+    };
+    if (!words.contains(known.word)) continue;
+    if (known.scaled && std::ranges::any_of(kTypeWords, is_plain_twin)) continue;
+    port.types.push_back(known.type);
+    kept.append(known.word) += ' ';
+  }
+  port.text = types_text(kept);
+}
+
 }  // namespace
+
+std::vector<PortTypes> port_types(const KernelSignature& takes, bool of_results) {
+  std::vector<PortTypes> ports;
+  std::vector<std::set<std::string_view>> words_at;
+  for (std::string_view forms = takes.forms, form; !(form = take_part(forms, "|")).empty();) {
+    std::string_view words =
+        of_results ? form.substr(form.find('>') + 1) : form.substr(0, form.find_first_of("=>"));
+    std::size_t position = 0;
+    for (std::string_view word; !(word = take_part(words, " ")).empty(); ++position) {
+      ports.resize(std::max(ports.size(), position + 1));
+      words_at.resize(ports.size());
+      ports[position].is_optional |= word.find_first_of("?~") != std::string_view::npos;
+      ports[position].repeats |= word.ends_with('+');
+      std::string_view types = word.substr(0, word.find_first_of("?~+"));
+      if (types == "T") types = takes.types;
+      while (!types.empty()) words_at[position].insert(take_part(types, " /"));
+    }
+  }
+  for (std::size_t position = 0; position < ports.size(); ++position) {
+    set_port_types(words_at[position], ports[position]);
+  }
+  return ports;
+}
 
 std::optional<Complaint> complaint_about_runtime(const Subgraph& graph, const Operator& op) {
   const auto later = [](std::string what) {

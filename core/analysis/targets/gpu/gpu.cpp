@@ -34,6 +34,7 @@ const Target& gpu_target() {
       .basis = "Predicted for the delegate of LiteRT 2.19;\nonly a run can vouch for a device.",
       .placements = {"GPU", "CPU: refused", "CPU: supported, but cut off",
                      "CPU: unpacks weights once"},
+      .rules = gpu_rules,
       .judge = [](const Model& model, const TargetOptions&, const Progress& progress)
           -> VerdictPtr { return std::make_shared<const Verdict>(predict_gpu(model, progress)); }};
   return kTarget;

@@ -12,6 +12,7 @@ namespace litelens::micro {
 
 // What holds of a model as a whole, for the rules and the arena.
 struct ModelFacts {
+  ModelFacts() = default;
   explicit ModelFacts(const Model& model);
 
   FileLayout layout;

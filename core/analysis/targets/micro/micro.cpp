@@ -62,6 +62,12 @@ void check_micro_budgets(const TargetOptions& device, MicroVerdict& verdict) {
   }
 }
 
+const RuleTable& micro_rules_without_a_model() {
+  static const micro::ModelFacts facts;
+  static const RuleTable rules = micro::micro_rules(facts);
+  return rules;
+}
+
 }  // namespace
 
 const Target& micro_target() {
@@ -79,6 +85,7 @@ const Target& micro_target() {
           "model on your board.",
       .basis = "Predicted for the reference kernels;\nvendors' kernels can differ.",
       .placements = {"Runs", "Refused", "", ""},
+      .rules = micro_rules_without_a_model,
       .judge = [](const Model& model, const TargetOptions& device,
                   const Progress& progress) -> VerdictPtr {
         return std::make_shared<const MicroVerdict>(predict_micro(model, device, progress));

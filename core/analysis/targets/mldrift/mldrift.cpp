@@ -43,6 +43,7 @@ const Target& mldrift_target() {
       .basis = "From ML Drift's source of August 2026;\nits rules were read, not run.",
       .placements = {"GPU", "CPU: refused", "CPU: supported, but cut off",
                      "CPU: unpacks weights once"},
+      .rules = mldrift_rules,
       .judge = judge_for_mldrift};
   return kTarget;
 }
