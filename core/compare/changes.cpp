@@ -151,20 +151,8 @@ class ChangeFinder {
                           changed_tensor_place(b_, pairing_.candidate_subgraph, pair.candidate),
                           std::move(before), std::move(after)});
     };
-    if (a.type != b.type) {
-      add(Change::Kind::Type, std::string(type_name(a.type)), std::string(type_name(b.type)));
-    }
-    if (a.display_shape() != b.display_shape()) {
-      add(Change::Kind::Shape, shape_text(a.display_shape()), shape_text(b.display_shape()));
-    }
-    const Quantization& before = a.quantization;
-    const Quantization& after = b.quantization;
-    const std::size_t channel = first_changed_channel(before, after);
-    if (before.kind != after.kind || before.block_size != after.block_size ||
-        before.scales.size() != after.scales.size() || channel < before.scales.size() ||
-        (before.scales.size() > 1 && before.axis != after.axis)) {
-      add(Change::Kind::Quantization, scales_change_text(before, channel),
-          scales_change_text(after, channel));
+    for (Change& change : tensor_changes(a, b)) {
+      add(change.kind, std::move(change.before), std::move(change.after));
     }
     if (a.is_constant() && !holds_real_values(a) && a.type == b.type &&
         !std::ranges::equal(a.data, b.data)) {
@@ -180,6 +168,29 @@ class ChangeFinder {
 };
 
 }  // namespace
+
+std::vector<Change> tensor_changes(const Tensor& a, const Tensor& b) {
+  std::vector<Change> changes;
+  const auto add = [&](Change::Kind kind, std::string from, std::string to) {
+    changes.push_back({kind, {}, {}, std::move(from), std::move(to)});
+  };
+  if (a.type != b.type) {
+    add(Change::Kind::Type, std::string(type_name(a.type)), std::string(type_name(b.type)));
+  }
+  if (a.display_shape() != b.display_shape()) {
+    add(Change::Kind::Shape, shape_text(a.display_shape()), shape_text(b.display_shape()));
+  }
+  const Quantization& before = a.quantization;
+  const Quantization& after = b.quantization;
+  const std::size_t channel = first_changed_channel(before, after);
+  if (before.kind != after.kind || before.block_size != after.block_size ||
+      before.scales.size() != after.scales.size() || channel < before.scales.size() ||
+      (before.scales.size() > 1 && before.axis != after.axis)) {
+    add(Change::Kind::Quantization, scales_change_text(before, channel),
+        scales_change_text(after, channel));
+  }
+  return changes;
+}
 
 std::vector<Change> find_changes(const Model& reference, const Model& candidate,
                                  const GraphPairing& pairing) {

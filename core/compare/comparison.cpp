@@ -141,13 +141,6 @@ bool weights_are_unrelated(const std::vector<WeightError>& weights) {
   return unrelated > 0.75 * all;
 }
 
-[[noreturn]] void refuse_unrelated(const Comparison& comparison, std::string_view sign) {
-  fail("{} and {} are unrelated models: {}.{}{} Compare a model with a conversion of itself.",
-       printable(comparison.reference->source.label()),
-       printable(comparison.candidate->source.label()), sign,
-       comparison.input_difference.empty() ? "" : " ", comparison.input_difference);
-}
-
 }  // namespace
 
 std::string_view change_kind_name(Change::Kind kind) {
@@ -183,8 +176,8 @@ std::vector<int> reference_nodes(const Comparison& comparison, const Place& refe
   return {partner, reference.op};
 }
 
-Comparison compare_models(ModelPtr reference, ModelPtr candidate, int reference_subgraph,
-                          int candidate_subgraph, const Progress& progress) {
+Comparison compare_any_models(ModelPtr reference, ModelPtr candidate, int reference_subgraph,
+                              int candidate_subgraph, const Progress& progress) {
   InputPairing inputs = pair_inputs(*reference, reference_subgraph, *candidate, candidate_subgraph);
   Comparison comparison{std::move(reference), std::move(candidate), std::move(inputs.tensors),
                         std::move(inputs.difference)};
@@ -192,7 +185,7 @@ Comparison compare_models(ModelPtr reference, ModelPtr candidate, int reference_
   const Model& b = *comparison.candidate;
   comparison.graphs.push_back(
       pair_graphs(a, reference_subgraph, b, candidate_subgraph, comparison.inputs, progress));
-  if (!comparison.main().is_related) refuse_unrelated(comparison, "too few of their layers agree");
+  if (!comparison.main().is_related) comparison.unrelated = "too few of their layers agree";
   pair_called_graphs(comparison, progress);
 
   for (const GraphPairing& pairing : comparison.graphs) {
@@ -202,9 +195,14 @@ Comparison compare_models(ModelPtr reference, ModelPtr candidate, int reference_
   std::ranges::stable_sort(comparison.weights, {},
                            [](const WeightError& weight) { return weight.error.sqnr_db(); });
   const bool inputs_differ = !comparison.input_difference.empty();
-  if (weights_are_unrelated(comparison.weights)) {
-    if (inputs_differ)
-      refuse_unrelated(comparison, "their layers are alike, but not their weights");
+  const bool trained_apart = weights_are_unrelated(comparison.weights);
+  if (comparison.unrelated.empty() && trained_apart && inputs_differ) {
+    comparison.unrelated = "their layers are alike, but not their weights";
+  }
+  if (!comparison.unrelated.empty()) {
+    comparison.warnings.push_back(fmt::format(
+        "The models seem unrelated: {}. Nodes may be paired by chance.", comparison.unrelated));
+  } else if (trained_apart) {
     comparison.warnings.emplace_back(
         "The layers agree, but the weights are unrelated: the models were trained apart, so the "
         "differences inside them are not quantization error.");
@@ -213,6 +211,19 @@ Comparison compare_models(ModelPtr reference, ModelPtr candidate, int reference_
   a.require_unchanged();
   b.require_unchanged();
   return comparison;
+}
+
+Comparison compare_models(ModelPtr reference, ModelPtr candidate, int reference_subgraph,
+                          int candidate_subgraph, const Progress& progress) {
+  Comparison comparison = compare_any_models(std::move(reference), std::move(candidate),
+                                             reference_subgraph, candidate_subgraph, progress);
+  if (comparison.unrelated.empty()) return comparison;
+  fail(
+      "{} and {} are unrelated models: {}.{}{} Compare a model with a conversion of itself, or "
+      "only their nodes.",
+      printable(comparison.reference->source.label()),
+      printable(comparison.candidate->source.label()), comparison.unrelated,
+      comparison.input_difference.empty() ? "" : " ", comparison.input_difference);
 }
 
 }  // namespace litelens

@@ -44,6 +44,9 @@ struct Comparison {
   std::vector<WeightError> weights;  // The worst first.
   std::vector<std::string> warnings;
 
+  // Why neither model seems to stem from the other; empty if one does.
+  std::string_view unrelated;
+
   const GraphPairing& main() const { return graphs.front(); }
   const Subgraph& reference_graph() const {
     return reference->subgraphs[main().reference_subgraph];
@@ -66,7 +69,11 @@ bool can_keep_in_float(const Comparison& comparison);
 std::vector<int> reference_nodes(const Comparison& comparison, const Place& reference,
                                  const Place& candidate);
 
-// Reads every paired weight. Fails if the models are plainly unrelated.
+// Reads every paired weight. Models that are plainly unrelated get a warning.
+Comparison compare_any_models(ModelPtr reference, ModelPtr candidate, int reference_subgraph = 0,
+                              int candidate_subgraph = 0, const Progress& progress = {});
+
+// The same, but it fails for those.
 Comparison compare_models(ModelPtr reference, ModelPtr candidate, int reference_subgraph = 0,
                           int candidate_subgraph = 0, const Progress& progress = {});
 

@@ -198,6 +198,7 @@ std::vector<std::string> comparison_warnings(const Comparison& comparison,
 }
 
 void require_measurable(const Comparison& comparison) {
+  require(comparison.unrelated.empty(), "Unrelated models can be compared only without a dataset.");
   require(comparison.input_difference.empty(),
           "{} One dataset cannot feed both; compare them without one.",
           comparison.input_difference);

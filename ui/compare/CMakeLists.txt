@@ -1,1 +1,1 @@
-litelens_ui_library(compare litelens_ui_dialogs litelens_ui_plots litelens_compare)
+litelens_ui_library(compare litelens_ui_dialogs litelens_ui_graph litelens_ui_plots litelens_compare)

@@ -151,8 +151,8 @@ CompareDialog::Pairing CompareDialog::pair_with(const ModelPtr& model, int subgr
     const int other_subgraph = by_key ? find_graph(*other, signature->key) : 0;
     pairing.comparison = std::make_shared<const Comparison>(
         is_coarser(*model, *other) != swapped
-            ? compare_models(other, model, other_subgraph, subgraph, progress)
-            : compare_models(model, other, subgraph, other_subgraph, progress));
+            ? compare_any_models(other, model, other_subgraph, subgraph, progress)
+            : compare_any_models(model, other, subgraph, other_subgraph, progress));
     require_measurable(*pairing.comparison);
   } catch (const SeveralModels& several) {
     pairing.entries = several.entries();

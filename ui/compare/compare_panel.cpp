@@ -15,6 +15,7 @@
 #include "ui/compare/compare_dialog.h"
 #include "ui/compare/compare_tables.h"
 #include "ui/compare/dock_room.h"
+#include "ui/compare/side_by_side.h"
 #include "ui/theme/empty_state.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/prompts.h"
@@ -64,6 +65,12 @@ ComparePanel::ComparePanel(Document& document, QWidget* parent)
   connect(&runner_, &CompareRunner::measured, this, &ComparePanel::show_measurement);
   connect(&runner_, &CompareRunner::finished, this, &ComparePanel::update_summary);
   connect(tables_, &CompareTables::row_chosen, this, &ComparePanel::choose);
+  connect(tables_, &QTabWidget::currentChanged, this, &ComparePanel::show_tab);
+  connect(tables_, &QTabWidget::tabBarClicked, this, [this](int tab) {
+    if (tables_->widget(tab) == graphs_) emit room_wanted(true);
+  });
+  connect(graphs_, &SideBySide::escaped, this, [this] { emit room_wanted(false); });
+  connect(clear_, &QAction::triggered, this, [this] { emit room_wanted(false); });
   connect(charts_, &CompareCharts::row_chosen, this, [this](int row) {
     const ActivationError& chosen = runner_.measurement()->rows[row];
     choose({chosen.reference, chosen.candidate}, false);
@@ -71,6 +78,10 @@ ComparePanel::ComparePanel(Document& document, QWidget* parent)
   connect(&document, &Document::selection_changed, this, &ComparePanel::follow_selection);
   show_plan();
   if (runner_.measurement()) show_measurement();
+}
+
+QList<QAction*> ComparePanel::menu_actions() const {
+  return QList<QAction*>{cancel_, export_, clear_} + graphs_->step_actions();
 }
 
 QWidget* ComparePanel::make_bar() {
@@ -134,7 +145,8 @@ QWidget* ComparePanel::make_bar() {
 QWidget* ComparePanel::make_results() {
   auto* page = new QWidget(this);
   auto* splitter = new QSplitter(page);
-  tables_ = new CompareTables(splitter);
+  graphs_ = new SideBySide(document_, splitter);
+  tables_ = new CompareTables(graphs_, splitter);
   charts_ = new CompareCharts(document_, splitter);
   splitter->setChildrenCollapsible(false);
   splitter->setSizes({10'000, 11'000});
@@ -151,7 +163,9 @@ void ComparePanel::choose_and_compare() {
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   connect(dialog, &QDialog::accepted, this, [this, dialog] {
     runner_.start(dialog->plan());
-    if (runner_.plan().dataset) make_room_for_charts(this);
+    if (runner_.plan().dataset) return make_room_for_charts(this);
+    emit room_wanted(true);
+    graphs_->setFocus();
   });
   dialog->open();
 }
@@ -159,10 +173,13 @@ void ComparePanel::choose_and_compare() {
 void ComparePanel::show_plan() {
   const ComparePlan& plan = runner_.plan();
   charts_->set_results({}, {});
-  if (plan.comparison) {
-    tables_->set_comparison(plan.comparison, plan.dataset != nullptr);
-    charts_->setVisible(plan.dataset != nullptr);
-  }
+  if (plan.comparison) tables_->set_comparison(plan.comparison, plan.dataset != nullptr);
+  graphs_->set_comparison(plan.comparison);
+  show_tab();
+}
+
+void ComparePanel::show_tab() {
+  charts_->setVisible(runner_.plan().dataset && tables_->currentWidget() != graphs_);
   update_summary();
 }
 
@@ -204,7 +221,7 @@ void ComparePanel::update_summary() {
     summary.append(qtext(culprit_text(comparison, *measurement)));
     for (const std::string& output : output_texts(comparison, *measurement))
       summary.append(qtext(output));
-  } else {
+  } else if (plan.dataset || tables_->currentWidget() != graphs_) {
     summary.append(plan.dataset ? tr("Running both models…")
                                 : tr("Compare on a dataset to see each layer's error too."));
   }

@@ -16,6 +16,7 @@ namespace litelens::ui {
 
 class CompareCharts;
 class CompareTables;
+class SideBySide;
 
 // Model > Compare: asks what to compare with, and shows the document's comparison as it grows.
 class ComparePanel : public QWidget {
@@ -23,15 +24,20 @@ class ComparePanel : public QWidget {
  public:
   explicit ComparePanel(Document& document, QWidget* parent = nullptr);
 
-  QList<QAction*> menu_actions() const { return {cancel_, export_, clear_}; }
+  QList<QAction*> menu_actions() const;
 
  public slots:
   void choose_and_compare();
+
+ signals:
+  // The two graphs need the whole window, or no longer do.
+  void room_wanted(bool wanted);
 
  private:
   QWidget* make_results();
   QWidget* make_bar();
   void show_plan();
+  void show_tab();
   void show_measurement();
   void update_summary();
   void choose(const ComparisonTable::Places& places, bool activated);
@@ -55,6 +61,7 @@ class ComparePanel : public QWidget {
   QWidget* cancel_button_ = nullptr;
   QPushButton* keep_float_ = nullptr;
   QPushButton* split_ = nullptr;
+  SideBySide* graphs_ = nullptr;
   CompareTables* tables_ = nullptr;
   CompareCharts* charts_ = nullptr;
 };

@@ -17,9 +17,10 @@ constexpr int kCompareCellPadding = 20;
 
 }  // namespace
 
-CompareTables::CompareTables(QWidget* parent) : QTabWidget(parent) {
+CompareTables::CompareTables(QWidget* graphs, QWidget* parent) : QTabWidget(parent) {
   setDocumentMode(true);
   setAccessibleName(tr("Comparison tables"));
+  addTab(graphs, tr("Side by Side"));
   const std::array<QString, kTabs> titles = {tr("Activations"), tr("Weights"), tr("Changes"),
                                              tr("Unpaired")};
   for (int tab = 0; tab < kTabs; ++tab) {
@@ -63,8 +64,8 @@ void CompareTables::set_comparison(const ComparisonPtr& comparison, bool has_dat
   show_table(kWeights, weight_table(*comparison), comparison);
   show_table(kChanges, change_table(*comparison), comparison);
   show_table(kUnpaired, unpaired_table(*comparison), comparison);
-  setTabVisible(kActivations, has_dataset);
-  setCurrentIndex(has_dataset ? kActivations : comparison->weights.empty() ? kChanges : kWeights);
+  setTabVisible(indexOf(views_[kActivations]), has_dataset);
+  setCurrentIndex(has_dataset ? indexOf(views_[kActivations]) : 0);
 }
 
 void CompareTables::set_measurement(const ComparisonPtr& comparison,
@@ -78,7 +79,7 @@ void CompareTables::set_measurement(const ComparisonPtr& comparison,
 
 void CompareTables::show_table(Tab tab, ComparisonTable table, std::shared_ptr<const void> owner) {
   QTableView* view = views_[tab];
-  setTabText(tab, view->accessibleName() + " " + qtext(with_commas(table.rows)));
+  setTabText(indexOf(view), view->accessibleName() + " " + qtext(with_commas(table.rows)));
   models_[tab]->set_table(std::move(table), std::move(owner));
   // The view's own measure leaves room for a sort arrow in every column, and room is scarce.
   const CompareTableModel& model = *models_[tab];

@@ -15,7 +15,8 @@ class CompareTableModel;
 class CompareTables : public QTabWidget {
   Q_OBJECT
  public:
-  explicit CompareTables(QWidget* parent = nullptr);
+  // `graphs` becomes the first tab.
+  CompareTables(QWidget* graphs, QWidget* parent);
 
   void set_comparison(const ComparisonPtr& comparison, bool has_dataset);
   void set_measurement(const ComparisonPtr& comparison, const MeasurementPtr& measurement);

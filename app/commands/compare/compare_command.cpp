@@ -19,6 +19,7 @@ struct CompareArguments {
   bool json = false;
   bool csv = false;
   bool all = false;
+  bool nodes = false;
   bool answers = false;
   std::string labels;
 };
@@ -46,6 +47,8 @@ int run_compare(const CompareArguments& arguments, const std::stop_token& stop) 
   require(!arguments.answers || (arguments.dataset.names_a_dataset() && !arguments.csv),
           "--answers needs a dataset, and has no place in the CSV.");
   require(arguments.answers || arguments.labels.empty(), "--labels goes with --answers.");
+  require(!arguments.nodes || !(arguments.csv || arguments.dataset.names_a_dataset()),
+          "--nodes compares the files alone, as text or with --json.");
   ModelPtr reference = arguments.a.open_for(Capability::Compare, stop);
   ModelPtr candidate = arguments.b.open_for(Capability::Compare, stop);
   if (is_coarser(*reference, *candidate)) {
@@ -53,9 +56,9 @@ int run_compare(const CompareArguments& arguments, const std::stop_token& stop) 
     print_note(fmt::format("{} is the more precise model, so it is the reference.",
                            reference->source.label()));
   }
-  const Comparison comparison =
-      compare_models(reference, candidate, find_graph(*reference, arguments.graph_name),
-                     find_graph(*candidate, arguments.graph_name), {stop});
+  const Comparison comparison = (arguments.nodes ? compare_any_models : compare_models)(
+      reference, candidate, find_graph(*reference, arguments.graph_name),
+      find_graph(*candidate, arguments.graph_name), {stop});
   std::optional<Dataset> dataset;
   std::optional<Measurement> measured;
   if (arguments.dataset.names_a_dataset())
@@ -64,6 +67,8 @@ int run_compare(const CompareArguments& arguments, const std::stop_token& stop) 
 
   if (arguments.json) {
     print_comparison_json(comparison, measurement, arguments.answers ? &*dataset : nullptr);
+  } else if (arguments.nodes) {
+    print_node_changes(comparison);
   } else if (arguments.csv) {
     print_result(comparison_csv(comparison, measurement));
   } else {
@@ -90,6 +95,8 @@ Command compare_command() {
               {"--json", &arguments->json, "Print JSON"},
               {"--csv", &arguments->csv, "Print CSV"},
               {"--all", &arguments->all, "List every change, not only the first few of each kind"},
+              {"--nodes", &arguments->nodes,
+               "List the nodes that were added, removed or changed, also of unrelated models"},
               {"--answers", &arguments->answers,
                "Also list both models' answers, the disagreements first"},
               {"--labels", &arguments->labels, "The labels for --answers, if the models have none",

@@ -3,6 +3,7 @@
 #include "app/commands/common/model_json.h"
 #include "app/commands/compare/comparison_output.h"
 #include "core/compare/comparison_tables.h"
+#include "core/compare/node_comparison.h"
 
 namespace litelens {
 namespace {
@@ -81,6 +82,17 @@ void print_comparison_json(const Comparison& comparison, const Measurement* meas
     Json row = json_object({{"kind", change_kind_name(change.kind)}});
     add_both_places(row, comparison, {change.reference, change.candidate});
     add_fields(row, {{"before", change.before}, {"after", change.after}});
+    json.row(row);
+  }
+  json.close();
+
+  json.open_list("nodes");
+  for (const NodePair& pair : compare_nodes(comparison)) {
+    if (pair.state == NodePair::State::Same) continue;
+    Json row = json_object({{"state", node_state_name(pair.state)}});
+    add_both_places(row, comparison,
+                    {reference_place(comparison, pair), candidate_place(comparison, pair)});
+    add_fields(row, {{"differences", pair.differences}});
     json.row(row);
   }
   json.close();

@@ -7,6 +7,7 @@ namespace litelens {
 
 // `measurement` is null without a dataset.
 void print_comparison_text(const Comparison& comparison, const Measurement* measurement, bool all);
+void print_node_changes(const Comparison& comparison);
 void print_paired_answers(const PairedAnswers& answers, const Dataset& dataset);
 
 // With the answers to the samples of `answered`, unless that is null.

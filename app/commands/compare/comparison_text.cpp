@@ -5,6 +5,7 @@
 #include "app/commands/compare/comparison_output.h"
 #include "core/base/text.h"
 #include "core/compare/comparison_tables.h"
+#include "core/compare/node_comparison.h"
 #include "core/predict/answer_text.h"
 
 namespace litelens {
@@ -63,7 +64,25 @@ void print_changes(const Comparison& comparison, bool all) {
                          [&](std::size_t row) { return static_cast<bool>(listed[row]); });
 }
 
+void print_compared_names(const Comparison& comparison) {
+  print_result(fmt::format("Reference: {}\nCandidate: {}\n",
+                           printable(comparison.reference->source.label()),
+                           printable(comparison.candidate->source.label())));
+}
+
 }  // namespace
+
+void print_node_changes(const Comparison& comparison) {
+  const std::vector<NodePair> pairs = compare_nodes(comparison);
+  print_compared_names(comparison);
+  print_result(fmt::format("\n{}\n\n", node_changes_summary(pairs)));
+  for (const NodePair& pair : pairs) {
+    if (pair.state == NodePair::State::Same) continue;
+    std::string text = node_pair_heading(comparison, pair) + '\n';
+    for (const std::string& line : pair.differences) text += fmt::format("  {}\n", line);
+    print_result(text);
+  }
+}
 
 void print_paired_answers(const PairedAnswers& answers, const Dataset& dataset) {
   if (answers.pairs.empty()) return;
@@ -79,9 +98,7 @@ void print_paired_answers(const PairedAnswers& answers, const Dataset& dataset) 
 }
 
 void print_comparison_text(const Comparison& comparison, const Measurement* measurement, bool all) {
-  print_result(fmt::format("Reference: {}\nCandidate: {}\n",
-                           printable(comparison.reference->source.label()),
-                           printable(comparison.candidate->source.label())));
+  print_compared_names(comparison);
   if (measurement != nullptr) {
     print_result(fmt::format("\n{}\n", culprit_text(comparison, *measurement)));
     for (const std::string& output : output_texts(comparison, *measurement))
@@ -92,6 +109,10 @@ void print_comparison_text(const Comparison& comparison, const Measurement* meas
             "input. The rest is accumulated.",
             counted(measurement->samples, "sample")),
         activation_table(comparison, *measurement));
+  }
+  const std::vector<NodePair> pairs = compare_nodes(comparison);
+  if (std::ranges::count(pairs, NodePair::State::Same, &NodePair::state) < std::ssize(pairs)) {
+    print_result(fmt::format("\n{} --nodes lists them.\n", node_changes_summary(pairs)));
   }
   print_changes(comparison, all);
   if (!comparison.weights.empty()) {
