@@ -87,13 +87,15 @@ std::vector<std::string> analysis_seeds() {
         DatasetRequest{.sources = {{twins.folder.write("s.csv", "a,b,label\n1,2,1\n2,1,0\n")}}}}) {
     const auto dataset = std::make_shared<const Dataset>(input_specs(*model, 0), request);
     const auto [profile, predictions] = profile_and_predict(model, *dataset, {.bins = 4}, {}, {});
-    const auto measurement = std::make_shared<const Measurement>(measure_error(
-        *comparison, *dataset,
-        {.dataset_is_for_candidate = true, .histograms = !request.random, .answers = AnswerOptions()}));
+    const auto measurement =
+        std::make_shared<const Measurement>(measure_error(*comparison, *dataset,
+                                                          {.dataset_is_for_candidate = true,
+                                                           .histograms = !request.random,
+                                                           .answers = AnswerOptions()}));
     AtomicFile file(path);
-    save_analysis(
-        {model, profile, dataset, predictions, dataset, false, comparison, measurement, dataset, true},
-        path, file);
+    save_analysis({model, profile, dataset, predictions, dataset, false, comparison, measurement,
+                   dataset, true},
+                  path, file);
     encode_analysis(read_analysis(path),
                     [&](Bytes content) { seeds.emplace_back(as_text(content)); });
   }

@@ -15,17 +15,17 @@
 #include "core/edit/edit.h"
 #include "core/formats/containers/archives.h"
 #include "core/formats/export/array_stream.h"
+#include "core/formats/graphdef/reader.h"
 #include "core/formats/instrument/instrument.h"
 #include "core/formats/open_model.h"
 #include "core/formats/tflite/reader.h"
 #include "core/layout/layout.h"
+#include "core/model/capabilities.h"
 #include "core/model/operator_table.h"
 #include "core/quantize/quantize.h"
 #include "core/runtime/executor.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/files.h"
-#include "core/formats/graphdef/reader.h"
-#include "core/model/capabilities.h"
 
 namespace litelens::test {
 namespace {

@@ -7,8 +7,8 @@
 #include "tests/core/kernel_oracle/cases.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/files.h"
-#include "tests/support/model_builder.h"
 #include "tests/support/graph_def_builder.h"
+#include "tests/support/model_builder.h"
 
 namespace litelens::test {
 namespace {
@@ -93,14 +93,16 @@ std::vector<std::string> graphdef_seeds() {
       pb::constant("t", pb::kString, {3}, pb::bytes(8, "x")) +
       pb::constant("n", 29, {5}, pb::packed(7, {1, -2, 3})) +
       pb::constant("q", pb::kQUInt8, {2}, pb::bytes(4, "ab")) + pb::scalar("l", -1) +
-      pb::scalar("h", 2) + pb::node("d", "Dequantize", {"q", "l", "h"}, {{"axis", pb::number(3, -1)}});
+      pb::scalar("h", 2) +
+      pb::node("d", "Dequantize", {"q", "l", "h"}, {{"axis", pb::number(3, -1)}});
   const std::string functions =
       pb::placeholder("x", {4}) +
       pb::node("w", "While", {"x"},
                {{"T", pb::bytes(1, pb::packed(6, {1}))},
                 {"body", pb::calls("f")},
                 {"cond", pb::calls("f")}}) +
-      pb::node("g", "f", {"w"}, {{"_output_shapes", pb::bytes(1, pb::bytes(7, pb::shape({-1, 2})))}}) +
+      pb::node("g", "f", {"w"},
+               {{"_output_shapes", pb::bytes(1, pb::bytes(7, pb::shape({-1, 2})))}}) +
       pb::function("f",
                    pb::function_node("s", "Split", {"x", "x"}, {{"num_split", pb::number(3, 2)}}) +
                        pb::function_node("o", "Own", {"s:output:1", "^x"}),

@@ -75,7 +75,8 @@ inline std::string function_node(const std::string& name, const std::string& op,
 }
 
 inline std::string placeholder(const std::string& name, const std::vector<std::int64_t>& sizes) {
-  return node(name, "Placeholder", {}, {{"dtype", type(kFloat)}, {"shape", bytes(7, shape(sizes))}});
+  return node(name, "Placeholder", {},
+              {{"dtype", type(kFloat)}, {"shape", bytes(7, shape(sizes))}});
 }
 
 // `values` are fields of a TensorProto.
@@ -95,7 +96,8 @@ inline std::string function(const std::string& name, const std::string& nodes,
                             const std::string& result) {
   const std::string signature = bytes(1, name) + bytes(2, bytes(1, "x") + number(3, kFloat)) +
                                 bytes(3, bytes(1, "out") + number(3, kFloat));
-  return bytes(2, bytes(1, bytes(1, signature) + nodes + bytes(4, bytes(1, "out") + bytes(2, result))));
+  return bytes(
+      2, bytes(1, bytes(1, signature) + nodes + bytes(4, bytes(1, "out") + bytes(2, result))));
 }
 
 inline std::string mapped_constant(const std::string& name, std::int64_t size,
@@ -122,7 +124,8 @@ inline std::string package(const std::vector<std::pair<std::string, std::string>
 
 // y = relu(x · w), with w behind the Identity that freezing leaves.
 inline std::string dense_graph() {
-  return placeholder("x", {-1, 2}) + constant("w", kFloat, {2, 2}, bytes(4, raw<float>({1, 2, 3, 4}))) +
+  return placeholder("x", {-1, 2}) +
+         constant("w", kFloat, {2, 2}, bytes(4, raw<float>({1, 2, 3, 4}))) +
          node("w/read", "Identity", {"w"}, {{"T", type(kFloat)}}) +
          node("dense/MatMul", "MatMul", {"x", "w/read"}, {{"T", type(kFloat)}}) +
          node("dense/Relu", "Relu", {"dense/MatMul"}, {{"T", type(kFloat)}});

@@ -104,9 +104,13 @@ SheetSection requantization_section(const Subgraph& graph, const Operator& op) {
   for (std::size_t channel = 0; channel < channels.size(); ++channel) {
     const Requantization& step = channels[channel];
     section.rows.push_back(
-        {.label = channels.size() == 1 ? QString("all channels") : QString("channel %1").arg(channel),
-         .text = QString("multiplier %1, shift %2").arg(step.multiplier.value).arg(step.multiplier.shift),
-         .tooltip = "input scale × weight scale / output scale = " + number_text(step.scale, 9) + " ≈ multiplier × 2^(shift − 31)"});
+        {.label =
+             channels.size() == 1 ? QString("all channels") : QString("channel %1").arg(channel),
+         .text = QString("multiplier %1, shift %2")
+                     .arg(step.multiplier.value)
+                     .arg(step.multiplier.shift),
+         .tooltip = "input scale × weight scale / output scale = " + number_text(step.scale, 9) +
+                    " ≈ multiplier × 2^(shift − 31)"});
   }
   return section;
 }

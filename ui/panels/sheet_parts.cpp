@@ -44,7 +44,10 @@ std::vector<SheetRow> finding_rows(const Document& document, const Selection& pl
       const bool here =
           place.op != kNone ? at.place.op == place.op : at.place.tensor == place.tensor;
       if (!here || at.place.subgraph != document.subgraph()) continue;
-      rows.push_back({.text = qtext(at.detail), .detail = qtext(finding.advice), .tone = tone, .tooltip = qtext(finding.id)});
+      rows.push_back({.text = qtext(at.detail),
+                      .detail = qtext(finding.advice),
+                      .tone = tone,
+                      .tooltip = qtext(finding.id)});
     }
   }
   return rows;

@@ -12,6 +12,7 @@
 #include <QToolBar>
 #include <algorithm>
 
+#include "ui/compare/compare_panel.h"
 #include "ui/compare/dock_room.h"
 #include "ui/document/background_checks.h"
 #include "ui/document/compare_runner.h"
@@ -181,6 +182,9 @@ void MainWindow::on_panel_built(ModelTab& tab, PanelId id) {
   } else if (id == PanelId::Samples) {
     connect(tab.built<SamplesPanel>(id), &SamplesPanel::values_requested, this,
             [this] { workbench_->show_panel(PanelId::Values); });
+  } else if (id == PanelId::Compare) {
+    connect(tab.built<ComparePanel>(id), &ComparePanel::room_wanted, this,
+            [this](bool wanted) { workbench_->set_maximized(PanelId::Compare, wanted); });
   } else if (id == PanelId::Properties) {
     connect(tab.built<PropertiesPanel>(id), &PropertiesPanel::packed_file_requested, this,
             [this](int index) {

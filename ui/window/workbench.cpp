@@ -248,6 +248,12 @@ void Workbench::unmaximize() {
   for (PanelDock* dock : docks_) dock->show_as_maximized(false);
 }
 
+void Workbench::set_maximized(PanelId id, bool on) {
+  if (!on) return unmaximize();
+  PanelDock& holder = dock(panel_kind(id).place);
+  if (before_maximizing_.isEmpty() && !holder.isFloating()) maximize(&holder);
+}
+
 void Workbench::toggle_maximized() {
   if (before_maximizing_.isEmpty()) {
     maximize(focused_dock());

@@ -41,6 +41,9 @@ class Workbench : public QMainWindow {
   void unmaximize();
   bool is_maximized() const { return !before_maximizing_.isEmpty(); }
 
+  // For a panel that is in view: its dock fills the window, or all comes back.
+  void set_maximized(PanelId id, bool on);
+
   PanelDock& dock(PanelPlace place) const;
   NoticeBar& notice_bar() const { return *notice_bar_; }
 

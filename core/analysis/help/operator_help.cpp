@@ -64,7 +64,7 @@ std::vector<OptionHelp> custom_options_help(const Operator& op) {
     }
   }
   if (!options.empty()) return options;
-  for (const Field& field : op.options.fields() | std::views::take(kMostExplainedOptions)) {
+  for (const Field& field : op.options->fields() | std::views::take(kMostExplainedOptions)) {
     const std::string_view meaning = meaning_of_term(help_texts::options(), op.name, field.name);
     if (!meaning.empty()) options.push_back({field.name, std::string(meaning), {}});
   }
@@ -105,7 +105,7 @@ void explain_tensorflow(const Operator& op, OperatorHelp& help) {
     }
   }
   const std::vector<OptionHelp> of_builtin = builtin_options_help(model);
-  for (const Field& field : op.options.fields() | std::views::take(kMostExplainedOptions)) {
+  for (const Field& field : op.options->fields() | std::views::take(kMostExplainedOptions)) {
     std::string_view meaning = meaning_of_term(help_texts::attributes(), name, field.name);
     const auto same = std::ranges::find(of_builtin, field.name, &OptionHelp::name);
     if (same != of_builtin.end()) meaning = same->meaning;

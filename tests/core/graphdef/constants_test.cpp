@@ -24,8 +24,9 @@ TEST(GraphConstants, ContentWinsOverTheListsAndStaysInTheFile) {
 }
 
 TEST(GraphConstants, AShortListRepeatsItsLastValue) {
-  EXPECT_THAT(constant_of(pb::kFloat, {2, 3}, pb::bytes(5, pb::raw<float>({1, 2})) + pb::real(5, 3)),
-              ElementsAre(1, 2, 3, 3, 3, 3));
+  EXPECT_THAT(
+      constant_of(pb::kFloat, {2, 3}, pb::bytes(5, pb::raw<float>({1, 2})) + pb::real(5, 3)),
+      ElementsAre(1, 2, 3, 3, 3, 3));
   EXPECT_THAT(constant_of(pb::kInt32, {4}, pb::number(7, 5) + pb::packed(7, {-7})),
               ElementsAre(5, -7, -7, -7));
   EXPECT_THAT(constant_of(29, {5}, pb::packed(7, {1, 2, -3})), ElementsAre(1, 2, -3, -3, -3));
@@ -60,7 +61,8 @@ TEST(GraphConstants, ABadOneGetsAFault) {
   EXPECT_THAT(fault_of_constant(pb::kFloat, {-1}, ""), HasSubstr("left open"));
   EXPECT_THAT(fault_of_constant(pb::kFloat, Shape(33, 1), ""), HasSubstr("limit of 32"));
   EXPECT_THAT(fault_of_constant(pb::kFloat, {1 << 30, 1 << 30}, ""), HasSubstr("more than"));
-  EXPECT_THAT(fault_of_constant(pb::kString, {2}, pb::bytes(4, "\x01\x09z")), HasSubstr("2 strings"));
+  EXPECT_THAT(fault_of_constant(pb::kString, {2}, pb::bytes(4, "\x01\x09z")),
+              HasSubstr("2 strings"));
   EXPECT_THAT(fault_of_constant(77, {}, ""), HasSubstr("number 77"));
   EXPECT_THAT(fault_of_constant(21, {}, ""), HasSubstr("variant, which has no values"));
 }

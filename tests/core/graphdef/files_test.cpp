@@ -55,7 +55,8 @@ TEST(GraphFiles, ACutOffGraphIsRefusedAtTheByteWhereItBreaks) {
 }
 
 TEST(GraphFiles, BothFormatsAreFoundInArchives) {
-  const std::string graph = pb::constant("w", pb::kFloat, {2}, pb::bytes(5, pb::raw<float>({1, 2})));
+  const std::string graph =
+      pb::constant("w", pb::kFloat, {2}, pb::bytes(5, pb::raw<float>({1, 2})));
   for (const std::string& model : {graph, package_of(mapped_graph())}) {
     for (const std::string& file :
          {zip_of({{"renamed", model}}), zip_of({{"m.pb", model, true}}), tar_of("m", model)}) {
@@ -77,7 +78,8 @@ TEST(GraphFiles, AnApkSaysWhetherAndroidCanMapThem) {
 }
 
 TEST(GraphFiles, TheOnlyTfLiteModelBesideGraphsNeedsNoEntry) {
-  const std::string both = zip_of({{"frozen.pb", pb::dense_graph()}, {"m.tflite", marked_model(1)}});
+  const std::string both =
+      zip_of({{"frozen.pb", pb::dense_graph()}, {"m.tflite", marked_model(1)}});
   EXPECT_EQ(open_graph(both)->source.entry, "m.tflite");
   EXPECT_EQ(open_graph(both, "frozen.pb")->format, ModelFormat::GraphDef);
   EXPECT_THROW(open_model_bytes(SharedBytes::own(both), "z", "", {}, BesideGraphs::OfferAll),

@@ -47,11 +47,13 @@ TEST(GraphStructure, AShapeWithoutDimensionsIsAScalarOnlyFromProducer22) {
 }
 
 TEST(GraphStructure, OutputsFollowFromTheOpOrFromWhatIsAskedOfIt) {
-  const ModelPtr model = open_graph(
-      pb::placeholder("x", {6}) +
-      pb::node("s", "Split", {"x", "x"}, {{"T", pb::type(pb::kInt32)}, {"num_split", pb::number(3, 3)}}) +
-      pb::node("own", "MyOp", {"s:0", "s"}) +
-      pb::node("y", "Neg", {"own:1"}, {{"_output_shapes", pb::bytes(1, pb::bytes(7, pb::shape({4})))}}));
+  const ModelPtr model =
+      open_graph(pb::placeholder("x", {6}) +
+                 pb::node("s", "Split", {"x", "x"},
+                          {{"T", pb::type(pb::kInt32)}, {"num_split", pb::number(3, 3)}}) +
+                 pb::node("own", "MyOp", {"s:0", "s"}) +
+                 pb::node("y", "Neg", {"own:1"},
+                          {{"_output_shapes", pb::bytes(1, pb::bytes(7, pb::shape({4})))}}));
   const Subgraph& graph = model->subgraphs[0];
   EXPECT_THAT(names_of(graph, graph.operators[0].outputs), ElementsAre("s", "s:1", "s:2"));
   EXPECT_EQ(tensor_named(graph, "s:2").type, Type::Int32);
@@ -115,7 +117,8 @@ TEST(GraphDrawing, ALoopIsBrokenAtItsBackEdge) {
   std::map<LinkKind, int> kinds;
   for (const VisibleGraph::Link& link : visible.links) {
     ++kinds[link_kind(graph, link)];
-    diagram.nets.push_back({link.source, link.targets, {}, link_kind(graph, link) == LinkKind::Back});
+    diagram.nets.push_back(
+        {link.source, link.targets, {}, link_kind(graph, link) == LinkKind::Back});
   }
   EXPECT_EQ(kinds[LinkKind::Back], 1);
   EXPECT_EQ(kinds[LinkKind::Control], 3);
@@ -158,7 +161,8 @@ TEST(GraphStructure, WhatTensorFlowRefusesIsAFaultOnTheNode) {
 TEST(GraphStructure, AChainThatIsWrittenBackwardsNeedsNoStack) {
   constexpr int kLength = 20'000;
   std::string bytes;
-  for (int i = kLength; i > 0; --i) bytes += pb::node(std::to_string(i), "Neg", {std::to_string(i - 1)});
+  for (int i = kLength; i > 0; --i)
+    bytes += pb::node(std::to_string(i), "Neg", {std::to_string(i - 1)});
   const ModelPtr model = open_graph(bytes + pb::placeholder("0", {1}));
   EXPECT_EQ(operator_label(model->subgraphs[0], kLength - 1), std::to_string(kLength));
 }

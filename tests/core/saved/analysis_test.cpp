@@ -50,7 +50,8 @@ std::string tables_of(const Analysis& analysis) {
   }
   for (const ActivationError& row : analysis.measurement->rows) {
     const TwinHistogram& both = row.sums.histogram;
-    text += fmt::format("{} {} {} {}\n", both.min(), both.max(), both.reference(), both.candidate());
+    text +=
+        fmt::format("{} {} {} {}\n", both.min(), both.max(), both.reference(), both.candidate());
   }
   return text + analysis.measurement->answers.summary();
 }

@@ -94,13 +94,13 @@ TEST_F(Compare, RunsFromTheDialogAndColoursTheGraph) {
   EXPECT_FALSE(document_.operator_errors());
 }
 
-TEST_F(Compare, WithoutADatasetShowsWeightsAndChanges) {
+TEST_F(Compare, WithoutADatasetShowsBothGraphsWeightsAndChanges) {
   CompareDialog& dialog = dialog_naming("resources/sample/shapes_f32.tflite");
   auto* use_dataset = dialog.findChild<QCheckBox*>("use_dataset");
   ASSERT_TRUE(soon([&] { return use_dataset->isVisible(); }));
   QTest::keyClick(use_dataset, Qt::Key_Space);
   QTest::mouseClick(dialog.findChild<QPushButton*>("run"), Qt::LeftButton);
-  EXPECT_TRUE(table("Weights").isVisible());
+  EXPECT_TRUE(soon([&] { return table("Nodes that differ").isVisible(); }));
   EXPECT_EQ(table("Weights").model()->rowCount(), 22) << "11 layers, each with a bias";
   EXPECT_GT(table("Changes").model()->rowCount(), 0);
   EXPECT_FALSE(runner_.is_running());

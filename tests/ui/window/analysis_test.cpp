@@ -28,7 +28,8 @@ class Analyses : public WindowTest {
   void profile_few_pictures() {
     use_sample_pictures(folder.write("few.drawn", "format 1, shapes: 12"));
     click("try_sample");
-    ASSERT_TRUE(eventually([&] { return workspace->count() > 0 && tab().profiler().unexported(); }));
+    ASSERT_TRUE(
+        eventually([&] { return workspace->count() > 0 && tab().profiler().unexported(); }));
   }
 
   [[nodiscard]] bool label_says(const char* name, const char* words) const {
@@ -57,9 +58,9 @@ TEST_F(Analyses, AColleagueSeesEveryPartAndExportsTheSameProfile) {
 
   answer_file_dialog(folder / "window.csv");
   choose({"File", "Export Profile CSV"});
-  const auto cli = test::run_program(
-      "litelens-cli", {"profile", sample_model().string(), "-o", "-", "--dataset",
-                       folder.write("again.drawn", "format 1, shapes: 4").string()});
+  const auto cli = test::run_program("litelens-cli",
+                                     {"profile", sample_model().string(), "-o", "-", "--dataset",
+                                      folder.write("again.drawn", "format 1, shapes: 4").string()});
   ASSERT_TRUE(eventually([&] { return exists(folder / "window.csv"); }));
   EXPECT_EQ(test::read_file(folder / "window.csv"), cli.out);
 
@@ -74,8 +75,8 @@ TEST_F(Analyses, MissingModelsCanBeFoundAndAChangedOneIsTold) {
   answer_file_dialog(folder.write("found/x.tflite", floating));
   workspace->open({analysis});
   ASSERT_TRUE(eventually([&] { return workspace->count() == 1; }));
-  EXPECT_THAT(notice_text(), AllOf(HasSubstr("x.tflite has changed since"),
-                                   HasSubstr("comparison is not shown")));
+  EXPECT_THAT(notice_text(),
+              AllOf(HasSubstr("x.tflite has changed since"), HasSubstr("comparison is not shown")));
   EXPECT_NE(document().profile(), nullptr);
 
   answer_file_dialog(sample_model());
