@@ -16,7 +16,7 @@ bool FuzzTarget::accepts(Bytes input) const {
 }
 
 std::span<const FuzzTarget> fuzz_targets() {
-  static constexpr std::array<FuzzTarget, 13> kTargets{{
+  static constexpr std::array<FuzzTarget, 14> kTargets{{
       {"model", feed_model, model_seeds},
       {"graphdef", feed_graphdef, graphdef_seeds},
       {"metadata", feed_metadata, metadata_seeds},

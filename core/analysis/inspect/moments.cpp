@@ -95,7 +95,7 @@ ValueMoments ValueMoments::of(std::span<const double> values) {
 ValueMoments ValueMoments::repeated(std::int64_t times) const {
   ValueMoments all = *this;
   for (std::int64_t* count : {&all.finite, &all.nans, &all.infinities, &all.zeros}) *count *= times;
-  all.squared_deviations *= times;
+  all.scaled_squared_deviations *= static_cast<double>(times);
   return all;
 }
 
