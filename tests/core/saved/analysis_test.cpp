@@ -255,8 +255,8 @@ TEST(AnalysisOfFormat1, OpensWhole) {
   EXPECT_EQ(analysis.predictions->accuracy.right_in_top1, 4U);
   EXPECT_EQ(analysis.measurement->answers.summary(), "The models agree on all 4 samples");
   const ActivationError& culprit = analysis.measurement->rows[analysis.measurement->ranking[0]];
-  EXPECT_EQ(culprit.candidate.op, -5);
-  EXPECT_NEAR(culprit.sums.own.sqnr_db(), -5, 0.05);
+  EXPECT_EQ(culprit.candidate.op, 5);
+  EXPECT_NEAR(culprit.sums.own.sqnr_db(), 30.81, 0.05);
 }
 
 // A change here would make every saved model that was retrained look like another graph.
