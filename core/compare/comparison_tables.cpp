@@ -93,7 +93,7 @@ ComparisonTable activation_table(const Comparison& comparison, const Measurement
         const ErrorSums& total = row.sums.accumulated;
         std::string cause;
         if (row.cause != kNone) cause = row_source_text(comparison, measurement.rows[row.cause]);
-        return {index_cell(0, static_cast<int>(rank) + 1),
+        return {{std::to_string(rank + 1), static_cast<double>(rank + 1)},
                 index_cell(0, row.candidate.op),
                 operator_cell(*comparison.candidate, row.candidate),
                 decibel_cell(row.sums.own),

@@ -14,6 +14,7 @@
 #include <QTest>
 #include <cmath>
 
+#include "core/model/numbering.h"
 #include "tests/core/compare/sample_twins.h"
 #include "tests/support/model_builder.h"
 #include "ui/compare/compare_dialog.h"
@@ -131,16 +132,19 @@ TEST_F(Compare, TableChartAndGraphShareOneSelection) {
   const Measurement& measurement = *runner_.measurement();
   QTableView& view = table("Activations");
   auto* chart = panel_.findChild<SeriesPlot*>();
-  const auto current_node = [&] { return view.currentIndex().siblingAtColumn(1).data().toInt(); };
+  const auto current = [&](int column) {
+    return view.currentIndex().siblingAtColumn(column).data().toString().toStdString();
+  };
 
   QTest::mouseClick(view.viewport(), Qt::LeftButton, {},
                     view.visualRect(view.model()->index(1, 0)).center());
   EXPECT_EQ(chart->current(), measurement.ranking[1]);
+  EXPECT_EQ(current(0), "2");
   EXPECT_EQ(document_.selection().op, measurement.rows[measurement.ranking[1]].candidate.op);
 
   QTest::mouseClick(chart, Qt::LeftButton, {}, chart->position_of(3));
   EXPECT_EQ(document_.selection().op, measurement.rows[3].candidate.op);
-  EXPECT_EQ(current_node(), measurement.rows[3].candidate.op);
+  EXPECT_EQ(current(1), node_number(measurement.rows[3].candidate.op));
 
   document_.select_operator(measurement.rows[5].candidate.op);
   EXPECT_EQ(chart->current(), 5);
@@ -148,7 +152,7 @@ TEST_F(Compare, TableChartAndGraphShareOneSelection) {
   QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
                     {header->sectionPosition(1) + header->sectionSize(1) / 2, 5});
   EXPECT_EQ(view.currentIndex().row(), 5);
-  EXPECT_EQ(current_node(), measurement.rows[5].candidate.op);
+  EXPECT_EQ(current(1), node_number(measurement.rows[5].candidate.op));
 }
 
 TEST(CompareDialog, SamplesThatFitOnlyTheCandidateAreReadForIt) {
