@@ -88,12 +88,16 @@ TEST_F(Profiling, TheSampleIsProfiledLiveAndExportedAsTheCommandLineWould) {
   visible<QSpinBox>("threads")->setValue(1);
 
   std::set<std::uint64_t> totals_drawn_live;
-  auto* plot = tab().built<QWidget>(PanelId::Histogram)->findChild<HistogramPlot*>();
   const QObject listener;
-  QObject::connect(plot, &Plot::drawn, &listener, [&] {
-    if (state() != ProfileState::Running || plot->is_empty()) return;
-    const auto& counts = plot->series()[0].counts;
-    totals_drawn_live.insert(std::reduce(counts.begin(), counts.end()));
+  // The run itself brings the histogram into view.
+  QObject::connect(&tab(), &ModelTab::panel_built, &listener, [&](PanelId id) {
+    if (id != PanelId::Histogram) return;
+    auto* plot = tab().built<QWidget>(id)->findChild<HistogramPlot*>();
+    QObject::connect(plot, &Plot::drawn, &listener, [&, plot] {
+      if (state() != ProfileState::Running || plot->is_empty()) return;
+      const auto& counts = plot->series()[0].counts;
+      totals_drawn_live.insert(std::reduce(counts.begin(), counts.end()));
+    });
   });
   click("run", dialog);
   wait_for(ProfileState::Finished);
