@@ -37,9 +37,9 @@ TEST(GraphDefCommands, WhatDoesNotApplyIsRefusedWithTheConverterCall) {
       {"codegen", model, "--target", "python", "--output", output},
       {"compare", model, model},
       {"edit", model, "--for-gpu", "--output", output},
-      {"profile", model, "--random", "1", "--output", output},
+      {"profile", model, "--output", output, "--use-random-data"},
       {"quantize", model, "--scheme", "float16", "--output", output},
-      {"run", model, "--random", "1"}};
+      {"run", model, "--use-random-data"}};
   for (const std::vector<std::string>& call : calls) {
     const ProgramResult result = run_program("litelens-cli", call);
     EXPECT_EQ(result.exit_code, 2) << call[0];
