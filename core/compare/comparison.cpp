@@ -10,6 +10,7 @@
 #include "core/compare/changes.h"
 #include "core/compare/layer_graph.h"
 #include "core/formats/metadata/channel_gains.h"
+#include "core/model/capabilities.h"
 #include "core/model/tensor_values.h"
 
 namespace litelens {
@@ -178,6 +179,8 @@ std::vector<int> reference_nodes(const Comparison& comparison, const Place& refe
 
 Comparison compare_any_models(ModelPtr reference, ModelPtr candidate, int reference_subgraph,
                               int candidate_subgraph, const Progress& progress) {
+  require_capability(*reference, Capability::Compare);
+  require_capability(*candidate, Capability::Compare);
   InputPairing inputs = pair_inputs(*reference, reference_subgraph, *candidate, candidate_subgraph);
   Comparison comparison{std::move(reference), std::move(candidate), std::move(inputs.tensors),
                         std::move(inputs.difference)};

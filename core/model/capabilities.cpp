@@ -60,12 +60,15 @@ std::string python_names(const Subgraph& graph, const std::vector<int>& tensors,
 
 std::string converter_call(const Model& model) {
   const Subgraph& graph = model.subgraphs.front();
+  // Freezing a loop leaves placeholders that nothing reads.
+  std::vector<int> inputs = graph.inputs;
+  std::erase_if(inputs, [&](int input) { return graph.tensors[input].consumers.empty(); });
   const std::string file = model.source.path.filename().string();
   const bool is_at_hand =
       model.format == ModelFormat::GraphDef && !model.source.container && is_safe_in_quotes(file);
   return fmt::format("tf.compat.v1.lite.TFLiteConverter.from_frozen_graph({}, {}, {}).convert()",
                      is_at_hand ? fmt::format("\"{}\"", file) : "graph_def_file",
-                     python_names(graph, graph.inputs, "input_arrays"),
+                     python_names(graph, inputs, "input_arrays"),
                      python_names(graph, graph.outputs, "output_arrays"));
 }
 

@@ -6,6 +6,7 @@
 #include "core/analysis/inspect/port_shapes.h"
 #include "core/analysis/targets/target.h"
 #include "core/edit/fixes.h"
+#include "core/model/capabilities.h"
 #include "core/profile/profile.h"
 
 namespace litelens::ui {
@@ -36,6 +37,11 @@ BackgroundChecks::BackgroundChecks(Document& document)
       target_job_(document.jobs()),
       weights_job_(document.jobs()),
       profile_job_(document.jobs()) {
+  if (!can(document.model(), Capability::Check)) {
+    graph_checked_ = target_checked_ = weights_started_ = true;
+    publish();
+    return;
+  }
   connect(&document, &Document::profile_changed, this, &BackgroundChecks::check_new_profile);
   connect(&weights_job_, &Job::cancelled, this, [this] {
     of_weights_ =

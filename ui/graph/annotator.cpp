@@ -70,6 +70,8 @@ Annotator::Annotator(Document& document, GraphView& view)
 }
 
 void Annotator::set_color_by(ColorBy by) {
+  // A view that was saved for another model at the same path may ask for any.
+  if (!why_no_coloring(document_.model(), by).reason.empty()) return;
   color_by_ = by;
   const bool needs_costs = by == ColorBy::Macs || by == ColorBy::WeightBytes;
   if (needs_costs && costs_.empty() && !costs_job_.is_running()) {
@@ -164,13 +166,15 @@ void Annotator::fade() {
       nodes[node] = false;
     }
   }
+  // A trace follows data, and so no control edge.
+  const auto is_off_trace = [&](int tensor) { return tensor == kNone || !trace_->tensors[tensor]; };
   for (int node = 0; node < scene.node_count(); ++node) {
-    if (scene.node(node).is_tensor()) nodes[node] = !trace_->tensors[scene.node(node).index];
+    if (scene.node(node).is_tensor()) nodes[node] = is_off_trace(scene.node(node).index);
   }
   std::vector<bool> links;
   links.reserve(scene.visible.links.size());
   for (const VisibleGraph::Link& link : scene.visible.links) {
-    links.push_back(!trace_->tensors[link.tensor]);
+    links.push_back(is_off_trace(link.tensor));
   }
   view_.set_faded(std::move(nodes), std::move(links));
 }

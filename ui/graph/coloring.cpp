@@ -175,7 +175,23 @@ void color_by_placement(const Scene& scene, const Document& document, Coloring& 
     coloring.legend.notes << qtext(line);
 }
 
+void explain_links(const VisibleGraph& visible, Legend& legend) {
+  if (visible.has_control_edges)
+    legend.links.emplace_back(LinkKind::Control, QObject::tr("Control edge"));
+  if (visible.has_back_edges)
+    legend.links.emplace_back(LinkKind::Back, QObject::tr("Back edge of a loop"));
+  if (!legend.links.empty()) legend.title = QObject::tr("Edges");
+}
+
 }  // namespace
+
+Unavailable why_no_coloring(const Model& model, ColorBy by) {
+  if (by == ColorBy::Category || by == ColorBy::WeightBytes) return {};
+  return why_unavailable(model, by == ColorBy::Macs        ? Capability::Costs
+                                : by == ColorBy::Placement ? Capability::Check
+                                : is_error(by)             ? Capability::Compare
+                                                           : Capability::Run);
+}
 
 QString color_by_title(ColorBy by) {
   const std::array<const char*, kColorByCount> titles = {"Operator kind",     "MACs",
@@ -202,6 +218,7 @@ QString coloring_value_text(ColorBy by, double value) {
 Coloring color_nodes(const Scene& scene, const Document& document, ColorBy by,
                      const std::vector<OperatorCost>* costs, const GraphStyle& style) {
   Coloring coloring{.colors = {plain_fills(scene, style, by == ColorBy::Category)}};
+  explain_links(scene.visible, coloring.legend);
   if (by == ColorBy::Category) return coloring;
   coloring.colors.heat.resize(scene.node_count());
   Legend& legend = coloring.legend;

@@ -3,6 +3,7 @@
 #include <QString>
 #include <vector>
 
+#include "core/model/capabilities.h"
 #include "ui/graph/legend.h"
 #include "ui/graph/marks.h"
 #include "ui/graph/scene.h"
@@ -29,6 +30,9 @@ enum class ColorBy {
 inline constexpr int kColorByCount = static_cast<int>(ColorBy::AccumulatedError) + 1;
 
 QString color_by_title(ColorBy by);
+
+// Empty if the model can be coloured so.
+Unavailable why_no_coloring(const Model& model, ColorBy by);
 
 struct Coloring {
   NodeColors colors;

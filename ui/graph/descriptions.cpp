@@ -1,6 +1,8 @@
 #include "ui/graph/descriptions.h"
 
 #include "core/base/text.h"
+#include "core/model/affine.h"
+#include "core/model/control_flow.h"
 #include "core/model/numbering.h"
 #include "ui/graph/node_text.h"
 
@@ -17,11 +19,12 @@ std::string operator_heading(const Subgraph& graph, int op) {
 }
 
 std::string type_and_shape(const Tensor& tensor) {
-  return fmt::format("{} {}", type_name(tensor.type), shape_text(tensor.display_shape()));
+  return fmt::format("{} {}", type_name(tensor.type), shape_text_of(tensor));
 }
 
 std::string node_description(const Scene& scene, int node) {
   const VisibleGraph::Node& shown = scene.node(node);
+  if (shown.index == kNone) return "A control edge: it orders two nodes, and carries no tensor.";
   if (shown.is_tensor()) return tensor_description(scene, shown.index, nullptr);
   if (shown.is_scope()) {
     const Scope& scope = scene.scopes.scopes[shown.index];
@@ -40,6 +43,7 @@ std::string tensor_description(const Scene& scene, int index, const Profile* pro
   const Tensor& tensor = scene.tensor(index);
   std::string text = fmt::format("Tensor {}: {}", tensor_number(index), type_and_shape(tensor));
   if (!tensor.name.empty()) text += "\n" + shortened_name(tensor.name, kLongestDescribedName);
+  if (is_back_edge(scene.graph(), index)) text += "\nIt leads back to the head of its loop.";
   for (const Signature& signature : scene.request.model->signatures) {
     if (signature.subgraph != scene.request.subgraph) continue;
     for (const auto* ports : {&signature.inputs, &signature.outputs}) {
@@ -51,8 +55,8 @@ std::string tensor_description(const Scene& scene, int index, const Profile* pro
   }
   const Quantization& quantization = tensor.quantization;
   if (quantization.kind == Quantization::Kind::PerTensor) {
-    text += fmt::format("\nScale {}, zero point {}", quantization.scales.front(),
-                        quantization.zero_points.front());
+    text += fmt::format("\nScale {}, zero point {:.10g}", quantization.scales.front(),
+                        affine_of(quantization).zero_point);
   } else if (quantization.kind == Quantization::Kind::PerAxis) {
     text += fmt::format("\n{} along axis {}", counted(quantization.scales.size(), "scale"),
                         quantization.axis);

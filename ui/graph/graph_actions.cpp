@@ -4,9 +4,11 @@
 #include <QActionGroup>
 #include <QMenu>
 
+#include "core/model/capabilities.h"
 #include "ui/graph/annotator.h"
 #include "ui/graph/graph_panel.h"
 #include "ui/graph/navigator.h"
+#include "ui/theme/text.h"
 
 namespace litelens::ui {
 namespace {
@@ -92,6 +94,8 @@ void GraphActions::add_view_actions() {
       add("graph_fit_window", tr("&Fit to Window"), graph_keys("Ctrl+9"),
           [](GraphPanel& panel) { panel.view().fit(); }),
       nullptr};
+  std::ranges::find(entries_, findChild<QAction*>("graph_badges"), &Entry::action)->unavailable =
+      [](const Model& model) { return why_unavailable(model, Capability::Check); };
 
   auto* group = new QActionGroup(this);
   for (int index = 0; index < kColorByCount; ++index) {
@@ -99,6 +103,7 @@ void GraphActions::add_view_actions() {
     color_actions_ << group->addAction(
         add("graph_color", color_by_title(by), {},
             [by](GraphPanel& panel) { panel.annotator().set_color_by(by); }));
+    entries_.back().unavailable = [by](const Model& model) { return why_no_coloring(model, by); };
     check_last_if([by](const GraphPanel& panel) { return panel.annotator().color_by() == by; });
   }
 
@@ -157,7 +162,10 @@ void GraphActions::add_go_actions() {
 
 void GraphActions::fill_view_menu(QMenu* menu) const {
   add_graph_actions(menu, view_actions_);
-  add_graph_actions(menu->addMenu(tr("&Colour By")), color_actions_);
+  QMenu* colorings = menu->addMenu(tr("&Colour By"));
+  add_graph_actions(colorings, color_actions_);
+  menu->setToolTipsVisible(true);
+  colorings->setToolTipsVisible(true);
   add_graph_actions(menu->addMenu(tr("Name &Scopes")), scope_actions_);
 }
 
@@ -189,8 +197,11 @@ void GraphActions::apply_options() {
 }
 
 void GraphActions::show_state() {
-  for (const auto& [action, enabled, checked] : entries_) {
-    action->setEnabled(panel_ && (!enabled || enabled(*panel_)));
+  for (const auto& [action, enabled, checked, unavailable] : entries_) {
+    const QString why =
+        panel_ && unavailable ? qlines(unavailable(panel_->document().model()).text()) : QString();
+    if (unavailable) action->setToolTip(why.isEmpty() ? why : plain_tooltip(why));
+    action->setEnabled(panel_ && why.isEmpty() && (!enabled || enabled(*panel_)));
     if (checked) action->setChecked(checked());
   }
 }

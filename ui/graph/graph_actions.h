@@ -6,6 +6,7 @@
 #include <functional>
 #include <vector>
 
+#include "core/model/capabilities.h"
 #include "ui/graph/graph_options.h"
 
 class QAction;
@@ -39,6 +40,7 @@ class GraphActions : public QObject {
     QAction* action;
     Test enabled;
     std::function<bool()> checked;
+    std::function<Unavailable(const Model&)> unavailable;
   };
 
   QAction* add(const char* name, const QString& text, const QList<QKeySequence>& keys, Act act,

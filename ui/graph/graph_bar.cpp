@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QStandardItemModel>
 #include <QStylePainter>
 #include <QToolButton>
 
@@ -102,8 +103,14 @@ GraphBar::GraphBar(Document& document, GraphView& view, Navigator& navigator, An
   back_->setIcon(icon("chevron-left"));
   forward_->setIcon(icon("chevron-right"));
   scopes_->setCheckable(true);
-  for (int by = 0; by < kColorByCount; ++by)
+  for (int by = 0; by < kColorByCount; ++by) {
     colors_->addItem(color_by_title(static_cast<ColorBy>(by)));
+    const Unavailable why = why_no_coloring(document.model(), static_cast<ColorBy>(by));
+    if (why.reason.empty()) continue;
+    QStandardItem* item = static_cast<QStandardItemModel*>(colors_->model())->item(by);
+    item->setEnabled(false);
+    item->setToolTip(plain_tooltip(qlines(why.text())));
+  }
   const QStringList choices = subgraph_choices(document.model());
   subgraphs_->addItems(choices);
   auto* zoom_out = graph_bar_button("graph_zoom_out", "−", tr("Zoom out (Shift+Down)"));

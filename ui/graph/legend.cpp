@@ -1,4 +1,5 @@
 #include "ui/graph/legend.h"
+#include "ui/graph/link_style.h"
 
 #include <QFontMetrics>
 #include <QPainter>
@@ -11,6 +12,7 @@ constexpr int kLegendInset = 10;
 constexpr int kLegendLine = 17;
 constexpr int kRampWidth = 190;
 constexpr int kSwatchIndent = 17;
+constexpr int kLinkIndent = 36;
 
 QFont legend_font(const GraphStyle& style) {
   QFont font = style.row_font;
@@ -33,9 +35,12 @@ QSize legend_size(const Legend& legend, const GraphStyle& style) {
   for (const auto& [color, text] : legend.swatches) {
     width = std::max(width, kSwatchIndent + metrics.horizontalAdvance(text));
   }
+  for (const auto& [kind, text] : legend.links) {
+    width = std::max(width, kLinkIndent + metrics.horizontalAdvance(text));
+  }
   for (const QString& note : legend.notes) width = std::max(width, metrics.horizontalAdvance(note));
-  const auto lines =
-      1 + (legend.ticks.empty() ? 0 : 2) + std::ssize(legend.swatches) + legend.notes.size();
+  const auto lines = 1 + (legend.ticks.empty() ? 0 : 2) + std::ssize(legend.swatches) +
+                     std::ssize(legend.links) + legend.notes.size();
   return {width + 2 * kLegendInset, static_cast<int>(lines) * kLegendLine + 2 * kLegendInset - 4};
 }
 
@@ -76,6 +81,14 @@ void paint_legend(QPainter& painter, const Legend& legend, const GraphStyle& sty
     painter.setBrush(color);
     painter.drawRoundedRect(QRect(line.left(), line.top() + 2, 11, 11), 2, 2);
     write(text, style.text, kSwatchIndent);
+    next_line();
+  }
+  for (const auto& [kind, text] : legend.links) {
+    painter.setPen(
+        with_link_dashes(QPen(link_color(kind, style), 1, Qt::SolidLine, Qt::FlatCap), kind));
+    const double middle = line.top() + 8.5;
+    painter.drawLine(QLineF(line.left(), middle, line.left() + kLinkIndent - 6, middle));
+    write(text, style.text, kLinkIndent);
     next_line();
   }
   for (const QString& note : legend.notes) {

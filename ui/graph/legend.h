@@ -4,6 +4,7 @@
 #include <QStringList>
 #include <vector>
 
+#include "core/analysis/navigation/visible_graph.h"
 #include "ui/graph/graph_style.h"
 
 class QPainter;
@@ -15,6 +16,7 @@ struct Legend {
   QStringList ticks;  // Under a colour ramp: its start, middle and end. Empty for no ramp.
   std::vector<std::pair<QColor, QString>> swatches;
   QStringList notes;
+  std::vector<std::pair<LinkKind, QString>> links;
 
   bool empty() const { return title.isEmpty(); }
 };

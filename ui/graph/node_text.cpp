@@ -26,7 +26,8 @@ std::string constant_summary(const Subgraph& graph, int index) {
   const bool indices = (tensor.type == Type::Int32 || tensor.type == Type::Int64) &&
                        !tensor.is_quantized() && tensor.shape.size() == 1 && count <= 6;
   const bool number = is_float(tensor.type) || is_integer(tensor.type);
-  if (tensor.data.empty() || tensor.blocking_fault() != nullptr || count == 0 || !number ||
+  const bool has_values = !tensor.data.empty() || tensor.is_abridged;
+  if (!has_values || tensor.blocking_fault() != nullptr || count == 0 || !number ||
       (count > 1 && !indices)) {
     return shortened_value(shape_text(tensor.display_shape()));
   }

@@ -81,8 +81,8 @@ void paint_box(const PaintContext& c, int node, const NodeText& text) {
 
 void paint_highlight(const PaintContext& c, int node) {
   const auto names = [&](const Highlight& highlight) {
-    return highlight.node == node ||
-           (c.scene.node(node).is_tensor() && c.scene.node(node).index == highlight.tensor);
+    return highlight.node == node || (highlight.tensor != kNone && c.scene.node(node).is_tensor() &&
+                                      c.scene.node(node).index == highlight.tensor);
   };
   const bool selected = names(c.request.selected);
   if (!selected && !names(c.request.hovered)) return;

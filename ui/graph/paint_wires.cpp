@@ -1,5 +1,7 @@
 #include <QPainterPath>
+#include <array>
 
+#include "ui/graph/link_style.h"
 #include "ui/graph/paint_context.h"
 
 namespace litelens::ui {
@@ -22,9 +24,9 @@ std::vector<int> wires_in_sight(const PaintContext& c) {
 }
 
 void stroke_wires(const PaintContext& c, const std::vector<int>& wires, const QColor& color,
-                  double width) {
+                  double width, LinkKind kind) {
   if (wires.empty()) return;
-  c.painter.setPen(c.pen(color, width));
+  c.painter.setPen(with_link_dashes(c.pen(color, width), kind));
   c.painter.setBrush(Qt::NoBrush);
   for (const int index : wires) {
     const layout::Curve curve = c.scene.layout.wires[index].curve();
@@ -57,17 +59,26 @@ void stroke_wires(const PaintContext& c, const std::vector<int>& wires, const QC
 }  // namespace
 
 void paint_wires(const PaintContext& c) {
-  std::vector<int> plain;
-  std::vector<int> faded;
-  std::vector<int> lit;
+  struct Batch {
+    LinkKind kind = LinkKind::Tensor;
+    std::vector<int> plain;
+    std::vector<int> faded;
+    std::vector<int> lit;
+  };
+  std::array<Batch, 3> batches{{{LinkKind::Tensor}, {LinkKind::Control}, {LinkKind::Back}}};
   for (const int index : wires_in_sight(c)) {
-    const int link = c.scene.layout.wires[index].net;
-    const bool on = c.is_lit(c.scene.visible.links[link].tensor);
-    (on ? lit : c.marks.is_link_faded(link) ? faded : plain).push_back(index);
+    const int net = c.scene.layout.wires[index].net;
+    const VisibleGraph::Link& link = c.scene.visible.links[net];
+    Batch& batch = batches[static_cast<std::size_t>(link_kind(c.scene.graph(), link))];
+    const bool on = c.is_lit(link.tensor);
+    (on ? batch.lit : c.marks.is_link_faded(net) ? batch.faded : batch.plain).push_back(index);
   }
-  stroke_wires(c, faded, c.shade(c.style.wire, true), 1);
-  stroke_wires(c, plain, c.style.wire, 1);
-  stroke_wires(c, lit, c.style.accent, 2);
+  for (const Batch& batch : batches) {
+    const QColor color = link_color(batch.kind, c.style);
+    stroke_wires(c, batch.faded, c.shade(color, true), 1, batch.kind);
+    stroke_wires(c, batch.plain, color, 1, batch.kind);
+  }
+  for (const Batch& batch : batches) stroke_wires(c, batch.lit, c.style.accent, 2, batch.kind);
 }
 
 void paint_labels(const PaintContext& c) {

@@ -1,5 +1,6 @@
 #include "ui/graph/scene.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "ui/graph/node_text.h"
@@ -31,6 +32,14 @@ layout::Direction direction_of(const Scene& scene) {
   return scene.horizontal() ? layout::Direction::Right : layout::Direction::Down;
 }
 
+// Between a node and its frame, even a back edge goes with the flow.
+bool turns_back(const Scene& scene, const VisibleGraph::Link& link) {
+  const auto is_exit = [&](int node) { return scene.node(node).kind == NodeKind::Exit; };
+  return link_kind(scene.graph(), link) == LinkKind::Back &&
+         scene.node(link.source).kind != NodeKind::Entry &&
+         std::ranges::none_of(link.targets, is_exit);
+}
+
 layout::Diagram diagram_of(const Scene& scene, const Progress& progress) {
   layout::Diagram diagram;
   diagram.direction = direction_of(scene);
@@ -38,8 +47,12 @@ layout::Diagram diagram_of(const Scene& scene, const Progress& progress) {
   std::vector<int> leaving(scene.node_count());
   diagram.nets.reserve(scene.visible.links.size());
   for (const VisibleGraph::Link& link : scene.visible.links) {
-    const double width = scene.request.row_ruler.width(wire_label(scene.tensor(link.tensor)));
-    diagram.nets.push_back({link.source, link.targets, {std::ceil(width), kLabelHeight}});
+    const LinkKind kind = link_kind(scene.graph(), link);
+    const double width = kind == LinkKind::Control
+                             ? 0
+                             : scene.request.row_ruler.width(wire_label(scene.tensor(link.tensor)));
+    diagram.nets.push_back(
+        {link.source, link.targets, {std::ceil(width), kLabelHeight}, turns_back(scene, link)});
     ++leaving[link.source];
     for (const int target : link.targets) ++entering[target];
   }

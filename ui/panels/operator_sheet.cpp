@@ -1,8 +1,10 @@
 #include <cmath>
 
+#include "core/analysis/navigation/scopes.h"
 #include "core/analysis/targets/target.h"
 #include "core/analysis/targets/verdict_text.h"
 #include "core/base/text.h"
+#include "core/model/capabilities.h"
 #include "core/model/numbering.h"
 #include "core/model/operator_table.h"
 #include "core/model/requantization.h"
@@ -124,8 +126,13 @@ Sheet operator_sheet(const Document& document, int index) {
               QString("%1  ·  %2  ·  version %3")
                   .arg(qtext(node_number(index)), op.is_custom() ? "custom" : qtext(op.name),
                        QString::number(op.version))};
+  // Such a node has a name of its own, and no version.
+  if (op.is_tensorflow) {
+    sheet.subtitle = qtext(node_number(index)) + "  ·  " + qtext(operator_label(graph, index));
+  }
   SheetSection problems = problems_section(document, {.op = index}, op.faults);
-  if (const std::string refusal = refusal_of(graph, op); !refusal.empty()) {
+  const bool runs = can(document.model(), Capability::Run);
+  if (const std::string refusal = runs ? refusal_of(graph, op) : ""; !refusal.empty()) {
     problems.rows.push_back({"Cannot run here", qtext(refusal)});
   }
   sheet.add(std::move(problems));
@@ -139,6 +146,7 @@ Sheet operator_sheet(const Document& document, int index) {
       ports_section("Inputs", document, op.inputs, [&](auto i) { return input_name(op, i); }));
   sheet.add(
       ports_section("Outputs", document, op.outputs, [&](auto i) { return output_name(op, i); }));
+  sheet.add(control_section(graph, {.op = index}));
   sheet.add(options_section(op));
   sheet.add(ports_section("Intermediates", document, op.intermediates,
                           [](auto i) { return std::to_string(i); }));

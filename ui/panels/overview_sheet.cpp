@@ -2,6 +2,7 @@
 #include "core/analysis/inspect/overview.h"
 #include "core/analysis/targets/target.h"
 #include "core/base/text.h"
+#include "core/model/capabilities.h"
 #include "ui/panels/sheets.h"
 #include "ui/theme/text.h"
 
@@ -56,7 +57,7 @@ Sheet buffer_size_sheet(const Document& document, std::uint64_t bytes) {
       const int index = (*tensors)[position];
       if (index == kNone) continue;
       const Tensor& tensor = document.shown_tensor(index);
-      if (!byte_size(tensor.type, tensor.shape)) continue;
+      if (tensor.is_shape_unknown || !byte_size(tensor.type, tensor.shape)) continue;
       SheetSection section{QString("%1 %2").arg(role).arg(position)};
       section.rows.push_back(tensor_link_row({}, document, index));
       section.rows.push_back({.text = qtext(buffer_size_text(tensor.type, tensor.shape))});
@@ -72,6 +73,11 @@ Sheet buffer_size_sheet(const Document& document, std::uint64_t bytes) {
 }
 
 SheetSection target_summary_section(const Document& document) {
+  if (const Unavailable why = why_unavailable(document.model(), Capability::Check);
+      !why.reason.empty()) {
+    return {"Not checked",
+            {{.text = qtext(why.reason), .tone = Tone::Muted}, {.text = qtext(why.call)}}};
+  }
   SheetSection section{qtext(document.target().name)};
   if (!document.verdict()) return section;
   const SubgraphVerdict& verdict = document.verdict()->subgraphs[document.subgraph()];

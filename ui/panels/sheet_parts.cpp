@@ -1,7 +1,10 @@
 #include <algorithm>
 
 #include "core/analysis/health/finding.h"
+#include "core/analysis/navigation/scopes.h"
+#include "core/model/control_flow.h"
 #include "core/model/numbering.h"
+#include "core/model/operator_table.h"
 #include "core/model/tensor_values.h"
 #include "ui/panels/sheets.h"
 #include "ui/theme/text.h"
@@ -60,7 +63,7 @@ SheetRow tensor_link_row(const QString& label, const Document& document, int ind
   const Tensor& tensor = document.shown_tensor(index);
   return {
       .label = label,
-      .text = qtext(type_name(tensor.type)) + "  " + qtext(shape_text(tensor.display_shape())) +
+      .text = qtext(type_name(tensor.type)) + "  " + qtext(shape_text_of(tensor)) +
               few_values_text(document.graph(), index),
       .detail = qtext(tensor_number(index) + "  " + tensor.name),
       .tone = tensor.faults.empty() ? Tone::Plain : Tone::Error,
@@ -84,6 +87,29 @@ SheetSection problems_section(const Document& document, const Selection& place,
       if (std::ranges::none_of(faults, repeats)) section.rows.push_back(std::move(row));
     }
   }
+  return section;
+}
+
+SheetSection control_section(const Subgraph& graph, ControlEdge::End node) {
+  SheetSection section{"Control edges"};
+  const auto add = [&](const char* label, const std::vector<ControlEdge::End>& ends) {
+    for (const auto& [op, tensor] : ends) {
+      if (op == kNone) {
+        section.rows.push_back({.label = label,
+                                .text = qtext(tensor_number(tensor)),
+                                .detail = qtext(graph.tensors[tensor].name),
+                                .link = {SheetLink::Kind::Tensor, tensor}});
+      } else {
+        section.rows.push_back(
+            {.label = label,
+             .text = qtext(display_name(graph.operators[op]) + " (" + node_number(op) + ")"),
+             .detail = qtext(operator_label(graph, op)),
+             .link = {SheetLink::Kind::Operator, op}});
+      }
+    }
+  };
+  add("Runs after", waits_for(graph, node));
+  add("Runs before", awaited_by(graph, node));
   return section;
 }
 

@@ -27,6 +27,7 @@ SheetSection target_summary_section(const Document& document);
 SheetRow tensor_link_row(const QString& label, const Document& document, int tensor);
 SheetSection problems_section(const Document& document, const Selection& place,
                               const std::vector<Fault>& faults);
+SheetSection control_section(const Subgraph& graph, ControlEdge::End node);
 SheetSection notes_section(const Document& document, const Selection& place);
 
 }  // namespace litelens::ui

@@ -36,7 +36,7 @@ SheetSection tensor_facts_section(const Model& model, const Tensor& tensor) {
   }
   if (tensor.sparsity || !byte_size(tensor.type, tensor.shape)) {
     if (tensor.is_constant()) rows.push_back({"Size", qtext(counted(tensor.bytes(), "byte"))});
-  } else {
+  } else if (!tensor.is_shape_unknown) {
     rows.push_back({"Size", qtext(buffer_size_text(tensor.type, tensor.shape))});
   }
   if (is_compressed(model, tensor)) {
@@ -44,7 +44,7 @@ SheetSection tensor_facts_section(const Model& model, const Tensor& tensor) {
   }
   if (tensor.external_file) {
     rows.push_back({"External file", qtext(*tensor.external_file)});
-  } else if (tensor.is_constant()) {
+  } else if (tensor.is_constant() && !model.buffers.empty()) {
     rows.push_back({"Buffer", QString::number(tensor.buffer)});
   }
   return section;
@@ -146,13 +146,14 @@ SheetSection profile_section(const Document& document, int index) {
 Sheet tensor_sheet(const Document& document, int index) {
   const Subgraph& graph = document.graph();
   const Tensor& tensor = document.shown_tensor(index);
-  Sheet sheet{qtext(type_name(tensor.type)) + "  " + qtext(shape_text(tensor.display_shape())),
+  Sheet sheet{qtext(type_name(tensor.type)) + "  " + qtext(shape_text_of(tensor)),
               qtext(tensor_number(index)) + "  ·  " + tensor_role_text(graph, index)};
   sheet.add(problems_section(document, {.tensor = index}, tensor.faults));
   sheet.add(tensor_facts_section(document.model(), tensor));
   sheet.add(quantization_section(document, tensor));
   sheet.add(profile_section(document, index));
   sheet.add(connections_section(graph, index));
+  sheet.add(control_section(graph, {.tensor = index}));
   sheet.add(notes_section(document, {.tensor = index}));
   return sheet;
 }

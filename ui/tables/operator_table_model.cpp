@@ -6,9 +6,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/analysis/navigation/scopes.h"
 #include "core/analysis/targets/target.h"
 #include "core/analysis/targets/verdict_text.h"
 #include "core/base/text.h"
+#include "core/model/capabilities.h"
 #include "core/model/numbering.h"
 #include "core/model/operator_table.h"
 #include "ui/plots/brief_text.h"
@@ -59,6 +61,8 @@ void OperatorTableModel::set_graph(const Model& model, int subgraph) {
   graph_ = &model.subgraphs[subgraph];
   worked_out_ = std::make_shared<WorkedOutOutputs>();
   subgraph_ = subgraph;
+  has_macs_ = can(model, Capability::Costs);
+  has_versions_ = graph_->operators.empty() || !graph_->operators.front().is_tensorflow;
   seconds_.clear();
   end_reset(static_cast<int>(graph_->operators.size()));
 }
@@ -81,6 +85,8 @@ void OperatorTableModel::set_worked_out(const std::shared_ptr<const WorkedOutOut
 
 bool OperatorTableModel::has_column(int column) const {
   if (column == kTime || column == kTimeShare) return !seconds_.empty();
+  if (column == kMacs) return has_macs_;
+  if (column == kVersion) return has_versions_;
   return column != kPlacement || verdict_ != nullptr;
 }
 
@@ -118,9 +124,10 @@ std::string OperatorTableModel::sort_text(int item, int column) const {
     const NodeVerdict* node = node_verdict(item);
     return std::string(node != nullptr ? verdict_->target->placement_text(node->placement) : "");
   }
-  if (op.outputs.empty()) return {};
+  if (op.outputs.empty()) return std::string(column == kName ? operator_label(*graph_, item) : "");
   const Tensor& output = worked_out_->tensor(*graph_, op.outputs.front());
-  return column == kName ? output.name : shape_text(output.display_shape());
+  if (column == kName) return output.name;
+  return output.is_shape_unknown ? "unknown" : shape_text_of(output);
 }
 
 QString OperatorTableModel::text(int item, int column) const {

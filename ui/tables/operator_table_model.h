@@ -55,6 +55,8 @@ class OperatorTableModel : public ItemTableModel {
   const Subgraph* graph_ = nullptr;
   std::shared_ptr<const WorkedOutOutputs> worked_out_ = std::make_shared<WorkedOutOutputs>();
   int subgraph_ = 0;
+  bool has_macs_ = true;
+  bool has_versions_ = true;
   std::vector<std::vector<OperatorCost>> costs_;
   std::vector<double> seconds_;
   double total_seconds_ = 0;

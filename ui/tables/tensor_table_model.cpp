@@ -8,6 +8,7 @@
 #include "core/analysis/inspect/overview.h"
 #include "core/analysis/inspect/tensor_table.h"
 #include "core/base/text.h"
+#include "core/model/affine.h"
 #include "core/model/numbering.h"
 #include "ui/plots/brief_text.h"
 #include "ui/tables/profile_rows.h"
@@ -125,7 +126,7 @@ double TensorTableModel::number(int item, int column) const {
     case kZeroPoint: {
       const auto& points = quantization.zero_points;
       const bool alike = std::ranges::adjacent_find(points, std::not_equal_to()) == points.end();
-      return has_own_scales(quantization) && alike ? static_cast<double>(points.front()) : NAN;
+      return has_own_scales(quantization) && alike ? affine_of(quantization).zero_point : NAN;
     }
     case kAxis:
       return quantization.kind == Quantization::Kind::PerAxis ? quantization.axis : double{NAN};
@@ -153,7 +154,7 @@ QString TensorTableModel::quantization_text(const Tensor& tensor, int column) co
 std::string TensorTableModel::sort_text(int item, int column) const {
   const Tensor& tensor = worked_out_->tensor(*graph_, item);
   if (column == kName) return tensor.name;
-  if (column == kShape) return shape_text(tensor.display_shape());
+  if (column == kShape) return tensor.is_shape_unknown ? "unknown" : shape_text_of(tensor);
   return std::string(column == kType ? type_name(tensor.type) : roles_[item]);
 }
 
@@ -165,7 +166,8 @@ QString TensorTableModel::text(int item, int column) const {
     return statistics_of(item) != nullptr ? tr("none") : QString();
   }
   const Tensor& tensor = worked_out_->tensor(*graph_, item);
-  if (column == kBytes) return qtext(human_bytes(tensor.bytes()));
+  if (column == kBytes)
+    return tensor.is_shape_unknown ? QString() : qtext(human_bytes(tensor.bytes()));
   const double value = number(item, column);
   if (std::isnan(value)) return column >= kScale ? quantization_text(tensor, column) : QString();
   if (column == kClippedLow || column == kClippedHigh) return share_text(value);
@@ -175,7 +177,7 @@ QString TensorTableModel::text(int item, int column) const {
 std::string TensorTableModel::search_text(int item) const {
   const Tensor& tensor = worked_out_->tensor(*graph_, item);
   return fmt::format("{} {} {} {} {} {}{}", item, tensor.name, type_name(tensor.type),
-                     shape_text(tensor.display_shape()), roles_[item],
+                     shape_text_of(tensor), roles_[item],
                      tensor.is_quantized() ? quantization_kind_name(tensor.quantization->kind) : "",
                      tensor.sparsity ? " sparse" : "");
 }
@@ -187,7 +189,7 @@ QString TensorTableModel::tooltip(int item, int column) const {
     for (const Fault& fault : tensor.faults) text += '\n' + qtext(fault.message);
     return text;
   }
-  if (column == kBytes) return qtext(counted(tensor.bytes(), "byte"));
+  if (column == kBytes && !tensor.is_shape_unknown) return qtext(counted(tensor.bytes(), "byte"));
   if (column >= kScale && column <= kAxis) return qtext(quantization_summary(tensor));
   const TensorProfile* row = profile_of(item);
   if (column < kMin || column > kSteps || row == nullptr) {

@@ -34,7 +34,8 @@ EmptyState::EmptyState(const QString& title, const QString& hint, QWidget* paren
 
 void EmptyState::set_text(const QString& title, const QString& hint, const QString& button) {
   title_->setText(title);
-  hint_->setText(hint);
+  // A label breaks only between words, and a call in code can be wider than its panel.
+  hint_->setText(QString(hint).replace("(\"", QString("(") + QChar(0x200b) + '"'));
   button_->setText(button);
   button_->setHidden(button.isEmpty());
   setAccessibleName(title);

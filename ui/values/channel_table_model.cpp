@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/model/affine.h"
 #include "ui/plots/brief_text.h"
 
 namespace litelens::ui {
@@ -41,7 +42,7 @@ double ChannelTableModel::number(int item, int column) const {
   const int own = quantization_->scales.size() == 1 ? 0 : item;
   const double scale = quantization_->scales[own];
   if (column == kScale) return scale;
-  if (column == kZeroPoint) return static_cast<double>(quantization_->zero_points[own]);
+  if (column == kZeroPoint) return affine_of(*quantization_, own).zero_point;
   return std::round((range.max - range.min) / std::abs(scale)) + 1;
 }
 

@@ -2,9 +2,12 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QHideEvent>
 #include <QStackedLayout>
 
+#include "core/model/capabilities.h"
 #include "core/profile/profile.h"
 #include "ui/plots/plot.h"
 #include "ui/theme/empty_state.h"
@@ -62,7 +65,12 @@ void InspectorPanel::show_message(const QString& title, const QString& hint, con
 }
 
 void InspectorPanel::ask_for_profile(const QString& title, const QString& hint) {
-  if (is_profiling() && document().profiling().profile == nullptr) {
+  if (const Unavailable why = why_unavailable(document().model(), Capability::Run);
+      !why.reason.empty()) {
+    show_message(tr("The file holds no values for this tensor"), qlines(why.text()),
+                 tr("Copy the Call"),
+                 [call = qtext(why.call)] { QGuiApplication::clipboard()->setText(call); });
+  } else if (is_profiling() && document().profiling().profile == nullptr) {
     show_message(tr("Profiling…"), tr("This fills in after the first sample."));
   } else if (is_profiling()) {
     show_message(title, tr("Another subgraph is being profiled."));

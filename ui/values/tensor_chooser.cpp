@@ -79,7 +79,7 @@ void TensorChooser::show_title() {
   const Tensor& tensor = graph_->tensors[tensor_];
   title_->setText(QString("%1  %2 %3  ·  %4")
                       .arg(qtext(tensor_number(tensor_)), qtext(type_name(tensor.type)),
-                           qtext(shape_text(tensor.display_shape())), qtext(tensor.name)));
+                           qtext(shape_text_of(tensor)), qtext(tensor.name)));
 }
 
 }  // namespace litelens::ui

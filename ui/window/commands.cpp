@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/dataset/sample_files.h"
+#include "core/model/capabilities.h"
 #include "ui/dialogs/exports.h"
 #include "ui/dialogs/model_chooser.h"
 #include "ui/document/sample.h"
@@ -21,11 +22,12 @@ Commands::Commands(Workspace& workspace, QWidget* window)
 
 void Commands::choose_files() {
   const QList<ModelAddress> recent = recent_models();
-  QFileDialog dialog(window_, tr("Open Model"),
-                     recent.isEmpty() ? QString() : from_path(recent[0].path.parent_path()),
-                     tr("Models and analyses (*.litelens *.tflite *.lite *.tfl *.task *.litertlm "
-                        "*.apk *.aab *.aar *.zip "
-                        "*.gz *.tgz *.bin *.h *.c *.cc *.cpp);;All files (*)"));
+  QFileDialog dialog(
+      window_, tr("Open Model"),
+      recent.isEmpty() ? QString() : from_path(recent[0].path.parent_path()),
+      tr("Models and analyses (*.litelens *.tflite *.lite *.tfl *.pb *.pbmm *.task *.litertlm "
+         "*.apk *.aab *.aar *.zip "
+         "*.gz *.tgz *.bin *.h *.c *.cc *.cpp);;All files (*)"));
   dialog.setFileMode(QFileDialog::ExistingFiles);
   dialog.setOption(QFileDialog::HideNameFilterDetails);
   dialog.resize(820, 520);
@@ -49,12 +51,17 @@ void Commands::choose_entries(const std::filesystem::path& container, const Seve
 }
 
 void Commands::open_dropped(const std::filesystem::path& path) {
-  if (workspace_.current() != nullptr && ascii_lower(path.extension().string()) == ".csv") {
-    import_profile(*workspace_.current(), path);
-  } else if (workspace_.current() != nullptr && looks_like_samples(path)) {
-    make_run_dialog(*workspace_.current(), true)->try_samples(path);
-  } else {
+  ModelTab* tab = workspace_.current();
+  const bool is_profile = ascii_lower(path.extension().string()) == ".csv";
+  if (tab == nullptr || !(is_profile || looks_like_samples(path))) {
     workspace_.open({path});
+  } else if (const Model& model = tab->document().model(); !can(model, Capability::Run)) {
+    show_error(window_, tr("Cannot Run the Model"),
+               qlines(why_unavailable(model, Capability::Run).text()));
+  } else if (is_profile) {
+    import_profile(*tab, path);
+  } else {
+    make_run_dialog(*tab, true)->try_samples(path);
   }
 }
 

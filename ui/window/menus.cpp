@@ -65,6 +65,28 @@ QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys,
   return action;
 }
 
+void Menus::last_needs(QMenu* menu, Capability capability) {
+  needs_.push_back({menu, menu->actions().constLast(), capability});
+}
+
+void Menus::explain_unavailable(const Model* model) {
+  for (const Need& need : needs_) need.menu->setToolTipsVisible(false);
+  for (const auto& [menu, action, capability] : needs_) {
+    const Unavailable why = model != nullptr ? why_unavailable(*model, capability) : Unavailable();
+    if (why.reason.empty()) {
+      action->setToolTip(toolbar_tips_.value(action));
+      continue;
+    }
+    action->setEnabled(false);
+    action->setToolTip(plain_tooltip(qlines(why.text())));
+    menu->setToolTipsVisible(true);
+  }
+  if (profile_button_ == nullptr) return;
+  const bool runs = model == nullptr || can(*model, Capability::Run);
+  profile_button_->setEnabled(runs);
+  profile_button_->setToolTip(runs ? QString() : run_->toolTip());
+}
+
 // On the selected operator, or on the one that gives or reads the selected tensor.
 void Menus::show_operator_help() {
   const Operator* op = nullptr;
@@ -83,6 +105,7 @@ void Menus::refresh() {
   for (const auto& [action, when] : conditions_) {
     action->setEnabled(tab != nullptr && (!when || when(*tab)));
   }
+  explain_unavailable(tab != nullptr ? &tab->document().model() : nullptr);
   themes_->actions()[static_cast<int>(Theme::instance().mode())]->setChecked(true);
 }
 
@@ -135,20 +158,24 @@ void Menus::make_model_menu(QMenu* menu) {
                                  {tr("TFLite &Micro Arena"), PanelId::Arena},
                                  {tr("Packed &Files"), PanelId::Files}}) {
     add(menu, text, {}, [this, panel = id](ModelTab&) { workbench_.focus_panel(panel); });
+    if (const auto needs = panel_kind(id).needs) last_needs(menu, *needs);
   }
   make_target_menu(menu->addMenu(tr("&Target")));
   menu->addSeparator();
   compare_ = add(menu, tr("&Compare…"), QKeySequence("Ctrl+Shift+C"), [this](ModelTab&) {
     static_cast<ComparePanel*>(workbench_.show_panel(PanelId::Compare))->choose_and_compare();
   });
+  last_needs(menu, Capability::Compare);
   const auto idle = [](ModelTab& tab) { return !tab.rewriter().is_running(); };
   add(
       menu, tr("&Quantize…"), QKeySequence("Ctrl+Shift+N"),
       [this](ModelTab& tab) { rewrites_.ask_and_quantize(tab); }, idle);
+  last_needs(menu, Capability::Rewrite);
   add(
       menu, tr("&Edit…"), QKeySequence("Ctrl+Shift+D"),
       [this](ModelTab& tab) { rewrites_.ask_and_edit(tab, {entry_subgraph(tab.document())}); },
       idle);
+  last_needs(menu, Capability::Rewrite);
 }
 
 void Menus::make_target_menu(QMenu* menu) {
@@ -158,6 +185,7 @@ void Menus::make_target_menu(QMenu* menu) {
                           [target](ModelTab& tab) { tab.document().set_target(*target); });
     action->setCheckable(true);
     choices->addAction(action);
+    last_needs(menu, Capability::Check);
     connect(menu, &QMenu::aboutToShow, action, [this, action, target] {
       ModelTab* tab = workspace_.current();
       action->setChecked(tab != nullptr && &tab->document().target() == target);
@@ -171,6 +199,7 @@ void Menus::make_target_menu(QMenu* menu) {
     tab.document().set_target(next);
     tab.document().announce(tr("Target: %1").arg(qtext(next.name)));
   });
+  last_needs(menu, Capability::Check);
 }
 
 void Menus::make_profile_menu(QMenu* menu) {
@@ -178,13 +207,16 @@ void Menus::make_profile_menu(QMenu* menu) {
   run_ = add(
       menu, tr("&Run…"), QKeySequence("Ctrl+R"),
       [this](ModelTab& tab) { commands_.ask_and_profile(tab); }, idle);
+  last_needs(menu, Capability::Run);
   add(
       menu, tr("&Predict…"), QKeySequence("Ctrl+P"),
       [this](ModelTab& tab) { commands_.ask_and_predict(tab); }, idle);
+  last_needs(menu, Capability::Run);
   add(
       menu, tr("Run &Again"), QKeySequence("Ctrl+Shift+R"),
       [](ModelTab& tab) { tab.profiler().run(ProfilePlan(*tab.profiler().last_plan())); },
       [idle](ModelTab& tab) { return idle(tab) && tab.profiler().last_plan(); });
+  last_needs(menu, Capability::Run);
   stop_ = add(
       menu, tr("&Cancel"), QKeySequence("Ctrl+."), [](ModelTab& tab) { tab.profiler().cancel(); },
       std::not_fn(idle));
@@ -210,7 +242,9 @@ void Menus::make_panels_menu(QMenu* menu) {
 // The actions belong to the current tab's panel, and are current only while it is in view. Passing
 // the pointer over this menu must not switch panels.
 void Menus::add_panel_actions(QMenu* menu, const PanelKind& kind) {
-  conditions_.emplace_back(menu->menuAction(), Condition());
+  conditions_.emplace_back(menu->menuAction(), [&kind](ModelTab& tab) {
+    return applies_to(kind, tab.document().model());
+  });
   connect(menu, &QMenu::aboutToShow, this, [this, menu, id = kind.id] {
     menu->clear();
     if (workspace_.current() == nullptr) return;
@@ -230,6 +264,7 @@ void Menus::fill_toolbar(QToolBar& toolbar, QWidget* tabs) {
     action->setIconVisibleInMenu(false);
     action->setToolTip(
         QString("%1 (%2)").arg(tip, action->shortcut().toString(QKeySequence::NativeText)));
+    toolbar_tips_[action] = action->toolTip();
     toolbar.addAction(action);
     toolbar.widgetForAction(action)->setAccessibleName(tip);
   };
@@ -243,6 +278,7 @@ void Menus::fill_toolbar(QToolBar& toolbar, QWidget* tabs) {
   toolbar.addSeparator();
 
   auto* profile = new QPushButton(&toolbar);
+  profile_button_ = profile;
   profile->setObjectName("profile_button");
   profile->setMinimumWidth(104);
   profile->setIconSize({14, 14});
@@ -252,10 +288,12 @@ void Menus::fill_toolbar(QToolBar& toolbar, QWidget* tabs) {
   const auto relabel = [this, profile] {
     const bool running = stop_->isEnabled();
     profile->setText(" " + (running ? tr("Cancel") : tr("Profile…")));
-    profile->setIcon(icon(running ? "stop" : "play", colors().on_accent));
+    profile->setIcon(icon(running ? "stop" : "play",
+                          profile->isEnabled() ? colors().on_accent : colors().muted));
   };
   relabel();
   connect(stop_, &QAction::enabledChanged, profile, relabel);
+  connect(run_, &QAction::changed, profile, relabel, Qt::QueuedConnection);
   connect(&Theme::instance(), &Theme::changed, profile, relabel);
   connect(profile, &QPushButton::clicked, this,
           [this] { (stop_->isEnabled() ? stop_ : run_)->trigger(); });

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <QHash>
 #include <QKeySequence>
 #include <QObject>
 #include <functional>
 #include <vector>
 
+#include "core/model/capabilities.h"
 #include "ui/window/workbench.h"
 
 class QActionGroup;
 class QMainWindow;
 class QMenu;
+class QPushButton;
 class QToolBar;
 
 namespace litelens::ui {
@@ -40,10 +43,20 @@ class Menus : public QObject {
  private:
   using Condition = std::function<bool(ModelTab&)>;
 
+  struct Need {
+    QMenu* menu = nullptr;
+    QAction* action = nullptr;
+    Capability capability = Capability::Run;
+  };
+
   // An action on the current tab.
   QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys,
                std::function<void(ModelTab&)> act, Condition when = {});
 
+  // Disables the menu's last action, with the reason as its tip, for a model that cannot do that.
+  void last_needs(QMenu* menu, Capability capability);
+
+  void explain_unavailable(const Model* model);
   void show_operator_help();
   void make_file_menu(QMenu* menu);
   void make_export_menu(QMenu* menu);
@@ -64,6 +77,9 @@ class Menus : public QObject {
   RewriteCommands& rewrites_;
   GraphActions& graph_;
   std::vector<std::pair<QAction*, Condition>> conditions_;
+  std::vector<Need> needs_;
+  QHash<QAction*, QString> toolbar_tips_;
+  QPushButton* profile_button_ = nullptr;
   QActionGroup* themes_ = nullptr;
   QAction* open_ = nullptr;
   QAction* export_profile_ = nullptr;

@@ -30,7 +30,9 @@ void Menus::make_file_menu(QMenu* menu) {
         return !tab.profiler().is_running() && !tab.document().comparer().is_running() &&
                !tab.analysis().empty();
       });
+  last_needs(menu, Capability::Run);
   add(menu, tr("&Import Profile…"), {}, [this](ModelTab& tab) { commands_.import_profile(tab); });
+  last_needs(menu, Capability::Run);
   export_profile_ = add(
       menu, tr("Export &Profile CSV…"), QKeySequence("Ctrl+E"),
       [this](ModelTab& tab) { commands_.export_profile(tab); },
@@ -38,6 +40,7 @@ void Menus::make_file_menu(QMenu* menu) {
         const ProfileState state = tab.document().profiling().state;
         return state == ProfileState::Finished || state == ProfileState::Imported;
       });
+  last_needs(menu, Capability::Run);
   menu->addAction(graph_.export_action());
   make_export_menu(menu->addMenu(tr("E&xport")));
   menu->addSeparator();
@@ -64,23 +67,28 @@ void Menus::make_export_menu(QMenu* menu) {
   add(menu, tr("Analyzer &Report (.txt)…"), {}, [this](ModelTab&) {
     static_cast<ReportPanel*>(workbench_.show_panel(PanelId::Report))->save();
   });
+  last_needs(menu, Capability::Report);
   menu->addSeparator();
   add(
       menu, tr("&Profile Statistics (.csv)…"), {},
       [this](ModelTab& tab) { export_profile_statistics(tab.document(), &window_); },
       [](ModelTab& tab) { return tab.document().profiling().state == ProfileState::Finished; });
+  last_needs(menu, Capability::Run);
   add(
       menu, tr("Pre&dictions (.csv)…"), {},
       [this](ModelTab& tab) { export_predictions(tab.document(), &window_); },
       [](ModelTab& tab) {
         return tab.document().predicting().predictions && !tab.document().predicting().running;
       });
+  last_needs(menu, Capability::Run);
   add(menu, tr("&Instrumented Model (.tflite)…"), {},
       [this](ModelTab& tab) { export_instrumented_model(tab.document(), &window_); });
+  last_needs(menu, Capability::Rewrite);
   menu->addSeparator();
   for (const CodeTarget& target : code_targets()) {
     add(menu, tr("Code for %1 (%2)…").arg(qtext(target.name), qtext(target.extension)), {},
         [this, &target](ModelTab& tab) { export_code(tab.document(), &window_, target); });
+    last_needs(menu, Capability::Code);
   }
 }
 

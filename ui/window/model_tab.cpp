@@ -111,11 +111,11 @@ const Panel& ModelTab::panel(PanelId id, QWidget* parent) {
   Panel& panel = panels_[id];
   if (panel.widget) return panel;
   const PanelKind& kind = panel_kind(id);
-  panel = kind.build(document_, parent);
+  panel = make_panel(kind, document_, parent);
   if (panel.widget->accessibleName().isEmpty()) panel.widget->setAccessibleName(tr(kind.title));
   const QVariant view = waiting_views_.take(kind.key);
   if (view.isValid() && panel.restore_view) panel.restore_view(view.toMap());
-  emit panel_built(id);
+  if (applies_to(kind, document_.model())) emit panel_built(id);
   return panel;
 }
 

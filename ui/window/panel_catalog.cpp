@@ -3,10 +3,12 @@
 #include <array>
 
 #include "ui/compare/compare_panel.h"
+#include "ui/document/document.h"
 #include "ui/graph/graph_panel.h"
 #include "ui/panels/files_panel.h"
 #include "ui/panels/properties_panel.h"
 #include "ui/panels/report_panel.h"
+#include "ui/panels/unavailable_panel.h"
 #include "ui/problems/problems_panel.h"
 #include "ui/samples/samples_panel.h"
 #include "ui/tables/operator_table_panel.h"
@@ -39,8 +41,8 @@ Panel build_panel(Document& document, QWidget* parent) {
 
 template <typename Widget>
 constexpr PanelKind kind_of(PanelId id, const char* key, const char* title, const char* shortcut,
-                            PanelPlace place) {
-  return {id, key, title, shortcut, place, &build_panel<Widget>, HasMenuActions<Widget>};
+                            PanelPlace place, std::optional<Capability> needs = {}) {
+  return {id, key, title, shortcut, place, &build_panel<Widget>, HasMenuActions<Widget>, needs};
 }
 
 }  // namespace
@@ -53,18 +55,32 @@ std::span<const PanelKind> panel_kinds() {
       kind_of<PropertiesPanel>(Id::Properties, "properties", "Properties", "Alt+2", Inspector),
       kind_of<TensorTablePanel>(Id::Tensors, "tensors", "Tensors", "Alt+3", Tables),
       kind_of<OperatorTablePanel>(Id::Operators, "operators", "Operators", "Alt+4", Tables),
-      kind_of<RangesPanel>(Id::Ranges, "ranges", "Ranges", "Alt+5", Tables),
-      kind_of<SamplesPanel>(Id::Samples, "samples", "Samples", "Ctrl+Shift+P", Tables),
-      kind_of<ProblemsPanel>(Id::Problems, "problems", "Problems", "Alt+6", Tables),
-      kind_of<ArenaPanel>(Id::Arena, "arena", "Arena", "Ctrl+Shift+A", Tables),
-      kind_of<ComparePanel>(Id::Compare, "compare", "Compare", "Ctrl+Shift+K", Tables),
-      kind_of<ReportPanel>(Id::Report, "report", "Report", "Alt+0", Tables),
+      kind_of<RangesPanel>(Id::Ranges, "ranges", "Ranges", "Alt+5", Tables, Capability::Run),
+      kind_of<SamplesPanel>(Id::Samples, "samples", "Samples", "Ctrl+Shift+P", Tables,
+                            Capability::Run),
+      kind_of<ProblemsPanel>(Id::Problems, "problems", "Problems", "Alt+6", Tables,
+                             Capability::Check),
+      kind_of<ArenaPanel>(Id::Arena, "arena", "Arena", "Ctrl+Shift+A", Tables, Capability::Check),
+      kind_of<ComparePanel>(Id::Compare, "compare", "Compare", "Ctrl+Shift+K", Tables,
+                            Capability::Compare),
+      kind_of<ReportPanel>(Id::Report, "report", "Report", "Alt+0", Tables, Capability::Report),
       kind_of<FilesPanel>(Id::Files, "files", "Files", "Ctrl+Shift+F", Tables),
       kind_of<HistogramPanel>(Id::Histogram, "histogram", "Histogram", "Alt+7", Plots),
       kind_of<ValuesPanel>(Id::Values, "values", "Values", "Alt+8", Plots),
       kind_of<ChannelsPanel>(Id::Channels, "channels", "Channels", "Alt+9", Plots),
   };
   return kKinds;
+}
+
+bool applies_to(const PanelKind& kind, const Model& model) {
+  return !kind.needs || can(model, *kind.needs);
+}
+
+Panel make_panel(const PanelKind& kind, Document& document, QWidget* parent) {
+  if (kind.needs && !can(document.model(), *kind.needs)) {
+    return {new UnavailablePanel(why_unavailable(document.model(), *kind.needs), parent)};
+  }
+  return kind.build(document, parent);
 }
 
 QString panel_title(PanelId id, int count) {

@@ -5,7 +5,10 @@
 #include <QWidget>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
+
+#include "core/model/capabilities.h"
 
 namespace litelens::ui {
 
@@ -46,10 +49,15 @@ struct PanelKind {
   PanelPlace place;
   Panel (*build)(Document&, QWidget* parent);
   bool has_actions;
+  std::optional<Capability> needs;
 };
 
 // In the order of PanelId.
 std::span<const PanelKind> panel_kinds();
+
+// The panel itself, or for a model that it does not apply to, one that says why.
+Panel make_panel(const PanelKind& kind, Document& document, QWidget* parent);
+bool applies_to(const PanelKind& kind, const Model& model);
 
 // With `count` after it, unless that is 0.
 QString panel_title(PanelId id, int count);

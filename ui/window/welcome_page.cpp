@@ -82,8 +82,8 @@ WelcomePage::WelcomePage(QWidget* parent)
   auto* sample = new QPushButton(tr("Profile the Sample"), this);
   sample->setObjectName("try_sample");
   sample->setToolTip(tr("Opens a small CNN and runs pictures through it, with live histograms"));
-  QLabel* hint = plain_label(tr("Or drop files here: .tflite, .task, .litertlm, .apk, .aab, .aar, "
-                                ".zip, gzip or a C array."),
+  QLabel* hint = plain_label(tr("Or drop files here: .tflite, .pb, .task, .litertlm, .apk, .aab, "
+                                ".aar, .zip, gzip or a C array."),
                              this, "muted");
   hint->setWordWrap(true);
   recent_list_->setAccessibleName(tr("Recent models"));

@@ -191,8 +191,14 @@ TEST(GraphCapabilities, WhatDoesNotApplyIsRefusedWithTheConverterCall) {
   EXPECT_TRUE(can(Model(), Capability::Costs));
 }
 
+TEST(GraphCapabilities, TheCallLeavesOutAnInputThatNothingReads) {
+  const ModelPtr model = open_graph(pb::dense_graph() + pb::placeholder("unused", {1}));
+  EXPECT_THAT(why_unavailable(*model, Capability::Run).call, HasSubstr(R"(, ["x"], )"));
+}
+
 TEST(GraphCapabilities, ANameCannotPutCodeIntoTheCall) {
-  const ModelPtr model = open_graph(pb::placeholder("x\"]);exit(#", {1}));
+  const ModelPtr model =
+      open_graph(pb::placeholder("x\"]);exit(#", {1}) + pb::node("y\"", "Neg", {"x\"]);exit(#"}));
   EXPECT_THAT(why_unavailable(*model, Capability::Run).call,
               HasSubstr("\"graph.pb\", input_arrays, output_arrays"));
 }

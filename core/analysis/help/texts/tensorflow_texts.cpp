@@ -37,6 +37,9 @@ constexpr Summary kTensorflowSummaries[] = {
      "Carries a value back to the Merge at the top of its loop, for the next round."},
     {"LoopCond", "Marks the bool that decides whether a loop goes round again."},
     {"If StatelessIf", "Runs one of two functions on its other inputs, as the first says."},
+    {"Case StatelessCase", "Runs one of several functions on its other inputs, as the first says."},
+    {"AudioSpectrogram", "The spectrum of each of a sound's overlapping windows."},
+    {"Mfcc", "Reduces a spectrogram to mel-frequency cepstral coefficients, features for speech."},
     {"While StatelessWhile",
      "A loop: as long as one function says true, another turns the values into those of the next "
      "round."},
