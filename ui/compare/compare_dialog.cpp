@@ -48,8 +48,8 @@ CompareDialog::CompareDialog(Document& document, QWidget* parent)
       use_dataset_(new QCheckBox(tr("Run both on a &dataset, to find the layer at fault"), this)),
       for_candidate_(new QCheckBox(tr("Samples are in the candidate's input &type"), this)),
       form_layout_(new QVBoxLayout),
-      hint_(new EmptyState(tr("Two conversions of one network"),
-                           tr("The files alone show what changed, and each weight's error. With a "
+      hint_(new EmptyState(tr("Two versions of one network"),
+                           tr("Both graphs are shown side by side, with what changed. With a "
                               "dataset, each layer's error is measured too."),
                            this)) {
   setWindowTitle(tr("Compare"));
@@ -60,7 +60,6 @@ CompareDialog::CompareDialog(Document& document, QWidget* parent)
   swap_->setAutoDefault(false);
   swap_->setToolTip(tr("Takes the other model as the reference"));
   use_dataset_->setObjectName("use_dataset");
-  use_dataset_->setChecked(true);
   for_candidate_->setToolTip(tr("For raw files that are quantized already"));
   pause_->setSingleShot(true);
   pause_->setInterval(kTypingPauseMs);
@@ -99,6 +98,7 @@ CompareDialog::CompareDialog(Document& document, QWidget* parent)
     pair();
   });
   connect(use_dataset_, &QCheckBox::toggled, this, &CompareDialog::update_buttons);
+  connect(use_dataset_, &QCheckBox::clicked, this, [this] { dataset_was_decided_ = true; });
   connect(for_candidate_, &QCheckBox::toggled, this, &CompareDialog::rebuild_form);
   connect(&job_, &Job::cancelled, this, [this] { set_status(tr("Cancelled."), "muted"); });
 
@@ -112,7 +112,7 @@ QWidget* CompareDialog::make_model_row() {
   path_ = new QLineEdit(this);
   path_->setObjectName("other_model");
   path_->setAccessibleName(tr("The other model"));
-  path_->setPlaceholderText(tr("Its quantized or float twin"));
+  path_->setPlaceholderText(tr("Its quantized or float twin, or another version"));
   entry_ = new QComboBox(this);
   entry_->setAccessibleName(tr("The model inside that file"));
   auto* browse = new QPushButton(tr("Choose &Model…"), this);
@@ -149,10 +149,11 @@ CompareDialog::Pairing CompareDialog::pair_with(const ModelPtr& model, int subgr
     const Signature* signature = signature_of_graph(*model, subgraph);
     const bool by_key = signature != nullptr && model->signatures.size() > 1;
     const int other_subgraph = by_key ? find_graph(*other, signature->key) : 0;
+    const bool coarser = is_coarser(*model, *other);
+    pairing.precision_differs = coarser || is_coarser(*other, *model);
     pairing.comparison = std::make_shared<const Comparison>(
-        is_coarser(*model, *other) != swapped
-            ? compare_any_models(other, model, other_subgraph, subgraph, progress)
-            : compare_any_models(model, other, subgraph, other_subgraph, progress));
+        coarser != swapped ? compare_any_models(other, model, other_subgraph, subgraph, progress)
+                           : compare_any_models(model, other, subgraph, other_subgraph, progress));
     require_measurable(*pairing.comparison);
   } catch (const SeveralModels& several) {
     pairing.entries = several.entries();
@@ -198,6 +199,8 @@ void CompareDialog::show_pairing(Pairing pairing) {
   }
   if (!pairing_.refusal.empty()) lines.append(qlines(pairing_.refusal));
   set_status(lines.join('\n'), lines.size() > 1 ? "warning" : "muted");
+  // Of a quantized twin one asks which layer suffered; of another version, what changed.
+  if (!dataset_was_decided_) use_dataset_->setChecked(pairing_.precision_differs);
   rebuild_form();
 }
 

@@ -33,6 +33,7 @@ class CompareDialog : public QDialog {
     std::vector<ModelEntry> entries;  // Of a file with several models.
     ComparisonPtr comparison;
     std::string refusal;  // Why there is no comparison, or why it cannot take a dataset.
+    bool precision_differs = false;
   };
 
   static Pairing pair_with(const ModelPtr& model, int subgraph, const std::filesystem::path& path,
@@ -52,6 +53,7 @@ class CompareDialog : public QDialog {
   Job job_;
   Pairing pairing_;
   bool swapped_ = false;
+  bool dataset_was_decided_ = false;
   QTimer* pause_;
   QLineEdit* path_ = nullptr;
   QComboBox* entry_ = nullptr;

@@ -16,6 +16,7 @@
 #include "ui/compare/compare_tables.h"
 #include "ui/compare/dock_room.h"
 #include "ui/compare/side_by_side.h"
+#include "ui/theme/elided_label.h"
 #include "ui/theme/empty_state.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/prompts.h"
@@ -51,9 +52,10 @@ ComparePanel::ComparePanel(Document& document, QWidget* parent)
       clear_(new QAction(icon("close"), tr("C&lear Comparison"), this)),
       pages_(new QStackedLayout(this)) {
   auto* empty = new EmptyState({}, {}, this);
-  empty->set_text(tr("Find the layer that quantization broke"),
-                  tr("Compare this model with its float or quantized twin, layer by layer."),
-                  tr("Compare With…"));
+  empty->set_text(
+      tr("Find the layer that quantization broke"),
+      tr("Compare this model with its float or quantized twin, or with another version."),
+      tr("Compare With…"));
   pages_->addWidget(empty);
   pages_->addWidget(make_results());
 
@@ -87,7 +89,8 @@ QList<QAction*> ComparePanel::menu_actions() const {
 QWidget* ComparePanel::make_bar() {
   auto* bar = new QWidget(this);
   set_role(bar, "bar");
-  title_ = compare_line(bar, "title", "heading");
+  title_ = name_label({}, bar, "heading");
+  title_->setObjectName("title");
   summary_ = compare_line(bar, "summary", nullptr);
   warnings_ = compare_line(bar, "warnings", "warning");
   summary_->setWordWrap(true);

@@ -22,6 +22,7 @@
 #include "ui/theme/empty_state.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/text.h"
+#include "ui/theme/theme.h"
 
 namespace litelens::ui {
 namespace {
@@ -65,7 +66,7 @@ SideBySide::SideBySide(Document& document, QWidget* parent)
   splitter->setSizes({2 * kChangeColumnWidth, kChangeColumnWidth});
   pages_->addWidget(message_);
   pages_->addWidget(splitter);
-  setFocusProxy(graphs_);
+  setFocusProxy(message_);
 
   connect(next_, &QAction::triggered, this, [this] { step(1); });
   connect(previous_, &QAction::triggered, this, [this] { step(-1); });
@@ -109,6 +110,7 @@ QWidget* SideBySide::make_change_column() {
   words_ = new QPlainTextEdit(column);
   words_->setObjectName("change_words");
   words_->setAccessibleName(tr("What changed in this node"));
+  set_role(words_, "card");
   words_->setReadOnly(true);
   words_->setTabChangesFocus(true);
   for (QWidget* view : std::initializer_list<QWidget*>{list_, words_}) {
@@ -154,8 +156,18 @@ void SideBySide::set_comparison(ComparisonPtr comparison) {
   twins_.reset();
   current_ = kNone;
   list_changes();
-  pages_->setCurrentWidget(message_);
+  show_page(false);
   if (comparison_ && isVisible()) lay_out(0);
+}
+
+// The message holds the keyboard until the graphs, which cannot while hidden, are laid out.
+void SideBySide::show_page(bool graphs) {
+  if (pages_->currentIndex() == (graphs ? 1 : 0)) return;
+  const QWidget* focused = window()->focusWidget();
+  const bool had_focus = focused != nullptr && isAncestorOf(focused);
+  pages_->setCurrentIndex(graphs ? 1 : 0);
+  setFocusProxy(graphs ? static_cast<QWidget*>(graphs_) : message_);
+  if (had_focus) setFocus();
 }
 
 void SideBySide::showEvent(QShowEvent* event) {
@@ -178,14 +190,14 @@ void SideBySide::lay_out(int graph) {
       [this](TwinScenesPtr twins) { take_twins(std::move(twins)); },
       [this](const QString& why) {
         message_->set_text(tr("The graphs are not drawn"), why, tr("Draw Them"));
-        pages_->setCurrentWidget(message_);
+        show_page(false);
       });
   message_->set_text(tr("Laying out both graphs…"), {});
 }
 
 void SideBySide::take_twins(TwinScenesPtr twins) {
   const bool is_first = std::exchange(twins_, std::move(twins)) == nullptr;
-  pages_->setCurrentIndex(1);
+  show_page(true);
   if (is_first) {
     summary_->setText(qtext(node_changes_summary(*twins_->pairs)));
     for (const GraphPairing& pairing : comparison_->graphs) {

@@ -39,6 +39,7 @@ class SideBySide : public QWidget {
 
  private:
   QWidget* make_change_column();
+  void show_page(bool graphs);
   void lay_out(int graph);
   void take_twins(TwinScenesPtr twins);
   void list_changes();

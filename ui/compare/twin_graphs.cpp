@@ -33,10 +33,11 @@ TwinGraphs::TwinGraphs(QWidget* parent) : QWidget(parent) {
     auto* strip = new OverviewStrip(*pane, this);
     strip->setObjectName("twin_overview");
     strip->setFixedWidth(kTwinStripWidth);
-    grid->addWidget(title, 0, 2 * side, 1, 2);
-    grid->addWidget(pane, 1, 2 * side);
-    grid->addWidget(strip, 1, 2 * side + 1);
-    grid->setColumnStretch(2 * side, 1);
+    const int column = 3 * side;
+    grid->addWidget(title, 0, column, 1, 2);
+    grid->addWidget(pane, 1, column);
+    grid->addWidget(strip, 1, column + 1);
+    grid->setColumnStretch(column, 1);
     connect(pane, &TwinPane::moved, this, [this, side] { follow(side); });
     connect(pane, &TwinPane::resized, this, [this] { follow(leader_); });
     connect(pane, &TwinPane::pair_chosen, this, [this, side](int pair) {
@@ -44,6 +45,10 @@ TwinGraphs::TwinGraphs(QWidget* parent) : QWidget(parent) {
       if (pair != kNone) emit pair_chosen(pair);
     });
   }
+  auto* rule = new QWidget(this);
+  set_role(rule, "rule");
+  rule->setFixedWidth(1);
+  grid->addWidget(rule, 0, 2, 2, 1);
   grid->setRowStretch(1, 1);
   setFocusProxy(panes_[kCandidateSide]);
 }
@@ -67,6 +72,8 @@ void TwinGraphs::show_pair(int pair) {
   }
   const int side = node_on(leader_) != kNone ? leader_ : 1 - leader_;
   pinned_ = node_on(1 - side) != kNone ? pair : kNone;
+  // The arrow keys go on from the selected node, so they follow it to the only graph that has it.
+  if (pinned_ == kNone && window()->focusWidget() == &pane(1 - side)) pane(side).setFocus();
   const layout::Rect box = pane(side).scene()->layout.boxes[node_on(side)];
   Camera camera = pane(side).camera();
   if (camera.zoom() < kLeastZoomForText) {

@@ -107,6 +107,18 @@ TEST_F(Compare, WithoutADatasetShowsBothGraphsWeightsAndChanges) {
   EXPECT_FALSE(runner_.is_running());
 }
 
+TEST_F(Compare, AnEquallyPreciseVersionNeedsNoDatasetAndItsGraphsGetTheKeyboard) {
+  CompareDialog& dialog = dialog_naming("resources/sample/shapes_int8.tflite");
+  auto* run = dialog.findChild<QPushButton*>("run");
+  ASSERT_TRUE(soon([&] { return run->isEnabled(); }));
+  QTest::mouseClick(run, Qt::LeftButton);
+  panel_.activateWindow();
+  const auto* graph = panel_.findChild<QWidget*>("candidate_graph");
+  ASSERT_TRUE(soon([&] { return graph->isVisible() && panel_.isActiveWindow(); }));
+  EXPECT_EQ(runner_.plan().dataset, nullptr);
+  EXPECT_TRUE(graph->hasFocus());
+}
+
 TEST_F(Compare, AFileThatIsNoModelIsExplainedInTheDialog) {
   const CompareDialog& dialog = dialog_naming("LICENSE");
   ASSERT_TRUE(soon([&] { return text_of("pairing").find("LICENSE") != std::string::npos; }));

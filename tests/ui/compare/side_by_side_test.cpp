@@ -61,11 +61,13 @@ class Twins : public testing::Test {
 
 TEST_F(Twins, KeysStepThroughTheChangesAndGoRound) {
   EXPECT_THAT(words(), StartsWith("Added: node 6 (TANH)"));
+  right_.setFocus();
   QTest::keyClick(&right_, Qt::Key_F7, Qt::ShiftModifier);
   EXPECT_THAT(words(), StartsWith("Removed: node 30 (FULLY_CONNECTED)"));
   EXPECT_EQ(left_.mark_of(left_.selected().node), NodePair::State::Removed);
   EXPECT_TRUE(QRectF(left_.rect()).contains(place_of(left_, 30)));
   EXPECT_EQ(right_.selected().node, kNone);
+  EXPECT_TRUE(left_.hasFocus());
 
   QTest::keyClick(&right_, Qt::Key_F7, Qt::ShiftModifier);
   EXPECT_THAT(words(), StartsWith("Other values: node 30 (FULLY_CONNECTED), was node 20"));
