@@ -7,8 +7,10 @@
 #include <QStackedWidget>
 #include <QVBoxLayout>
 #include <algorithm>
+#include <utility>
 
 #include "core/analysis/health/finding.h"
+#include "ui/document/compare_runner.h"
 #include "ui/window/model_tab.h"
 #include "ui/window/notice_bar.h"
 #include "ui/window/panel_dock.h"
@@ -126,6 +128,11 @@ void Workbench::show_tab(ModelTab* tab) {
   const bool typing_in_a_dock = tab_ && focused_dock() != nullptr;
   tab_ = tab;
   for (PanelDock* dock : docks_) dock->show_tab(tab);
+  // Only a saved analysis brings a comparison back; for any other tab that panel would be empty.
+  if (tab != nullptr && std::exchange(compare_was_in_front_, false) &&
+      tab->document().comparer().plan().comparison) {
+    dock(panel_kind(PanelId::Compare).place).set_current_panel(PanelId::Compare);
+  }
   notice_bar_->set_notice(tab != nullptr ? tab->notice() : Notice{});
   count_problems();
   if (tab == nullptr) {
@@ -286,9 +293,11 @@ void Workbench::restore_layout() {
     if (settings.value(kUnsizedKey).toString().contains(dock->objectName())) unsized_ << dock;
   }
   for (const PanelKind& kind : panel_kinds()) {
-    // No comparison outlives the program, so that panel would come back empty.
-    if (kind.place == PanelPlace::Center || kind.id == PanelId::Compare) continue;
-    if (settings.value(panel_setting_key(dock(kind.place))).toString() == kind.key) {
+    if (kind.place == PanelPlace::Center) continue;
+    if (settings.value(panel_setting_key(dock(kind.place))).toString() != kind.key) continue;
+    if (kind.id == PanelId::Compare) {
+      compare_was_in_front_ = true;
+    } else {
       dock(kind.place).set_current_panel(kind.id);
     }
   }

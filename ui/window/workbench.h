@@ -76,6 +76,7 @@ class Workbench : public QMainWindow {
   std::array<PanelDock*, 3> docks_;
   bool plots_closed_ = false;         // By the user, so they do not come back by themselves.
   bool hidden_means_closed_ = false;  // In a layout from before they could hide by themselves.
+  bool compare_was_in_front_ = false;
   bool sized_ = false;
   QList<PanelDock*> unsized_;
   QByteArray before_maximizing_;

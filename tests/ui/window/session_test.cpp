@@ -7,6 +7,7 @@
 
 #include "core/analysis/targets/target.h"
 #include "tests/ui/window/window_driver.h"
+#include "ui/compare/compare_panel.h"
 #include "ui/graph/graph_panel.h"
 #include "ui/graph/graph_view.h"
 #include "ui/theme/text.h"
@@ -211,6 +212,21 @@ TEST_F(Sessions, ASavedAnalysisComesBackWithItsResults) {
   EXPECT_THAT(tab_names(), ElementsAre("kept"));
   ASSERT_NE(document().profile(), nullptr);
   EXPECT_EQ(document().profile()->samples, 96U);
+}
+
+TEST_F(Sessions, TheComparePanelComesBackOnlyWithAComparison) {
+  const Path saved = folder / "both.litelens";
+  const auto cli = test::run_program(
+      "litelens-cli", {"save-analysis", a.string(), "--compare", b.string(), "--use-random-data",
+                       "--random-data-samples", "2", "-o", saved.string()});
+  ASSERT_EQ(cli.exit_code, 0) << cli.err;
+  open(saved);
+  ASSERT_TRUE(eventually([&] { return visible<ComparePanel>() != nullptr; }));
+  start();
+  EXPECT_NE(visible<ComparePanel>(), nullptr);
+  open(c);
+  start();
+  EXPECT_EQ(visible<ComparePanel>(), nullptr);
 }
 
 }  // namespace
