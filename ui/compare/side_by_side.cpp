@@ -10,6 +10,7 @@
 #include <QSplitter>
 #include <QStackedLayout>
 #include <QTableView>
+#include <QTimer>
 #include <QToolButton>
 #include <algorithm>
 #include <ranges>
@@ -74,6 +75,9 @@ SideBySide::SideBySide(Document& document, QWidget* parent)
   for (const int side : {kReferenceSide, kCandidateSide}) {
     connect(&graphs_->pane(side), &GraphView::escaped, this, &SideBySide::escaped);
   }
+  // Once the other panels have taken their room back, which would leave the node out of sight.
+  connect(this, &SideBySide::escaped, this,
+          [this] { QTimer::singleShot(0, this, &SideBySide::show_current); });
   connect(message_, &EmptyState::clicked, this, [this] { lay_out(0); });
   connect(&job_, &Job::cancelled, this, [this] {
     message_->set_text(tr("The graphs are not drawn"), tr("The layout was cancelled."),
@@ -254,6 +258,7 @@ void SideBySide::show_current() {
   const bool is_listed = found != listed.end() && *found == current_;
   const int row = is_listed ? static_cast<int>(found - listed.begin()) : -1;
   list_->setCurrentIndex(changes_->index(row));
+  list_->scrollTo(list_->currentIndex());
   position_->setText(is_listed ? qtext(with_commas(row + 1) + " of " + with_commas(listed.size()))
                                : QString());
   if (current_ == kNone) return words_->clear();
