@@ -1,9 +1,8 @@
 find_package(FastFloat REQUIRED)
-find_package(Iconv REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 litelens_library(base fmt::fmt Threads::Threads)
-target_link_libraries(litelens_base PRIVATE FastFloat::fast_float Iconv::Iconv PkgConfig::utf8proc)
+target_link_libraries(litelens_base PRIVATE FastFloat::fast_float PkgConfig::utf8proc)
 
 # Only this system's files are compiled, and each alone, since system headers are full of macros.
 string(TOLOWER os/${CMAKE_SYSTEM_NAME}.cpp system_file)

@@ -62,7 +62,7 @@ void AtomicFolder::take_over() {
 void AtomicFolder::undo_unfinished_commit() const {
   std::set<std::string> moved;
   {
-    std::ifstream list(target_ / kMoveList);
+    std::ifstream list(target_ / kMoveList, std::ios::binary);
     for (std::string name; std::getline(list, name, '/');) moved.insert(name);
   }
   if (moved.empty()) return;

@@ -1,12 +1,10 @@
 #include "core/base/text_file.h"
 
-#include <iconv.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-
-#include "core/base/error.h"
+#include <cstdint>
 
 namespace litelens {
 namespace {
@@ -15,33 +13,41 @@ using namespace std::string_view_literals;
 
 struct ByteOrderMark {
   std::string_view bytes;  // As long as one unit of the encoding.
-  const char* encoding;
+  bool big_endian;
 };
 
 constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
-constexpr std::array kWideMarks{
-    ByteOrderMark{"\xff\xfe\0\0"sv, "UTF-32LE"}, ByteOrderMark{"\0\0\xfe\xff"sv, "UTF-32BE"},
-    ByteOrderMark{"\xff\xfe", "UTF-16LE"}, ByteOrderMark{"\xfe\xff", "UTF-16BE"}};
+constexpr std::array kWideMarks{ByteOrderMark{"\xff\xfe\0\0"sv, false},
+                                ByteOrderMark{"\0\0\xfe\xff"sv, true},
+                                ByteOrderMark{"\xff\xfe", false}, ByteOrderMark{"\xfe\xff", true}};
 
-// A broken unit becomes U+FFFD.
+// A broken unit becomes U+FFFD. A character that is cut off at the end is left out.
 std::string converted_to_utf8(std::string_view wide, const ByteOrderMark& mark) {
-  constexpr std::string_view kReplacement = "\xef\xbf\xbd";
-  std::string text(wide.size() / 2 * 3, '\0');
-  iconv_t converter = iconv_open("UTF-8", mark.encoding);
-  require(reinterpret_cast<std::intptr_t>(converter) != -1,
-          "this system cannot read {} text; save the file as UTF-8", mark.encoding);
-  char* in = const_cast<char*>(wide.data());
-  char* out = text.data();
-  std::size_t in_left = wide.size();
-  std::size_t out_left = text.size();
-  while (iconv(converter, &in, &in_left, &out, &out_left) == SIZE_MAX && errno == EILSEQ) {
-    in += mark.bytes.size();
-    in_left -= mark.bytes.size();
-    out = std::ranges::copy(kReplacement, out).out;
-    out_left -= kReplacement.size();
+  const std::size_t width = mark.bytes.size();
+  const auto unit_at = [&](std::size_t at) {
+    std::uint32_t unit = 0;
+    for (std::size_t i = 0; i < width; ++i) {
+      unit =
+          unit << 8 | static_cast<unsigned char>(wide[at + (mark.big_endian ? i : width - 1 - i)]);
+    }
+    return unit;
+  };
+  std::string text;
+  for (std::size_t at = 0; at + width <= wide.size(); at += width) {
+    std::uint32_t value = unit_at(at);
+    if (width == 2 && (value & 0xFC00) == 0xD800) {
+      if (at + 4 > wide.size()) break;
+      if (const std::uint32_t low = unit_at(at + 2); (low & 0xFC00) == 0xDC00) {
+        value = 0x10000 + ((value & 0x3FF) << 10 | (low & 0x3FF));
+        at += 2;
+      }
+    }
+    const auto character = static_cast<utf8proc_int32_t>(value);
+    std::array<utf8proc_uint8_t, 4> encoded{};
+    const auto length = utf8proc_encode_char(
+        utf8proc_codepoint_valid(character) ? character : 0xFFFD, encoded.data());
+    text.append(reinterpret_cast<const char*>(encoded.data()), length);
   }
-  iconv_close(converter);
-  text.resize(text.size() - out_left);
   return text;
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/analysis/inspect/buffer_size.h"
+#include "core/base/file_name.h"
 #include "core/base/text.h"
 #include "core/model/compressed.h"
 #include "core/model/operator_table.h"
@@ -109,7 +110,7 @@ EntryPoint find_entry_point(const Model& model, int subgraph, const WorkedOutOut
 
 std::filesystem::path model_file_name(const Model& model) {
   const Source& source = model.source;
-  if (!source.entry.empty()) return std::filesystem::path(source.entry).filename();
+  if (!source.entry.empty()) return path_of_name(source.entry).filename();
   const bool is_whole_file = source.bytes.file && !source.container;
   return is_whole_file ? source.path.filename() : source.path.stem().replace_extension(".tflite");
 }

@@ -98,8 +98,8 @@ class FolderWalk {
   void walk(const fs::path& folder, const std::string& prefix) {
     std::error_code error;
     // A link back to a folder above would never end.
-    const fs::path real = fs::canonical(folder, error);
-    if (std::ranges::find(ancestors_, real) != ancestors_.end()) return;
+    const auto is_this = [&](const fs::path& above) { return equivalent(above, folder, error); };
+    if (std::ranges::any_of(ancestors_, is_this)) return;
     std::vector<std::string> names;
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
@@ -107,7 +107,7 @@ class FolderWalk {
       names.push_back(entry->path().filename().string());
     }
     if (error) fail("cannot read the folder {}: {}", printable(folder.string()), error.message());
-    ancestors_.push_back(real);
+    ancestors_.push_back(folder);
     for (const std::string& name : names) visit(folder / name, name, prefix);
     ancestors_.pop_back();
   }

@@ -1,6 +1,7 @@
 #include "core/dataset/serialize.h"
 
 #include "core/base/atomic_folder.h"
+#include "core/base/file_name.h"
 #include "core/base/text.h"
 #include "core/dataset/file_names.h"
 
@@ -35,8 +36,7 @@ std::vector<std::filesystem::path> serialize_dataset(const Dataset& dataset,
       continue;
     }
     for (std::size_t input = 0; input < inputs.size(); ++input) {
-      const auto origin =
-          std::filesystem::path(dataset.sample_name(sample, input)).replace_extension();
+      const auto origin = path_of_name(dataset.sample_name(sample, input)).replace_extension();
       staging.write(subfolders[input] / fmt::format("{:0{}}_{}.bin", sample, digits,
                                                     plain_file_word(origin.string())),
                     values[input].bytes);

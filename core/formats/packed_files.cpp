@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/base/atomic_file.h"
+#include "core/base/file_name.h"
 #include "core/base/text.h"
 #include "core/base/text_file.h"
 #include "core/formats/containers/unpack.h"
@@ -92,8 +93,7 @@ std::string safe_file_name(std::string_view packed_name) {
       '_');
   // No "..", no hidden start-up file such as .bashrc, and nothing that reads as an option.
   const bool harmless = !name.empty() && name[0] != '.' && name[0] != '-';
-  if (!harmless) return fmt::format("_{}", name);
-  return name;
+  return path_of_name(harmless ? name : fmt::format("_{}", name)).string();
 }
 
 void save_packed_file(const Source& source, const PackedFile& file,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/file_name.h"
 #include "core/base/text.h"
 
 namespace litelens {
@@ -29,10 +30,10 @@ std::filesystem::path path_beside_model(const Model& model, std::string_view suf
   std::string name = source.path.stem().string();
   if (!source.entry.empty()) {
     // Models of one container must not share a name.
-    const std::string inner = printable(std::filesystem::path(source.entry).stem().string());
+    const std::string inner = printable(path_of_name(source.entry).stem().string());
     if (!name.starts_with(inner)) name += "_" + inner.substr(0, 100);
   }
-  return source.path.parent_path() / name.append(suffix);
+  return source.path.parent_path() / path_of_name(name.append(suffix));
 }
 
 }  // namespace litelens

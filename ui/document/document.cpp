@@ -6,6 +6,7 @@
 #include "core/analysis/health/finding.h"
 #include "core/analysis/inspect/port_shapes.h"
 #include "core/analysis/targets/target.h"
+#include "core/base/file_name.h"
 #include "core/formats/open_model.h"
 #include "core/profile/profile.h"
 #include "ui/document/compare_runner.h"
@@ -23,7 +24,7 @@ const Target* last_chosen_target() {
 }
 
 std::filesystem::path own_file_name(const Source& source) {
-  return (source.entry.empty() ? source.path : std::filesystem::path(source.entry)).filename();
+  return (source.entry.empty() ? source.path : path_of_name(source.entry)).filename();
 }
 
 std::size_t within_samples(std::size_t sample, const DocumentDataset& samples) {

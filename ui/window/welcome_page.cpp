@@ -8,6 +8,7 @@
 #include <QStyledItemDelegate>
 #include <QVBoxLayout>
 
+#include "core/base/file_name.h"
 #include "core/model/model.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/text.h"
@@ -154,8 +155,7 @@ void WelcomePage::reload_recent() {
     const std::string whole = Source{model.path, model.entry}.label();
     const bool packed = !model.entry.empty();
     auto* item = new QListWidgetItem(
-        qtext((packed ? std::filesystem::path(model.entry) : model.path).filename().string()),
-        recent_list_);
+        qtext((packed ? path_of_name(model.entry) : model.path).filename().string()), recent_list_);
     item->setData(kFolderRole, short_folder_text(packed ? model.path : model.path.parent_path()));
     item->setToolTip(plain_tooltip(qtext(whole)));
   }

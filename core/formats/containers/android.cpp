@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/base/file_name.h"
 #include "core/base/text.h"
 #include "core/formats/containers/archives.h"
 
@@ -7,7 +8,7 @@ namespace litelens {
 namespace {
 
 std::string no_compress_advice(const std::string& name) {
-  const std::filesystem::path path(name);
+  const std::filesystem::path path = path_of_name(name);
   const std::string suffix =
       path.has_extension() ? path.extension().string().substr(1) : path.filename().string();
   return fmt::format("android {{ androidResources {{ noCompress += \"{}\" }} }}",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/base/file_name.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/base/text_file.h"
@@ -30,7 +31,7 @@ bool is_c_source_name(const std::string& name) {
 }
 
 bool is_model_name(const std::string& name) {
-  const std::filesystem::path path(ascii_lower(name));
+  const std::filesystem::path path = path_of_name(ascii_lower(name));
   const bool resource_fork = path.filename().string().starts_with("._");
   return !resource_fork &&
          std::ranges::any_of(std::array{".tflite", ".lite", ".task", ".litertlm", ".pbmm"},

@@ -186,7 +186,8 @@ Hdf5Id create_hdf5_file(const std::filesystem::path& path) {
   // The oldest format caps an attribute at 64 KiB, too little for the scales of an embedding.
   hdf5_checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
   hdf5_checked(H5Pset_file_locking(access, false, true));
-  return Hdf5Id(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, hdf5_undated(H5P_FILE_CREATE), access));
+  return Hdf5Id(
+      H5Fcreate(path.string().c_str(), H5F_ACC_TRUNC, hdf5_undated(H5P_FILE_CREATE), access));
 }
 
 }  // namespace

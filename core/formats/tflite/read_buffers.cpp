@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/file_name.h"
 #include "core/base/text.h"
 #include "core/formats/tflite/read_context.h"
 
@@ -15,8 +16,8 @@ std::string outside_file(std::uint64_t offset, std::uint64_t size, std::size_t f
 // Only inside the model's folder: the name comes from a stranger's file.
 std::optional<SharedBytes> file_beside(const std::filesystem::path& model,
                                        const std::string& name) {
-  const std::filesystem::path relative = std::filesystem::path(name).lexically_normal();
-  const bool inside = !relative.empty() && relative.is_relative() && *relative.begin() != "..";
+  const std::filesystem::path relative = path_of_name(name).lexically_normal();
+  const bool inside = !relative.empty() && !relative.has_root_path() && *relative.begin() != "..";
   const auto path = model.parent_path() / (inside ? relative : relative.filename());
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return std::nullopt;

@@ -10,7 +10,7 @@
 namespace litelens {
 
 ZipWriter::ZipWriter(const std::filesystem::path& file, std::filesystem::path output)
-    : output_(std::move(output)), zip_(zipOpen64(file.c_str(), APPEND_STATUS_CREATE)) {
+    : output_(std::move(output)), zip_(zipOpen64(file.string().c_str(), APPEND_STATUS_CREATE)) {
   check(zip_ != nullptr);
 }
 
