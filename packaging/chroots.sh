@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # root and jobs come from packaging/setup.sh.
-# Sourced by .ci/platforms: bare Debian systems, with a copy of the sources in /src.
+# Sourced by package.sh and .ci/platforms: bare Debian systems, with a copy of the sources in /src.
 
 chroots=${LITELENS_CHROOTS:-/var/tmp/litelens-platforms}
 
@@ -15,12 +15,21 @@ take_sources() {
   sources_digest=$(cd "$sources" && find . -type f -print0 | sort -z | xargs -0 sha256sum | sha256sum)
 }
 
+# mirror_of LABEL: where this machine's apt gets that archive, if it does.
+mirror_of() {
+  # shellcheck disable=SC2016 # apt expands it.
+  apt-get indextargets --format '$(REPO_URI)' "Label: $1" | sed -n 1p
+}
+
 # make_chroot NAME RELEASE
 make_chroot() {
-  local system=$chroots/$1 pristine=$chroots/$2
+  local system=$chroots/$1 pristine=$chroots/$2 proxy=
+  eval "$(apt-config shell proxy Acquire::http::Proxy)"
   if [[ ! -d $pristine ]]; then
     rm -rf --one-file-system "$pristine.new"
-    debootstrap --variant=minbase "$2" "$pristine.new"
+    # shellcheck disable=SC2046 # Without a mirror, debootstrap takes its default.
+    http_proxy=${proxy:-${http_proxy:-}} debootstrap --variant=minbase "$2" "$pristine.new" \
+      $(mirror_of Debian)
     mv "$pristine.new" "$pristine"
   fi
   if [[ ! -d $system ]]; then
@@ -28,6 +37,7 @@ make_chroot() {
     mv "$system.new" "$system"
   fi
   cp /etc/resolv.conf /etc/hosts "$system/etc"
+  apt-config dump | sed -n -E '/^Acquire::https?::Proxy/p' >"$system/etc/apt/apt.conf.d/proxy"
   # By content, so that only what changed is built again.
   rsync -rlp --checksum --delete --exclude '/build*/' "$sources/" "$system/src"
 }
@@ -49,4 +59,15 @@ in_chroot() {
     exit' bash "$chroots/$1" "$cache" "$root/../shared" \
     HOME=/root PATH=/usr/sbin:/usr/bin LC_ALL=C.UTF-8 CCACHE_DIR=/ccache \
     CMAKE_BUILD_PARALLEL_LEVEL="$jobs" "${@:2}"
+}
+
+# The chroot "windows", whose apt also offers Debian's sources and their security fixes.
+make_windows_chroot() {
+  make_chroot windows trixie
+  local apt=$chroots/windows/etc/apt security
+  security=$(mirror_of Debian-Security)
+  {
+    sed 's/^deb /deb-src /' "$apt/sources.list"
+    [[ -z $security ]] || printf "%s $security trixie-security main\n" deb deb-src
+  } >"$apt/sources.list.d/windows.list"
 }
