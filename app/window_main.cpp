@@ -4,6 +4,7 @@
 
 #include "app/command_line.h"
 #include "core/base/error.h"
+#include "core/base/os/console.h"
 #include "core/base/text.h"
 #include "ui/window/application.h"
 
@@ -56,6 +57,7 @@ ui::WindowRequest request_of(const WindowArguments& given) {
       .give_up =
           [](const std::string& why) {
             print_note("litelens: " + why);
+            os::leave_console();
             std::_Exit(kExitUnusable);
           },
   };
@@ -99,5 +101,6 @@ int main(int argc, char** argv) {
   const int exit_code = run_command_line(program, argc, argv);
   // A job stuck in a slow read must not see static objects destroyed under it.
   std::fflush(nullptr);
+  os::leave_console();
   std::_Exit(exit_code);
 }

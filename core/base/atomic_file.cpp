@@ -19,6 +19,7 @@ const char* write_advice(const std::error_code& error) {
   if (error == std::errc::is_a_directory) return "Give a file name.";
   if (error == std::errc::filename_too_long) return "Choose a shorter name.";
   if (error == std::errc::bad_file_descriptor) return "That stream is closed; give a file name.";
+  if (error == std::errc::device_or_resource_busy) return "Close the program that has it open.";
   return "Choose another place.";
 }
 

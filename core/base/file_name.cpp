@@ -8,6 +8,15 @@
 namespace litelens {
 namespace {
 
+constexpr bool kOnWindows = std::filesystem::path::preferred_separator == '\\';
+
+bool is_on_a_share(const std::filesystem::path& path) {
+  const auto is_slash = [&](std::size_t at) {
+    return path.native()[at] == '/' || path.native()[at] == '\\';
+  };
+  return kOnWindows && path.native().size() > 2 && is_slash(0) && is_slash(1);
+}
+
 bool names_a_device(std::string_view name) {
   std::string stem = ascii_lower(name.substr(0, name.find('.')));
   stem.erase(stem.find_last_not_of(' ') + 1);
@@ -43,7 +52,6 @@ std::string windows_name_part(std::string_view part) {
 }  // namespace
 
 std::filesystem::path path_of_name(std::string_view name) {
-  constexpr bool kOnWindows = std::filesystem::path::preferred_separator == '\\';
   return kOnWindows ? windows_name(name) : std::string(name);
 }
 
@@ -54,6 +62,21 @@ std::string windows_name(std::string_view name) {
     name.remove_prefix(slash + 1);
   }
   return safe + windows_name_part(name);
+}
+
+std::filesystem::path absolute_path(const std::filesystem::path& path) {
+  if (is_on_a_share(path)) return path;
+  std::error_code error;
+  std::filesystem::path full = std::filesystem::absolute(path, error);
+  return error ? path : full;
+}
+
+std::filesystem::path real_path(const std::filesystem::path& path) {
+  std::filesystem::path full = absolute_path(path);
+  if (is_on_a_share(full)) return full;
+  std::error_code error;
+  std::filesystem::path real = std::filesystem::weakly_canonical(full, error);
+  return error ? path : real;
 }
 
 }  // namespace litelens

@@ -10,6 +10,7 @@ const char* read_advice(const std::error_code& error) {
   if (error == std::errc::permission_denied) return " Ask for read permission, or copy the file.";
   if (error == std::errc::not_enough_memory) return " Raise the address-space limit (ulimit -v).";
   if (error == std::errc::too_many_files_open) return " Close some models.";
+  if (error == std::errc::device_or_resource_busy) return " Close the program that has it open.";
   return "";
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/base/file_name.h"
 #include "core/codegen/code_text.h"
 #include "core/codegen/entry_point.h"
 #include "core/codegen/writers.h"
@@ -161,8 +162,7 @@ CodeNotes write_python(const Model& model, const CodeRequest& request, const Cod
                        const Progress& /*progress*/) {
   EntryPoint entry = find_entry_point(model, request.subgraph, {model, request.subgraph});
   add_loading_notes(model, entry.notes);
-  const auto path =
-      std::filesystem::absolute(model.source.path.parent_path() / model_file_name(model));
+  const auto path = absolute_path(model.source.path.parent_path() / model_file_name(model));
   sink(fill_in(kPythonFile,
                {{"PATH", python_literal(path.string())},
                 {"INPUTS", python_ports(entry.inputs)},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/file_name.h"
 #include "core/base/text.h"
 #include "core/predict/truth_sources.h"
 
@@ -24,7 +25,7 @@ std::string truth_in_row(const LabelValues& values, std::size_t rows, std::size_
 TruthTexts truth_from_folders(const Dataset& dataset) {
   TruthTexts truth{.source = "the class folders"};
   for (std::size_t sample = 0; sample < dataset.size(); ++sample) {
-    const std::filesystem::path name(dataset.origin(sample).name);
+    const std::filesystem::path name = path_of_name(dataset.origin(sample).name);
     truth.by_sample.push_back(name.parent_path().filename().string());
   }
   return truth;

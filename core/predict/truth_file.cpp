@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/base/file_name.h"
 #include "core/base/limits.h"
 #include "core/base/mapped_file.h"
 #include "core/base/text.h"
@@ -18,7 +19,7 @@ class SampleNames {
  public:
   explicit SampleNames(const Dataset& dataset) {
     for (std::size_t sample = 0; sample < dataset.size(); ++sample) {
-      const std::filesystem::path file(dataset.origin(sample).name);
+      const std::filesystem::path file = path_of_name(dataset.origin(sample).name);
       const std::size_t number = files_.emplace(file, files_.size()).first->second;
       for (const std::string& name : {dataset.sample_name(sample), file.generic_string()}) {
         add(by_path_[name], number, sample);

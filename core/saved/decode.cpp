@@ -3,6 +3,8 @@
 
 #include "analysis_generated.h"
 #include "core/base/checked.h"
+#include "core/base/file_name.h"
+#include "core/base/text.h"
 #include "core/saved/encoding.h"
 
 namespace litelens {
@@ -116,7 +118,9 @@ class AnalysisDecoder {
   std::filesystem::path path(const flatbuffers::String& stored) {
     constexpr std::size_t kLongestPath = 32'768;
     require_sound(stored.size() <= kLongestPath, "path");
-    return text(stored);
+    const std::string name = text(stored);
+    // It may have been saved on a system that allows any bytes.
+    return valid_utf8_bytes(name) == name.size() ? std::filesystem::path(name) : path_of_name(name);
   }
 
   SavedPath read(const schema::Location& stored) {

@@ -2,6 +2,7 @@
 #include <map>
 #include <tuple>
 
+#include "core/base/file_name.h"
 #include "core/model/affine.h"
 #include "core/saved/analysis.h"
 #include "core/saved/analysis_file.h"
@@ -131,7 +132,7 @@ class AnalysisOpener {
 
 OpenedAnalysis open_analysis(const SavedAnalysis& saved, const std::filesystem::path& path,
                              const ModelHints& hints, const Progress& progress) {
-  const std::filesystem::path folder = absolute(path).parent_path();
+  const std::filesystem::path folder = absolute_path(path).parent_path();
   OpenedAnalysis opened{
       .model = find_model_again(saved.model, folder, hints.folders, hints.model, progress)};
   if (saved.comparison) {

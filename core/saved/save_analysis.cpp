@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/base/file_name.h"
 #include "core/base/text.h"
 #include "core/saved/analysis.h"
 #include "core/saved/analysis_file.h"
@@ -63,7 +64,7 @@ SavedAnalysis detach_analysis(const Analysis& analysis, const std::filesystem::p
 void save_analysis(const Analysis& analysis, const std::filesystem::path& path, AtomicFile& file,
                    const Progress& progress) {
   try {
-    write_analysis(detach_analysis(analysis, absolute(path).parent_path(), progress), file,
+    write_analysis(detach_analysis(analysis, absolute_path(path).parent_path(), progress), file,
                    progress);
   } catch (const Error& error) {
     fail("{} was not saved: {}", printable(path.string()), error.what());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/file_name.h"
 #include "core/base/text.h"
 #include "core/formats/open_model.h"
 #include "core/formats/zip/inflater.h"
@@ -14,11 +15,10 @@ namespace fs = std::filesystem;
 
 SavedPath remember_path(const fs::path& path, const fs::path& folder) {
   if (path.empty()) return {};
-  std::error_code ignored;
-  const fs::path absolute = fs::absolute(path, ignored);
+  const fs::path absolute = absolute_path(path);
   // A link keeps its own name, which is the one that would be copied with the analysis.
-  const fs::path real = fs::weakly_canonical(absolute.parent_path(), ignored) / absolute.filename();
-  return {real, real.lexically_relative(fs::weakly_canonical(folder, ignored))};
+  const fs::path real = real_path(absolute.parent_path()) / absolute.filename();
+  return {real, real.lexically_relative(real_path(folder))};
 }
 
 // A file from someone else must not make us call on a server, as \\host\share would.
@@ -28,10 +28,9 @@ bool names_a_server(const fs::path& path) {
 
 std::vector<fs::path> places_of(const SavedPath& path, const fs::path& folder) {
   std::vector<fs::path> places;
-  std::error_code ignored;
   if (!path.relative.empty() && !path.relative.has_root_path()) {
-    const fs::path real = fs::weakly_canonical(folder, ignored);
-    places.push_back((real / path.relative).lexically_normal());
+    const fs::path place = real_path(folder) / path.relative;
+    places.push_back(place.is_absolute() ? place.lexically_normal() : place);
   }
   if (path.absolute.is_absolute() && !names_a_server(path.absolute)) {
     places.push_back(path.absolute);

@@ -5,7 +5,7 @@
 #include <QTemporaryDir>
 #include <clocale>
 
-#include "core/base/os/windows.h"
+#include "core/base/os/console.h"
 #include "ui/theme/icons.h"
 #include "ui/window/file_open_events.h"
 #include "ui/window/main_window.h"
@@ -87,9 +87,7 @@ void show_and_run(const WindowRequest& request, bool unattended, const std::stop
   const FileOpenEvents file_open_events(workspace);
   std::optional<Session> session;
   if (request.keeps_tabs) session.emplace(workspace, window);
-#ifdef Q_OS_WIN
   os::leave_console();
-#endif
   window.start();
   const std::stop_callback on_interrupt(stop, [] {
     QMetaObject::invokeMethod(qApp, [] { QCoreApplication::exit(); }, Qt::QueuedConnection);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/base/file_name.h"
 #include "core/saved/analysis_file.h"
 #include "ui/theme/text.h"
 
@@ -45,11 +46,10 @@ void Workspace::reopen(ModelAddress address, std::function<void(ModelTab&)> then
 void Workspace::enqueue(Request request) {
   ModelAddress& address = request.address;
   std::error_code error;
-  if (auto absolute = std::filesystem::absolute(address.path, error); !error) {
-    // Dots are dropped only where that is safe: ".." after a link leads somewhere else.
-    const auto tidy = absolute.lexically_normal();
-    address.path = std::filesystem::equivalent(tidy, absolute, error) ? tidy : absolute;
-  }
+  const auto absolute = absolute_path(address.path);
+  // Dots are dropped only where that is safe: ".." after a link leads somewhere else.
+  const auto tidy = absolute.lexically_normal();
+  address.path = std::filesystem::equivalent(tidy, absolute, error) ? tidy : absolute;
   waiting_.push_back(std::move(request));
   open_next();
 }

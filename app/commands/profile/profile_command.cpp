@@ -6,6 +6,7 @@
 #include "app/commands/common/progress_bar.h"
 #include "app/commands/common/run_flags.h"
 #include "core/base/atomic_file.h"
+#include "core/base/file_name.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/formats/instrument/instrument.h"
@@ -52,8 +53,7 @@ struct ProfileOutputs {
       dataset.refuse_to_overwrite(*path);
       std::error_code error;
       if (std::filesystem::is_character_file(*path, error)) continue;
-      auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(*path), error);
-      if (error) real = *path;
+      const std::filesystem::path real = real_path(*path);
       require(std::ranges::find(taken, real) == taken.end(),
               "{} is named for two outputs; give each its own file", path->string());
       taken.push_back(real);

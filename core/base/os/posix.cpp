@@ -17,6 +17,7 @@
 #include <thread>
 
 #include "core/base/number.h"
+#include "core/base/os/console.h"
 #include "core/base/os/os.h"
 
 namespace litelens::os {
@@ -112,6 +113,8 @@ bool try_to_hold(int descriptor) {
 }
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) == 1; }
+
+void leave_console() {}
 
 std::stop_token stop_on_interrupt() {
   static const std::stop_token token = [] {

@@ -1,7 +1,5 @@
 // The process and its console. Files are in windows_files.cpp.
 
-#include "core/base/os/windows.h"
-
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>
@@ -13,6 +11,7 @@
 #include <string>
 #include <thread>
 
+#include "core/base/os/console.h"
 #include "core/base/os/os.h"
 
 namespace litelens::os {
@@ -28,14 +27,16 @@ HANDLE handle_of(std::FILE* stream) {
                         : reinterpret_cast<HANDLE>(_get_osfhandle(descriptor));
 }
 
+// -2 stands for a stream that the process was not given.
+bool is_open(std::FILE* stream) { return reinterpret_cast<std::intptr_t>(handle_of(stream)) > 0; }
+
 void borrow_console() {
-  const bool has_out = _fileno(stdout) >= 0;
-  const bool has_err = _fileno(stderr) >= 0;
-  if (has_out && has_err) return;
-  const char* device = AttachConsole(ATTACH_PARENT_PROCESS) ? "CONOUT$" : "NUL";
+  const bool has_out = is_open(stdout);
+  const bool has_err = is_open(stderr);
+  if ((has_out && has_err) || !AttachConsole(ATTACH_PARENT_PROCESS)) return;
   // A console tells its mode only to those who may read it.
-  if (!has_out) std::freopen(device, "w+", stdout);
-  if (!has_err) std::freopen(device, "w+", stderr);
+  if (!has_out) std::freopen("CONOUT$", "w+", stdout);
+  if (!has_err) std::freopen("CONOUT$", "w+", stderr);
 }
 
 // The console outlives us, and other programs expect its code page.
@@ -92,7 +93,9 @@ std::filesystem::path executable_path() {
 // No file can take a standard stream's place here, but the streams need other care.
 void reserve_standard_streams() {
   borrow_console();
+  std::setvbuf(stderr, nullptr, _IONBF, 0);
   for (std::FILE* stream : {stdout, stderr}) {
+    if (!is_open(stream)) continue;
     // Or "\n" would become "\r\n", also inside an array.
     _setmode(_fileno(stream), _O_BINARY);
     if (DWORD mode = 0; GetConsoleMode(handle_of(stream), &mode)) {

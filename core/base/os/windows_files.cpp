@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 
+#include "core/base/file_name.h"
 #include "core/base/os/os.h"
 
 namespace litelens::os {
@@ -14,6 +15,7 @@ namespace {
 // is copied into memory and closed at once.
 constexpr std::uint64_t kLargestCopied = std::uint64_t{512} << 20;
 constexpr std::size_t kLargestTransfer = std::size_t{16} << 20;
+constexpr std::size_t kLongestName = 255;
 constexpr DWORD kShareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
 
 // As errno where that says the same, so that messages read alike on every system.
@@ -21,8 +23,10 @@ constexpr DWORD kShareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELE
   const std::error_code error(static_cast<int>(code), std::system_category());
   const std::error_condition portable = error.default_error_condition();
   if (code == ERROR_NO_DATA) throw std::system_error(make_error_code(std::errc::broken_pipe));
-  const bool in_use = code == ERROR_SHARING_VIOLATION || code == ERROR_LOCK_VIOLATION;
-  if (in_use || portable.category() != std::generic_category()) throw std::system_error(error);
+  if (code == ERROR_SHARING_VIOLATION || code == ERROR_LOCK_VIOLATION) {
+    throw std::system_error(make_error_code(std::errc::device_or_resource_busy));
+  }
+  if (portable.category() != std::generic_category()) throw std::system_error(error);
   throw std::system_error(portable.value(), std::generic_category());
 }
 
@@ -163,9 +167,8 @@ std::optional<File> File::open_stream(const std::filesystem::path& path) {
     return File(keep(Handle(copy)));
   }
   // The full name of NUL, CON and every pipe starts so. A pipe may be opened only once.
-  std::error_code unknown;
-  if (!std::filesystem::absolute(path, unknown).native().starts_with(LR"(\\.\)")) {
-    if (std::filesystem::is_directory(path, unknown)) {
+  if (!absolute_path(path).native().starts_with(LR"(\\.\)")) {
+    if (std::error_code unknown; std::filesystem::is_directory(path, unknown)) {
       throw std::system_error(make_error_code(std::errc::is_a_directory));
     }
     return std::nullopt;
@@ -224,6 +227,10 @@ void File::write(Bytes bytes) const {
 
 // Says now, not after a long run, that a spreadsheet has the file open.
 void File::prepare_to_replace(const std::filesystem::path& path) const {
+  // Windows would only call the name invalid.
+  if (path.filename().native().size() > kLongestName) {
+    throw std::system_error(make_error_code(std::errc::filename_too_long));
+  }
   if (!try_to_open(path, GENERIC_WRITE | DELETE) && !is_missing(GetLastError())) throw_last_error();
 }
 

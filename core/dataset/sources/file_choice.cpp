@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/file_name.h"
 #include "core/base/text.h"
 #include "core/dataset/file_names.h"
 
@@ -21,9 +22,7 @@ std::vector<SampleFile> take_files_if(std::vector<SampleFile>& files, const Cond
   return taken;
 }
 
-std::string stem_of(const SampleFile& file) {
-  return std::filesystem::path(file.name).stem().string();
-}
+std::string stem_of(const SampleFile& file) { return path_of_name(file.name).stem().string(); }
 
 SampleKind family_of(const SampleFile& file) {
   return file.kind == SampleKind::Npz ? SampleKind::Npy : file.kind;
@@ -83,7 +82,7 @@ class FileChoice {
  private:
   void drop_exports() {
     const auto is_of_a_model_here = [&](const SampleFile& file) {
-      const std::string name = std::filesystem::path(file.name).filename().string();
+      const std::string name = path_of_name(file.name).filename().string();
       return std::ranges::any_of(found_.models, [&](const std::string& model) {
         return name == model + ".png" || (name.starts_with(model + "_") && is_export_name(name));
       });

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/base/atomic_file.h"
+#include "core/base/file_name.h"
 #include "core/base/text.h"
 #include "core/dataset/dataset.h"
 #include "core/dataset/sources/file_survey.h"
@@ -11,7 +12,7 @@ namespace {
 
 bool lies_within(const std::filesystem::path& file, const std::filesystem::path& folder) {
   std::error_code error;
-  auto above = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error), error);
+  auto above = real_path(file);
   while (above.has_relative_path()) {
     above = above.parent_path();
     if (std::filesystem::equivalent(above, folder, error)) return true;

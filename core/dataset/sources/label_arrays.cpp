@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/file_name.h"
 #include "core/dataset/file_names.h"
 
 namespace litelens {
@@ -63,7 +64,7 @@ std::vector<SampleFile> label_files_beside(const std::filesystem::path& file) {
   const std::string part = dataset_part_in(file.stem().string());
   std::vector<SampleFile> files;
   std::error_code error;
-  for (fs::directory_iterator entry(fs::absolute(file, error).parent_path(), error);
+  for (fs::directory_iterator entry(absolute_path(file).parent_path(), error);
        !error && entry != fs::directory_iterator(); entry.increment(error)) {
     const fs::path name = entry->path().filename();
     if (name.extension() != ".npy" || name == file.filename()) continue;
