@@ -11,7 +11,7 @@ add_custom_target(core_tests)
 
 # Declares the current folder as the test program test_<name>.
 function(litelens_test name)
-  add_executable(test_${name})
+  litelens_program(test_${name})
   litelens_add_sources(test_${name} ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(test_${name} PRIVATE ${ARGN} litelens_test_support GTest::gmock_main)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

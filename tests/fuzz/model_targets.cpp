@@ -138,7 +138,7 @@ void feed_model(Bytes input) {
   search_model(*model, "conv 1x2");
   for (int i = 0; i < std::min<int>(8, std::ssize(model->subgraphs)); ++i) show_subgraph(*model, i);
   if (!model->subgraphs[0].tensors.empty()) {
-    error_of([&] { write_instrumented_model(*model, 0, {0}, "/dev/null"); });
+    error_of([&] { write_instrumented_model(*model, 0, {0}, kNullDevice); });
   }
 }
 
@@ -211,12 +211,12 @@ void feed_rewrite(Bytes input) {
                                               {.io = "float", .for_gpu = true},
                                               {.split_outputs = true},
                                               {.outputs = {"2"}}}};
-      edit_model(model, edits.at(job - kSchemeNames.size()), "/dev/null");
+      edit_model(model, edits.at(job - kSchemeNames.size()), kNullDevice);
       return;
     }
     const Dataset dataset(input_specs(*model, 0), {.random = RandomData{2, -1, 1}});
     quantize_model(model, &dataset, {.scheme = static_cast<Scheme>(job), .threads = 1},
-                   "/dev/null");
+                   kNullDevice);
   });
 }
 

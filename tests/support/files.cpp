@@ -1,7 +1,7 @@
 #include "tests/support/files.h"
 
-#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 // Leaks inside libraries: HDF5 1.10's when a write fails, and libsndfile's on a damaged Ogg file.
@@ -10,13 +10,11 @@ extern "C" const char* __lsan_default_suppressions() { return "leak:^H5\nleak:vo
 
 namespace litelens::test {
 
-std::filesystem::path source_path(const std::string& relative) {
+TestPath source_path(const std::string& relative) {
   return std::filesystem::path(SOURCE_DIR) / relative;
 }
 
-std::filesystem::path program_path(const std::string& name) {
-  return std::filesystem::path(PROGRAM_DIR) / name;
-}
+TestPath program_path(const std::string& name) { return std::filesystem::path(PROGRAM_DIR) / name; }
 
 std::string read_file(const std::filesystem::path& path) {
   const std::ifstream file(path, std::ios::binary);
@@ -27,9 +25,12 @@ std::string read_file(const std::filesystem::path& path) {
 }
 
 TempDir::TempDir() {
-  std::string name = std::filesystem::temp_directory_path() / "litelens-test-XXXXXX";
-  require(mkdtemp(name.data()) != nullptr, "{}: cannot be created", name);
-  path_ = name;
+  std::random_device random;
+  do {
+    path_ = std::filesystem::temp_directory_path() / fmt::format("litelens-test-{:08x}", random());
+  } while (!std::filesystem::create_directory(path_));
+  // Qt asks this of its runtime folder.
+  std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
 }
 
 TempDir::~TempDir() {
@@ -37,8 +38,8 @@ TempDir::~TempDir() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-std::filesystem::path TempDir::write(const std::string& name, std::string_view content) const {
-  std::filesystem::path path = path_ / name;
+TestPath TempDir::write(const std::string& name, std::string_view content) const {
+  TestPath path = path_ / name;
   std::filesystem::create_directories(path.parent_path());
   std::ofstream(path, std::ios::binary) << content;
   return path;

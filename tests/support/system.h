@@ -16,6 +16,12 @@ inline constexpr const char* kNullDevice = "NUL";
 struct TestPath : std::filesystem::path {
   TestPath(std::filesystem::path plain = {}) : path(std::move(plain)) {}
   operator std::string() const { return path::string(); }
+
+  // With the separator of the programs' own messages.
+  template <typename Name>
+  TestPath operator/(const Name& name) const {
+    return path(*this).append(path(name).make_preferred().native());
+  }
 };
 
 // An empty value removes the variable.

@@ -4,6 +4,7 @@
 #include "tests/core/dataset/sample_builder.h"
 #include "tests/support/files.h"
 #include "tests/support/model_builder.h"
+#include "tests/support/patterns.h"
 #include "tests/support/programs.h"
 
 namespace litelens::test {
@@ -108,7 +109,9 @@ TEST_F(ProfilerProgram, RefusalsExitWithTwoAndLoseNothing) {
       {{"--dataset", both(), "--stats", path("b/1.bin")}, "overwrite a sample"},
       {{"--dataset", both(), "--stats", earlier}, "two outputs"},
       {{"--dataset", both(), "--stats", path("none/s.csv")}, "cannot be written"},
+#ifndef _WIN32
       {{"--dataset", both(), "--output", "/dev/full"}, "No space left"},
+#endif
       {{"--dataset", both(), "--histogram-num-bins", "0"}, "--histogram-num-bins"},
       {{"--dataset", both(), "--threads", "-1"}, "--threads"},
       {{"--dataset", both(), "--use-random-data"}, "not both"}};
@@ -184,8 +187,8 @@ TEST_F(ProfilerProgram, SkipsBadSamplesOnlyWhenAsked) {
 
 TEST(OperatorsCommand, ListsWhatTheRegistryHolds) {
   EXPECT_THAT(run_program("litelens-cli", {"operators"}).out,
-              AllOf(ContainsRegex("\nCONV_2D +builtin +plain"),
-                    ContainsRegex("\nMaxUnpooling2D +custom"), Not(HasSubstr("STABLEHLO_SORT"))));
+              AllOf(HasPartLike("\nCONV_2D +builtin +plain"),
+                    HasPartLike("\nMaxUnpooling2D +custom"), Not(HasSubstr("STABLEHLO_SORT"))));
   EXPECT_THAT(run_program("litelens-cli", {"operators", "--json"}).out,
               HasSubstr("\"name\": \"CONV_2D\""));
 }

@@ -5,6 +5,7 @@
 #include "tests/core/dataset/sample_builder.h"
 #include "tests/support/files.h"
 #include "tests/support/model_builder.h"
+#include "tests/support/patterns.h"
 #include "tests/support/programs.h"
 
 namespace litelens::test {
@@ -61,12 +62,11 @@ class RunCommand : public Test {
 TEST_F(RunCommand, PrintsALineForEachSampleAndThenTheAccuracy) {
   const ProgramResult result = run_shapes({"--top", "1"});
   EXPECT_EQ(result.exit_code, 0) << result.err;
-  EXPECT_THAT(
-      result.out,
-      MatchesRegex("circle/000_circle.bin: circle [01]\\....\n"
-                   "square/001_square.bin: square [01]\\....\n"
-                   "square/002_triangle.bin: =triangle.x1b [01]\\....  .wrong: it is square.\n"
-                   "Top-1 accuracy 66.7% .2 of 3., by the class folders\n"));
+  EXPECT_THAT(result.out,
+              IsLike("circle/000_circle.bin: circle [01]\\....\n"
+                     "square/001_square.bin: square [01]\\....\n"
+                     "square/002_triangle.bin: =triangle.x1b [01]\\....  .wrong: it is square.\n"
+                     "Top-1 accuracy 66.7% .2 of 3., by the class folders\n"));
 }
 
 TEST_F(RunCommand, GivesTheSameAsJsonAndAsATable) {
@@ -141,9 +141,9 @@ TEST_F(RunCommand, CompareListsTheDisagreementsFirst) {
   folder_.write("pairs/b.bin", raw_of<float>({1, 0}));
   const ProgramResult result = cli({"compare", classifier("a.tflite", 0), classifier("b.tflite", 2),
                                     "--dataset", folder_ / "pairs", "--answers"});
-  EXPECT_THAT(result.out, ContainsRegex("disagree on 1 of 2 samples\n.*\n"
-                                        "b.bin +class 0 0.731, class 1 0.269 +class 1 0.731, "
-                                        "class 0 0.269 +differs\na.bin"));
+  EXPECT_THAT(result.out, HasPartLike("disagree on 1 of 2 samples\n.*\n"
+                                      "b.bin +class 0 0.731, class 1 0.269 +class 1 0.731, "
+                                      "class 0 0.269 +differs\na.bin"));
 }
 
 }  // namespace

@@ -1,9 +1,8 @@
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-
 #include "core/base/bytes.h"
 #include "tests/support/files.h"
+#include "tests/support/patterns.h"
 #include "tests/support/programs.h"
 
 namespace litelens::test {
@@ -15,9 +14,9 @@ class WindowProgram : public testing::Test {
  protected:
   void SetUp() override {
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "QT_SCALE_FACTOR"}) {
-      unsetenv(name);
+      set_environment(name, "");
     }
-    setenv("XDG_CONFIG_HOME", (folder / "config").c_str(), 1);
+    set_environment("XDG_CONFIG_HOME", folder / "config");
   }
 
   static ProgramResult litelens(const std::vector<std::string>& arguments) {
@@ -39,14 +38,15 @@ class WindowProgram : public testing::Test {
 
 TEST_F(WindowProgram, HelpAndVersionNeedNoDisplay) {
   EXPECT_THAT(litelens({"--help"}).out, HasSubstr("--screenshot"));
-  EXPECT_THAT(litelens({"--version"}).out, testing::MatchesRegex("litelens [0-9]+\\.[0-9.]+\n"));
+  EXPECT_THAT(litelens({"--version"}).out, IsLike("litelens [0-9]+\\.[0-9.]+\n"));
 }
 
 TEST_F(WindowProgram, SaysSoWhenItCannotOpenAWindow) {
+  if (kOnWindows) GTEST_SKIP() << "Windows always has a display";
   const ProgramResult without_display = litelens({sample});
   EXPECT_EQ(without_display.exit_code, 2);
   EXPECT_THAT(without_display.err, HasSubstr("no display"));
-  setenv("QT_QPA_PLATFORM", "absent", 1);
+  set_environment("QT_QPA_PLATFORM", "absent");
   EXPECT_EQ(litelens({sample}).exit_code, 2);
 }
 
@@ -57,7 +57,7 @@ TEST_F(WindowProgram, AScreenshotHasTheSizeAskedForAndLeavesNoSettings) {
   EXPECT_EQ(picture_size(), std::pair(1280, 720));
   EXPECT_FALSE(exists(folder / "config"));
 
-  setenv("QT_SCALE_FACTOR", "2", 1);
+  set_environment("QT_SCALE_FACTOR", "2");
   EXPECT_EQ(litelens(arguments).exit_code, 0);
   EXPECT_EQ(picture_size(), std::pair(2560, 1440));
 }

@@ -39,5 +39,12 @@ TEST(PathOfName, CanBeWrittenOnThisSystem) {
   EXPECT_EQ(test::read_file(folder.path() / path_of_name("nul")), "nul");
 }
 
+TEST(AbsolutePath, KeepsAShare) {
+  if (!test::kOnWindows) GTEST_SKIP() << "only Windows has such paths";
+  const std::string file = R"(\\server\share\a.tflite)";
+  EXPECT_EQ(absolute_path(file).string(), file);
+  EXPECT_EQ(real_path(file).string(), file);
+}
+
 }  // namespace
 }  // namespace litelens

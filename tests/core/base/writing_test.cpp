@@ -1,9 +1,9 @@
 #include <fcntl.h>
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
+#include <cstdlib>
+#include <fstream>
 #include <functional>
 
 #include "core/base/atomic_file.h"
@@ -26,16 +26,18 @@ std::vector<std::string> listing(const std::filesystem::path& folder) {
   return names;
 }
 
-// Kills a child process while it still has the object that `start` returns.
-void kill_during(const std::function<std::shared_ptr<void>()>& start) {
-  const pid_t child = fork();
-  if (child == 0) {
-    const auto unfinished = start();
-    raise(SIGKILL);
-  }
-  int status = 0;
-  waitpid(child, &status, 0);
-  ASSERT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+// A child process ends, with no destructor run, while it has the object that `start` returns.
+void kill_during(const TempDir& folder,
+                 const std::function<std::shared_ptr<void>(TestPath)>& start) {
+  // On Windows the child runs the test from its start, and so has made another folder.
+  constexpr const char* kParentsFolder = "LITELENS_TEST_FOLDER";
+  if (std::getenv(kParentsFolder) == nullptr) set_environment(kParentsFolder, folder.path());
+  const auto die = [&] {
+    const auto unfinished = start(std::filesystem::path(std::getenv(kParentsFolder)));
+    std::_Exit(9);
+  };
+  EXPECT_EXIT(die(), testing::ExitedWithCode(9), "");
+  set_environment(kParentsFolder, "");
 }
 
 TEST(AtomicFile, AbandonedWriteLeavesTheEarlierFileAndNothingElse) {
@@ -46,18 +48,10 @@ TEST(AtomicFile, AbandonedWriteLeavesTheEarlierFileAndNothingElse) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
-TEST(AtomicFile, WritesThroughALink) {
-  const TempDir folder;
-  std::filesystem::create_symlink(folder.write("real.csv", "earlier"), folder / "link.csv");
-  write_file(folder / "link.csv", "later");
-  EXPECT_EQ(read_file(folder / "real.csv"), "later");
-}
-
-TEST(AtomicFile, FullDiskAndMissingFolderAreExplained) {
-  EXPECT_THAT(error_of([] { write_file("/dev/full", "x"); }), HasSubstr("Free some space"));
+TEST(AtomicFile, MissingFolderIsExplained) {
   const TempDir folder;
   EXPECT_THAT(error_of([&] { write_file(folder / "no/out.csv", "x"); }),
-              AllOf(HasSubstr("no/out.csv"), HasSubstr("Create its folder")));
+              AllOf(HasSubstr((folder / "no/out.csv").string()), HasSubstr("Create its folder")));
 }
 
 TEST(AtomicFile, InputUnderAnotherNameIsNotOverwritten) {
@@ -68,21 +62,49 @@ TEST(AtomicFile, InputUnderAnotherNameIsNotOverwritten) {
               HasSubstr("would overwrite the model"));
 }
 
+TEST(AtomicFile, NameThatCannotWorkFailsBeforeAnyWork) {
+  const TempDir folder;
+  EXPECT_THAT(error_of([&] { AtomicFile{folder / std::string(300, 'x')}; }),
+              HasSubstr("shorter name"));
+  EXPECT_THAT(error_of([&] { AtomicFile{folder.path()}; }), HasSubstr("Give a file name"));
+  EXPECT_THAT(listing(folder.path()), SizeIs(0));
+}
+
+#ifdef _WIN32
+
+TEST(AtomicFile, FileThatAnotherProgramHasOpenFailsBeforeAnyWork) {
+  const TempDir folder;
+  const auto path = folder.write("profile.csv", "earlier");
+  const std::ifstream spreadsheet(path);
+  EXPECT_THAT(error_of([&] { AtomicFile{path}; }), HasSubstr("Close the program"));
+  EXPECT_THAT(listing(folder.path()), UnorderedElementsAre("profile.csv"));
+}
+
+#else
+
+TEST(AtomicFile, FullDiskIsExplained) {
+  EXPECT_THAT(error_of([] { write_file("/dev/full", "x"); }), HasSubstr("Free some space"));
+}
+
+TEST(AtomicFile, LinkToItselfFailsBeforeAnyWork) {
+  const TempDir folder;
+  std::filesystem::create_symlink("loop", folder / "loop");
+  EXPECT_THAT(error_of([&] { AtomicFile{folder / "loop"}; }), HasSubstr("symbolic links"));
+  EXPECT_THAT(listing(folder.path()), UnorderedElementsAre("loop"));
+}
+
+TEST(AtomicFile, WritesThroughALink) {
+  const TempDir folder;
+  std::filesystem::create_symlink(folder.write("real.csv", "earlier"), folder / "link.csv");
+  write_file(folder / "link.csv", "later");
+  EXPECT_EQ(read_file(folder / "real.csv"), "later");
+}
+
 TEST(AtomicFile, WritesThroughALinkToAFileThatIsNotThereYet) {
   const TempDir folder;
   std::filesystem::create_symlink("real.csv", folder / "link.csv");
   write_file(folder / "link.csv", "first");
   EXPECT_EQ(read_file(folder / "real.csv"), "first");
-}
-
-TEST(AtomicFile, NameThatCannotWorkFailsBeforeAnyWork) {
-  const TempDir folder;
-  std::filesystem::create_symlink("loop", folder / "loop");
-  EXPECT_THAT(error_of([&] { AtomicFile{folder / "loop"}; }), HasSubstr("symbolic links"));
-  EXPECT_THAT(error_of([&] { AtomicFile{folder / std::string(300, 'x')}; }),
-              HasSubstr("shorter name"));
-  EXPECT_THAT(error_of([&] { AtomicFile{folder.path()}; }), HasSubstr("Give a file name"));
-  EXPECT_THAT(listing(folder.path()), UnorderedElementsAre("loop"));
 }
 
 TEST(AtomicFile, KeepsTheEarlierFilesPermissions) {
@@ -106,11 +128,13 @@ TEST(AtomicFile, AppendsToAGivenDescriptorButNotToOneOfOurOwn) {
   EXPECT_EQ(read_file(log), "earlier later");
 }
 
+#endif
+
 TEST(AtomicFile, KilledWriterLeavesNothing) {
   const TempDir folder;
   if (!os::File::create_nameless(folder.path())) GTEST_SKIP() << "this disk has no nameless files";
-  kill_during([&] {
-    auto file = std::make_shared<AtomicFile>(folder / "profile.csv");
+  kill_during(folder, [](const TestPath& place) {
+    auto file = std::make_shared<AtomicFile>(place / "profile.csv");
     file->write(std::string(1 << 20, 'x'));
     return file;
   });
@@ -119,8 +143,8 @@ TEST(AtomicFile, KilledWriterLeavesNothing) {
 
 TEST(AtomicFile, NamedDraftOfAKilledWriterGoesWithTheNextWrite) {
   const TempDir folder;
-  kill_during([&] {
-    auto file = std::make_shared<AtomicFile>(folder / "weights.npz");
+  kill_during(folder, [](const TestPath& place) {
+    auto file = std::make_shared<AtomicFile>(place / "weights.npz");
     file->temporary_path();
     return file;
   });
@@ -149,8 +173,8 @@ void fill_with_one_sample(const std::filesystem::path& path) {
 
 TEST(AtomicFolder, KilledWriterDoesNotBlockTheNext) {
   const TempDir out;
-  kill_during([&] {
-    auto folder = std::make_shared<AtomicFolder>(out.path());
+  kill_during(out, [](const TestPath& place) {
+    auto folder = std::make_shared<AtomicFolder>(place);
     folder->write("input/old.bin", bytes_of("old"));
     return folder;
   });

@@ -35,7 +35,7 @@ TEST(Dataset, WalksClassFoldersInOrderAndCountsWhatItSkips) {
   for (const char* stray : {".DS_Store", "cat/._2.RAW", "cat/Thumbs.db", "README", "labels.txt"}) {
     folder.write(stray, "stray");
   }
-  std::filesystem::create_directory_symlink(folder.path(), folder / "cat/loop");
+  if (kHasLinks) std::filesystem::create_directory_symlink(folder.path(), folder / "cat/loop");
   const Dataset dataset = dataset_at(float_pair(), {folder.path()});
   ASSERT_EQ(dataset.size(), 3U);
   EXPECT_THAT(stored_values(dataset, 0), ElementsAre(1, 2));
@@ -242,9 +242,9 @@ TEST(Dataset, SamplesComeInTheByteOrderOfTheirWholePaths) {
 TEST(Serialize, RefusesAFolderInsideTheDataset) {
   const TempDir folder;
   folder.write("in/a.bin", raw_of<float>({1, 2}));
-  std::filesystem::create_directory_symlink(folder / "in", folder / "link");
+  if (kHasLinks) std::filesystem::create_directory_symlink(folder / "in", folder / "link");
   const Dataset dataset = dataset_at(float_pair(), {folder / "in"});
-  for (const char* output : {"in/new/raw", "link/new"}) {
+  for (const char* output : {"in/new/raw", kHasLinks ? "link/new" : "IN/new"}) {
     EXPECT_THAT(error_of([&] { serialize_dataset(dataset, folder / output); }),
                 HasSubstr("inside the dataset"));
   }

@@ -183,12 +183,17 @@ TEST(PackedFiles, SavingStaysInsideTheFolderAndReplacesNothing) {
                                                                 {"..", "4"},
                                                                 {"m", "5", true}},
                                                                marked_model(1))));
-  std::filesystem::create_symlink(root / "outside", root / "out/link");
+  if (kHasLinks) {
+    std::filesystem::create_symlink(root / "outside", root / "out/link");
+  } else {
+    root.write("out/LINK", "");
+  }
   std::vector<std::string> saved;
   for (const auto& path : save_packed_files(*model, packed_files(*model), root / "out")) {
     saved.push_back(path.lexically_relative(root / "out").string() + "=" + read_file(path));
   }
-  EXPECT_THAT(saved, ElementsAre("evil=1", "evil_2=2", "link_2=3", "_..=4", "m_2=5"));
+  EXPECT_THAT(saved, ElementsAre("evil=1", "evil_2=2", "link_2=3", kOnWindows ? "_._=4" : "_..=4",
+                                 "m_2=5"));
   EXPECT_FALSE(exists(root / "outside"));
   EXPECT_THAT(error_of([&] { save_packed_file(*model, packed_files(*model)[0], root / "out/m"); }),
               HasSubstr("overwrite the model"));

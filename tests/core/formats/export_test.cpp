@@ -2,7 +2,9 @@
 
 #include <gmock/gmock.h>
 #include <hdf5.h>
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include <csignal>
 #include <numeric>
@@ -121,6 +123,7 @@ TEST_F(Export, CancellingLeavesTheEarlierFileAndNothingElse) {
   }
 }
 
+#ifndef _WIN32  // It has no limit on the size of files.
 TEST_F(Export, AFailedWriteLeavesNothingAndTheNextExportWorks) {
   builder.constant("big", Type::Float32, {20'000}, std::vector<float>(20'000, 1));
   const ModelPtr model = builder.build();
@@ -141,6 +144,7 @@ TEST_F(Export, AFailedWriteLeavesNothingAndTheNextExportWorks) {
     }
   }
 }
+#endif
 
 TEST_F(Export, TheModelIsNeverOverwritten) {
   const auto path = folder.write("model.npz", builder.bytes());

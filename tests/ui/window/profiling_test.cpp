@@ -69,8 +69,8 @@ class Profiling : public WindowTest {
     create_directory(data);
     for (const auto& entry : std::filesystem::directory_iterator(sample_data())) {
       for (int copy = 0; copy < times; ++copy) {
-        create_symlink(entry.path(),
-                       data / fmt::format("{}_{}", copy, entry.path().filename().string()));
+        copy_file(entry.path(),
+                  data / fmt::format("{}_{}", copy, entry.path().filename().string()));
       }
     }
     return data;

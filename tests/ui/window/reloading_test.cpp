@@ -51,7 +51,7 @@ TEST_F(Reloading, AModelCutShortStaysUsableUntilItIsWholeAgain) {
       QTest::qWait(5);
     }
   }
-  EXPECT_TRUE(notices("do not trust its values"));
+  EXPECT_TRUE(notices(test::kOnWindows ? "This is the earlier model" : "do not trust its values"));
   rewrite_in_place(model, relu_chain({"a"}));
   EXPECT_TRUE(comes_to_have(1));
   EXPECT_EQ(notice_text(), "");
