@@ -8,6 +8,9 @@ option(LITELENS_WERROR "Treat compiler warnings as errors" OFF)
 option(LITELENS_FUZZ "Build the libFuzzer programs; needs Clang" OFF)
 set(LITELENS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+if(WIN32)
+  enable_language(RC)
+endif()
 include(GNUInstallDirs)
 include(packaging/cmake/build_settings.cmake)
 

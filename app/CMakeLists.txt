@@ -10,13 +10,15 @@ litelens_add_sources(litelens_commands ${CMAKE_CURRENT_SOURCE_DIR}/commands)
 litelens_precompile(litelens_commands)
 target_link_libraries(litelens_commands PUBLIC litelens_command_line litelens_core)
 
-add_executable(litelens-cli cli_main.cpp)
+litelens_program(litelens-cli cli_main.cpp)
 target_link_libraries(litelens-cli PRIVATE litelens_commands)
 
-add_executable(tflite-profiler profiler_main.cpp)
+litelens_program(tflite-profiler profiler_main.cpp)
 target_link_libraries(tflite-profiler PRIVATE litelens_commands)
 
 if(LITELENS_WINDOW)
-  add_executable(litelens window_main.cpp)
+  litelens_program(litelens window_main.cpp)
   target_link_libraries(litelens PRIVATE litelens_command_line litelens_ui_window)
+  # No console opens beside it. MinGW calls a plain main(), so Qt need not supply a WinMain().
+  set_target_properties(litelens PROPERTIES WIN32_EXECUTABLE ON qt_no_entrypoint ON)
 endif()

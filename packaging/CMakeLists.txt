@@ -3,6 +3,9 @@
 if(APPLE)
   add_subdirectory(macos)
   return()
+elseif(WIN32)
+  add_subdirectory(windows)
+  return()
 endif()
 
 set(data ${CMAKE_INSTALL_DATADIR})

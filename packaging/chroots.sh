@@ -5,6 +5,11 @@ chroots=${LITELENS_CHROOTS:-/var/tmp/litelens-platforms}
 
 # One copy for the whole run, so that the working tree can be edited meanwhile.
 take_sources() {
+  if ((EUID != 0)); then
+    echo "This makes a chroot, so run it as root." >&2
+    return 2
+  fi
+  install_missing debootstrap rsync git ccache
   mkdir -p "$chroots"
   sources=$(mktemp -d)
   trap 'rm -rf "$sources"' EXIT

@@ -1,8 +1,19 @@
 #!/usr/bin/env bash
 # Builds a .deb for this release into build/packages and, on Debian 12, the self-contained archive.
+# `package.sh windows` builds the installer and the portable zip instead, in a chroot. Needs root.
 set -euo pipefail
 # shellcheck source=packaging/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+if [[ ${1:-} == windows ]]; then
+  # shellcheck source=packaging/chroots.sh
+  source "$root/packaging/chroots.sh"
+  take_sources
+  make_windows_chroot
+  in_chroot windows packaging/windows/package.sh "${@:2}"
+  install -D -v -m 644 -t "$root/build/packages" "$chroots"/windows/src/build/packages/*
+  exit
+fi
 
 prepare "$@"
 install_missing dpkg-dev file

@@ -11,9 +11,11 @@ if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${system_file})
 endif()
 if(UNIX)
   list(APPEND system_file os/posix.cpp)
+else()
+  list(APPEND system_file os/windows_files.cpp)
 endif()
 set_source_files_properties(os/darwin.cpp os/linux.cpp os/posix.cpp os/windows.cpp
-                            PROPERTIES HEADER_FILE_ONLY ON)
+                            os/windows_files.cpp PROPERTIES HEADER_FILE_ONLY ON)
 set_source_files_properties(${system_file} PROPERTIES HEADER_FILE_ONLY OFF
                                                       SKIP_UNITY_BUILD_INCLUSION ON)
 if(APPLE)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# In the chroot: builds every library that LiteLens needs on Windows, from Debian's sources.
+# libraries.sh HEADER_PACKAGE...: in the chroot, builds every library that LiteLens needs on Windows
+# from Debian's sources, and takes over the headers of the given installed packages.
 # Qt and QCustomPlot are DLLs and the others static, each without what LiteLens does not use.
 set -euo pipefail
 # shellcheck source=packaging/windows/sources.sh
@@ -47,6 +48,17 @@ giflib() {
   cp source/gif_lib.h "$prefix/include"
 }
 
+zstd() {
+  from_files zstd -O1 source/lib/{common,compress,decompress}/*.[cS]
+  cp source/lib/zstd{,_errors}.h "$prefix/include"
+  describe libzstd -lzstd
+}
+
+jbig() {
+  from_files jbig "" source/libjbig/jbig{,_ar}.c
+  cp source/libjbig/jbig{,_ar}.h "$prefix/include"
+}
+
 stb() {
   from_files stb "-x c -DSTB_IMAGE_IMPLEMENTATION -DSTB_IMAGE_WRITE_IMPLEMENTATION" \
     source/stb_image{,_write}.h
@@ -75,8 +87,7 @@ soxr() {
   describe soxr -lsoxr
 }
 
-headers_of libcli11-dev libeigen3-dev libfast-float-dev libgemmlowp-dev libprotozero-dev \
-  nlohmann-json3-dev
+headers_of "$@"
 
 library qt6-base qt_base
 library qt6-svg with_cmake "${for_qt[@]}"
@@ -95,7 +106,12 @@ library libjpeg-turbo with_cmake -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF -DREQU
 library libpng1.6 with_cmake -DPNG_{SHARED,TESTS,TOOLS}=OFF
 library libwebp with_cmake \
   -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,WEBPMUX,LIBWEBPMUX,EXTRAS}=OFF
-library tiff with_cmake -Dtiff-{tools,tests,contrib,docs}=OFF -Dcxx=OFF
+library libzstd zstd
+library xz-utils with_cmake "${lightly[@]}" -DXZ_{NLS,DOC,TOOL_{XZ,XZDEC,LZMADEC,LZMAINFO}}=OFF
+library lerc with_cmake "${lightly[@]}"
+library jbigkit jbig
+library tiff with_cmake -Dtiff-{tools,tests,contrib,docs}=OFF -Dcxx=OFF \
+  -DCMAKE_C_FLAGS="-DLERC_STATIC -DLZMA_API_STATIC"
 library giflib giflib
 library libstb stb
 library libexif exif
