@@ -14,7 +14,9 @@
   System::Call "advapi32::RegQueryValueExW(p R0, w 'Path', p 0, p 0, p R2, *i 131072) i .R3"
   ${IfThen} $R3 = 2 ${|} StrCpy $R3 0 ${|}
   System::Call "kernel32::lstrlenW(p R2) i .R4"
-  ${IfThen} $R4 > 0 ${|} System::Call "kernel32::lstrcatW(p R1, w ';')" ${|}
+  ${If} $R4 > 0
+    System::Call "kernel32::lstrcatW(p R1, w ';')"
+  ${EndIf}
   StrCpy $R5 ";${FOLDER};"
   System::Call "shlwapi::StrStrIW(p R1, w R5) p .R2"
 !macroend
