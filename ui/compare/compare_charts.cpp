@@ -58,10 +58,13 @@ void CompareCharts::show_errors() {
   if (!measurement_) return errors_->set_series({});
   Series own{tr("Own"), Series::Style::Line};
   Series accumulated{tr("Accumulated"), Series::Style::Line};
+  std::vector<int> nodes;
   for (const ActivationError& row : measurement_->rows) {
+    nodes.push_back(row.candidate.op);
     own.values.push_back(row.sums.own.sqnr_db());
     accumulated.values.push_back(row.sums.accumulated.sqnr_db());
   }
+  errors_->set_nodes(std::move(nodes));
   if (std::ranges::any_of(own.values, [](double db) { return std::isfinite(db); })) {
     return errors_->set_series({std::move(own), std::move(accumulated)});
   }

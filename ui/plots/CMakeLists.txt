@@ -1,4 +1,4 @@
-litelens_ui_library(plots litelens_ui_theme)
+litelens_ui_library(plots litelens_ui_theme litelens_model)
 target_link_libraries(litelens_ui_plots PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
 if(WIN32)
   target_compile_definitions(litelens_ui_plots PRIVATE QCUSTOMPLOT_USE_LIBRARY)

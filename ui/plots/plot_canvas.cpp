@@ -196,11 +196,17 @@ void PlotCanvas::set_titles(const QString& x, const QString& y) {
   plot_->yAxis->setLabel(roomy ? y : QString());
 }
 
+int PlotCanvas::wanted_x_ticks() const { return std::clamp(size_.width() / 70, 3, 14); }
+
 void PlotCanvas::set_x(Interval range, bool whole_numbers) {
+  const int wanted = wanted_x_ticks();
+  set_x(range,
+        whole_numbers ? whole_ticks(range, wanted) : axis_ticks(range, wanted, Scale::Linear, 1));
+}
+
+void PlotCanvas::set_x(Interval range, const QMap<double, QString>& ticks) {
   plot_->xAxis->setRange(range.low, range.high);
-  const int wanted = std::clamp(size_.width() / 70, 3, 14);
-  set_axis_ticks(*plot_->xAxis, whole_numbers ? whole_ticks(range, wanted)
-                                              : axis_ticks(range, wanted, Scale::Linear, 1));
+  set_axis_ticks(*plot_->xAxis, ticks);
 }
 
 void PlotCanvas::set_y(Interval range, Scale scale, double linear_below) {

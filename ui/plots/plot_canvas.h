@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QMap>
 #include <QPen>
 #include <memory>
 #include <vector>
@@ -36,6 +37,8 @@ class PlotCanvas {
   void begin(QSize size, const QFont& font);
   void set_titles(const QString& x, const QString& y);
   void set_x(Interval range, bool whole_numbers);
+  void set_x(Interval range, const QMap<double, QString>& ticks);
+  int wanted_x_ticks() const;
   void set_y(Interval range, Scale scale, double linear_below = 1);
 
   // A filled outline; `edges` has one more entry than `heights`.

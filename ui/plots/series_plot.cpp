@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/model/numbering.h"
 #include "ui/plots/brief_text.h"
 #include "ui/plots/plot_canvas.h"
+#include "ui/plots/plot_ticks.h"
 #include "ui/theme/theme.h"
 
 namespace litelens::ui {
@@ -101,6 +103,24 @@ void SeriesPlot::set_describer(std::function<QString(int)> describe) {
   describe_ = std::move(describe);
 }
 
+void SeriesPlot::set_nodes(std::vector<int> nodes) {
+  nodes_ = std::move(nodes);
+  invalidate();
+}
+
+QMap<double, QString> SeriesPlot::x_ticks(Interval x, int wanted) const {
+  if (nodes_.empty()) return whole_ticks(x, wanted);
+  // "node 1234" needs more room than a number.
+  const QMap<double, QString> positions = whole_ticks(x, std::max(2, wanted * 2 / 3));
+  QMap<double, QString> ticks;
+  for (auto at = positions.keyBegin(); at != positions.keyEnd(); ++at) {
+    if (*at < 0 || *at >= static_cast<double>(nodes_.size())) continue;
+    const int node = nodes_[static_cast<std::size_t>(*at)];
+    ticks[*at] = node < 0 ? tr("input") : QString::fromStdString(node_number(node));
+  }
+  return ticks;
+}
+
 void SeriesPlot::set_current(int position) {
   if (std::exchange(current_, position) == position) return;
   if (position >= 0 && position < count_) reveal(position);
@@ -140,7 +160,7 @@ void SeriesPlot::draw(PlotCanvas& canvas, Interval x) {
   }
   if (y.high - y.low < 1e-240) y.high = 1;
 
-  canvas.set_x(x, true);
+  canvas.set_x(x, x_ticks(x, canvas.wanted_x_ticks()));
   canvas.set_y(y, log ? PlotCanvas::Scale::SignedLog : PlotCanvas::Scale::Linear,
                linear_threshold(sizes));
   if (current_ >= 0 && current_ < count_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QMap>
 #include <vector>
 
 #include "ui/plots/plot.h"
@@ -35,6 +36,10 @@ class SeriesPlot : public Plot {
   // The first lines of a position's read-out, such as its tensor's name, in plain text.
   void set_describer(std::function<QString(int position)> describe);
 
+  // For tensors along a network: the axis names each position's node, which is kNone for an input.
+  void set_nodes(std::vector<int> nodes);
+  QMap<double, QString> x_ticks(Interval x, int wanted) const;
+
   // Highlights a position, or none for -1. Emits nothing.
   void set_current(int position);
   int current() const { return current_; }
@@ -61,6 +66,7 @@ class SeriesPlot : public Plot {
 
   std::vector<Series> series_;
   std::function<QString(int)> describe_;
+  std::vector<int> nodes_;
   int count_ = 0;
   int current_ = -1;
 };

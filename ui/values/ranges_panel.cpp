@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/model/numbering.h"
 #include "core/model/operator_table.h"
+#include "ui/plots/brief_text.h"
 #include "ui/plots/series_plot.h"
 #include "ui/tables/profile_rows.h"
 #include "ui/theme/text.h"
@@ -16,10 +17,11 @@ namespace litelens::ui {
 
 RangesPanel::RangesPanel(Document& document, QWidget* parent)
     : InspectorPanel(document, std::chrono::milliseconds(200), parent),
-      title_(new ElidedLabel(150, "muted")),
+      title_(new ElidedLabel(150, nullptr)),
       plot_(new SeriesPlot) {
   setAccessibleName(tr("Activation ranges"));
   setFocusProxy(plot_);
+  title_->setObjectName("summary");
   plot_->setAccessibleName(tr("Range of each activation along the network"));
   plot_->set_axis_titles(tr("activations, in the order they are computed"), {});
   plot_->set_picture_path(document.suggested_path("_ranges.png"));
@@ -60,16 +62,28 @@ void RangesPanel::show_profile(const Profile& profile) {
   Series whole{.name = tr("min to max"), .style = Series::Style::Range, .color = 0, .faint = true};
   Series most{.name = tr("p1 to p99"), .style = Series::Style::Range, .color = 0};
   tensors_.clear();
+  std::vector<int> nodes;
+  const TensorProfile* widest = nullptr;
   for (const TensorProfile* row : rows) {
     tensors_.push_back(row->tensor);
+    nodes.push_back(graph.tensors[row->tensor].producer);
+    if (row->max - row->min > (widest != nullptr ? widest->max - widest->min : 0)) widest = row;
     whole.lows.push_back(row->min);
     whole.values.push_back(row->max);
     most.lows.push_back(row_percentile(*row, 1));
     most.values.push_back(row_percentile(*row, 99));
   }
   plot_->set_series({std::move(whole), std::move(most)});
+  plot_->set_nodes(std::move(nodes));
   QString title = qtext(counted(rows.size(), "activation"));
   if (profile.samples > 0) title += tr(" over %1").arg(qtext(counted(profile.samples, "sample")));
+  if (widest != nullptr) {
+    const int producer = graph.tensors[widest->tensor].producer;
+    title = tr("%1 of %2 has the widest range, %3 to %4, among %5.")
+                .arg(qtext(tensor_number(widest->tensor)),
+                     producer == kNone ? tr("the inputs") : qtext(node_number(producer)),
+                     brief_number(widest->min), brief_number(widest->max), title);
+  }
   title_->setText(title);
 }
 

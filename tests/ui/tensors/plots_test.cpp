@@ -1,3 +1,4 @@
+#include <QLabel>
 #include <QSignalSpy>
 #include <cfloat>
 
@@ -199,6 +200,15 @@ TEST_F(Ranges, AClickOrAnArrowKeySelectsTheTensor) {
   EXPECT_THAT(plot.read_out().toStdString(), AllOf(HasSubstr("T4 <b>"), HasSubstr("0 to 3")));
   document.select_tensor(kImage);
   EXPECT_EQ(plot.current(), 0);
+}
+
+TEST_F(Ranges, LeadsWithTheWidestAndNamesNodesAlongTheAxis) {
+  publish_profile(document, ProfileState::Finished, 3);
+  QCoreApplication::processEvents();
+  EXPECT_THAT(panel.findChild<QLabel*>("summary")->text().toStdString(),
+              HasSubstr("has the widest range, 0 to 3, among 3 activations"));
+  EXPECT_EQ(panel.findChild<SeriesPlot*>()->x_ticks({-1, 3}, 9).values(),
+            QStringList({"input", "node 0", "node 1"}));
 }
 
 using Channels = PanelTest<ChannelsPanel>;

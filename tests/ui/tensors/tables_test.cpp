@@ -140,7 +140,7 @@ TEST_F(TensorTable, CatchesUpOnlyWhenShownAgain) {
 TEST_F(OperatorTable, ShowsCostsAndMeasuredTimes) {
   EXPECT_EQ(cell(0, Operators::kOperator), "Conv2D");
   EXPECT_EQ(cell(0, Operators::kMacs), "384");
-  EXPECT_EQ(cell(0, Operators::kInputs), "0, 1, 2");
+  EXPECT_EQ(cell(0, Operators::kInputs), "T0, T1, T2");
   publish_profile(document, ProfileState::Finished, 3);
   EXPECT_EQ(cell(0, Operators::kTime), "3.000");
   EXPECT_EQ(cell(1, Operators::kTimeShare), "25.0%");
