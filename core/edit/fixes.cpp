@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/health/concatenation_checks.h"
+#include "core/analysis/health/findings_text.h"
 #include "core/analysis/targets/gpu/gpu.h"
 #include "core/edit/for_gpu.h"
 #include "core/edit/split_outputs.h"
@@ -65,7 +66,7 @@ void offer_first_fix(const Model& model, Finding& finding, const FixAt& fix_at) 
   for (const Occurrence& occurrence : finding.occurrences) {
     if (finding.fix) return;
     if (occurrence.place.op != kNone) finding.fix = fix_at(occurrence.place);
-    if (finding.fix) finding.advice += " To mend it: " + edit_command_text(model, *finding.fix);
+    if (finding.fix) finding.advice += fix_sentence(model, *finding.fix);
   }
 }
 

@@ -76,6 +76,7 @@ SheetSection target_node_section(const Document& document, int op) {
   for (const auto& [at, warning] : verdict.notes) {
     if (at == op) section.rows.push_back({"Note", qtext(warning.reason), qtext(warning.fix)});
   }
+  section.rows.push_back(target_basis_row(document));
   return section;
 }
 

@@ -1,3 +1,5 @@
+#include <QStringList>
+
 #include "core/analysis/inspect/buffer_size.h"
 #include "core/analysis/inspect/overview.h"
 #include "core/analysis/targets/target.h"
@@ -78,16 +80,18 @@ SheetSection target_summary_section(const Document& document) {
     return {"Not checked",
             {{.text = qtext(why.reason), .tone = Tone::Muted}, {.text = qtext(why.call)}}};
   }
+  constexpr int kExplainedInTooltip = 12;
   SheetSection section{qtext(document.target().name)};
   if (!document.verdict()) return section;
   const SubgraphVerdict& verdict = document.verdict()->subgraphs[document.subgraph()];
   section.rows.push_back(
       {.text = qtext(verdict.headline),
        .tone = document.verdict()->has_warnings() ? Tone::Warning : Tone::Success});
-  for (const std::string& sentence : verdict.explanation) {
-    section.rows.push_back({.text = qtext(sentence)});
-  }
-  section.rows.push_back({.text = qtext(document.target().caveat), .tone = Tone::Muted});
+  // The Problems panel lists these sentences.
+  QStringList explanation;
+  for (const std::string& sentence : verdict.explanation) explanation << qtext(sentence);
+  section.rows.back().tooltip = explanation.mid(0, kExplainedInTooltip).join('\n');
+  section.rows.push_back(target_basis_row(document));
   return section;
 }
 

@@ -9,6 +9,7 @@
 #include <QRegularExpressionValidator>
 #include <QTimer>
 #include <QToolButton>
+#include <algorithm>
 
 #include "core/base/text.h"
 #include "ui/panels/sheet_view.h"
@@ -122,7 +123,15 @@ Sheet PropertiesPanel::current_sheet() const {
   if (document_.model().subgraphs.size() > 1) {
     sheet.subtitle.prepend(tr("Subgraph %1  ·  ").arg(document_.subgraph()));
   }
-  if (is_complete()) sheet.add(target_summary_section(document_));
+  if (SheetSection verdict = target_summary_section(document_);
+      is_complete() && !verdict.rows.empty()) {
+    // After what the model takes and gives, and before its statistics.
+    const auto last_port = std::find_if(
+        sheet.sections.rbegin(), sheet.sections.rend(), [](const SheetSection& section) {
+          return section.rows.front().link.kind == SheetLink::Kind::Tensor;
+        });
+    sheet.sections.insert(last_port.base(), std::move(verdict));
+  }
   return sheet;
 }
 

@@ -103,7 +103,7 @@ int SheetDelegate::lay_out_row(const SheetModel::Line& line, const QRect& area, 
 
   // A label too long for its column gets a line of its own, unless it has spaces to wrap at.
   const bool overflows = !row.label.contains(' ') &&
-                         view_->fontMetrics().horizontalAdvance(row.label) > column - left - 8;
+                         view_->fontMetrics().horizontalAdvance(row.label) >= column - left - 8;
   const int label_width = row.text.isEmpty() || overflows ? right - left : column - left - 8;
   const int label_height =
       flow_text(row.label, font, colors().muted, {left, top}, label_width, painter);

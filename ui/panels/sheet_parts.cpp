@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "core/analysis/health/finding.h"
+#include "core/analysis/health/findings_text.h"
 #include "core/analysis/navigation/scopes.h"
+#include "core/analysis/targets/target.h"
 #include "core/model/control_flow.h"
 #include "core/model/numbering.h"
 #include "core/model/operator_table.h"
@@ -47,10 +49,13 @@ std::vector<SheetRow> finding_rows(const Document& document, const Selection& pl
       const bool here =
           place.op != kNone ? at.place.op == place.op : at.place.tensor == place.tensor;
       if (!here || at.place.subgraph != document.subgraph()) continue;
+      // A note asks for nothing, so its advice can wait in the tooltip.
       rows.push_back({.text = qtext(at.detail),
-                      .detail = qtext(finding.advice),
+                      .detail = severity == Severity::Note
+                                    ? QString()
+                                    : qtext(advice_without_command(document.model(), finding)),
                       .tone = tone,
-                      .tooltip = qtext(finding.id)});
+                      .tooltip = qtext(finding.advice + " [" + finding.id + "]")});
     }
   }
   return rows;
@@ -70,6 +75,13 @@ SheetRow tensor_link_row(const QString& label, const Document& document, int ind
       .link = {SheetLink::Kind::Tensor, index},
       .tooltip = qtext(tensor.name),
   };
+}
+
+SheetRow target_basis_row(const Document& document) {
+  const Target& target = document.target();
+  return {.text = QString::fromUtf8(target.basis).replace('\n', ' '),
+          .tone = Tone::Muted,
+          .tooltip = qtext(target.caveat)};
 }
 
 SheetSection problems_section(const Document& document, const Selection& place,

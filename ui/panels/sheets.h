@@ -20,6 +20,9 @@ Sheet overview_sheet(const Model& model, int subgraph);
 Sheet help_sheet(const Operator& op);
 void add_help_sections(const Operator& op, Sheet& sheet);
 
+// The target's caveat in a line, with all of it in the tooltip.
+SheetRow target_basis_row(const Document& document);
+
 // The whole subgraph's verdict, for the overview.
 SheetSection target_summary_section(const Document& document);
 

@@ -14,6 +14,12 @@ namespace {
 // An index's id is its finding's row plus one, or this for a finding itself.
 constexpr quintptr kFindingRow = 0;
 
+// The panel's headline is the verdict, which is also the title of the finding on placement.
+bool repeats_the_verdict(const Finding& finding, const Occurrence& occurrence) {
+  return finding.kind == FindingKind::Placement && occurrence.place.subgraph == 0 &&
+         occurrence.detail.starts_with(finding.title);
+}
+
 }  // namespace
 
 ProblemsModel::ProblemsModel(ModelPtr model, QObject* parent)
@@ -42,12 +48,13 @@ void ProblemsModel::show_findings(std::shared_ptr<const Findings> findings,
     const bool takes_all = matches(finding.title) || matches(finding.id);
     Group group{&finding, {}};
     for (const Occurrence& occurrence : finding.occurrences) {
+      if (repeats_the_verdict(finding, occurrence)) continue;
       if (takes_all || matches(occurrence.detail) ||
           matches(place_text(*model_, occurrence.place))) {
         group.occurrences.push_back(&occurrence);
       }
     }
-    if (!group.occurrences.empty()) groups_.push_back(std::move(group));
+    if (takes_all || !group.occurrences.empty()) groups_.push_back(std::move(group));
   }
   endResetModel();
 }
@@ -61,7 +68,7 @@ const Finding* ProblemsModel::finding_at(const QModelIndex& index) const {
 }
 
 const Occurrence* ProblemsModel::occurrence_at(const QModelIndex& index) const {
-  if (!index.isValid()) return nullptr;
+  if (!index.isValid() || group_at(index).occurrences.empty()) return nullptr;
   return group_at(index).occurrences[index.internalId() == kFindingRow ? 0 : index.row()];
 }
 
@@ -87,9 +94,12 @@ QString ProblemsModel::text_at(const QModelIndex& index) const {
   const Group& group = group_at(index);
   if (index.internalId() != kFindingRow) {
     const Occurrence& occurrence = *occurrence_at(index);
-    if (index.column() == kWhat) return qtext(occurrence.detail);
     const std::string place = place_text(*model_, occurrence.place);
-    return place.empty() ? tr("the model") : qtext(place);
+    if (place.empty()) return index.column() == kWhere ? qtext(occurrence.detail) : QString();
+    return qtext(index.column() == kWhere ? place : occurrence.detail);
+  }
+  if (group.finding->kind == FindingKind::Placement) {
+    return index.column() == kWhere ? tr("About the verdict") : QString();
   }
   if (index.column() == kWhere) return qtext(group.finding->title);
   const std::size_t count = group.occurrences.size();

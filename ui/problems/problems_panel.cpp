@@ -115,7 +115,8 @@ QWidget* ProblemsPanel::make_list() {
   connect(view_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& index) {
             show_advice();
-            if (!refreshing_) jump_to(index, false);
+            // Taking the focus makes the first row current, but not selected.
+            if (!refreshing_ && view_->selectionModel()->isSelected(index)) jump_to(index, false);
           });
   connect(view_, &QTreeView::pressed, this,
           [this](const QModelIndex& index) { jump_to(index, false); });
@@ -158,8 +159,25 @@ bool ProblemsPanel::eventFilter(QObject* watched, QEvent* event) {
   if (event->type() == QEvent::Resize) {
     view_->setColumnWidth(ProblemsModel::kWhere,
                           std::min(view_->viewport()->width() * 9 / 20, 520));
+    span_long_rows();
   }
   return QWidget::eventFilter(watched, event);
+}
+
+// A title that does not fit, or a sentence about no place, takes the second column too.
+void ProblemsPanel::span_long_rows() {
+  const int room = view_->columnWidth(ProblemsModel::kWhere) - 2 * view_->indentation() - 10;
+  for (int row = 0; row < model_->rowCount(); ++row) {
+    const QModelIndex group = model_->index(row, ProblemsModel::kWhere);
+    const QFontMetrics bold(group.data(Qt::FontRole).value<QFont>().resolve(view_->font()));
+    view_->setFirstColumnSpanned(row, {}, bold.horizontalAdvance(group.data().toString()) > room);
+    for (int child = 0; child < model_->rowCount(group); ++child) {
+      const QModelIndex what = model_->index(child, ProblemsModel::kWhat, group);
+      const Place& place = model_->occurrence_at(what)->place;
+      if (place.op != kNone || place.tensor != kNone) continue;
+      view_->setFirstColumnSpanned(child, group, what.data().toString().isEmpty());
+    }
+  }
 }
 
 void ProblemsPanel::refresh() {
@@ -178,6 +196,7 @@ void ProblemsPanel::refresh() {
     if (title != current_title) continue;
     view_->setCurrentIndex(was_occurrence ? model_->index(current.row(), 0, group) : group);
   }
+  span_long_rows();
   const Findings& findings = *document_.findings();
   QString summary =
       document_.checks_done() ? qtext(findings_summary(findings)) + "." : tr("Checking…");
@@ -209,11 +228,17 @@ void ProblemsPanel::show_advice() {
   advice_->parentWidget()->setVisible(finding != nullptr);
   if (finding == nullptr) return;
   fix_->setVisible(finding->fix.has_value());
+  QString advice = qtext(advice_without_command(document_.model(), *finding));
   // The row's own sentence comes first if the row cuts it short.
-  QString detail = current.siblingAtColumn(ProblemsModel::kWhat).data().toString() + "\n";
-  const int room = view_->columnWidth(ProblemsModel::kWhat) - 16;
-  if (!current.parent().isValid() || fontMetrics().horizontalAdvance(detail) < room) detail.clear();
-  advice_->setText(detail + qtext(finding->advice));
+  if (current.parent().isValid()) {
+    const QString detail = qtext(model_->occurrence_at(current)->detail);
+    const int room = view_->isFirstColumnSpanned(current.row(), current.parent())
+                         ? view_->viewport()->width() - 2 * view_->indentation()
+                         : view_->columnWidth(ProblemsModel::kWhat);
+    if (fontMetrics().horizontalAdvance(detail) >= room - 16) advice.prepend(detail + "\n");
+  }
+  advice_->setText(advice);
+  advice_->setToolTip(finding->fix ? plain_tooltip(qtext(finding->advice)) : QString());
 }
 
 void ProblemsPanel::jump_to(const QModelIndex& index, bool prefer_tensor) {

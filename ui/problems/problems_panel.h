@@ -34,6 +34,7 @@ class ProblemsPanel : public QWidget {
   QWidget* make_list();
   QWidget* make_advice(QWidget* page);
   void refresh();
+  void span_long_rows();
   void show_emptiness();
   void show_advice();
   void jump_to(const QModelIndex& index, bool prefer_tensor);

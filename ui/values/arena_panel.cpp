@@ -1,10 +1,12 @@
 #include "ui/values/arena_panel.h"
 
 #include <QAction>
+#include <QLabel>
 #include <QLayout>
 
 #include "core/analysis/targets/micro/arena_text.h"
 #include "core/analysis/targets/micro/micro.h"
+#include "ui/plots/brief_text.h"
 #include "ui/theme/text.h"
 #include "ui/values/arena_plot.h"
 #include "ui/values/controls.h"
@@ -13,7 +15,7 @@ namespace litelens::ui {
 
 ArenaPanel::ArenaPanel(Document& document, QWidget* parent)
     : InspectorPanel(document, std::chrono::seconds(1), parent),
-      title_(new ElidedLabel(150, nullptr)),
+      title_(plain_label({}, this)),
       plot_(new ArenaPlot(document.model())),
       peak_action_(new QAction(tr("Select the &Peak"), this)) {
   setAccessibleName(tr("TFLite Micro's arena"));
@@ -23,6 +25,7 @@ ArenaPanel::ArenaPanel(Document& document, QWidget* parent)
   with_button_text(peak_action_, tr("Peak"),
                    tr("Select the operator at which most memory is in use"));
   peak_action_->setEnabled(false);
+  title_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   strip().addWidget(title_);
   strip().addWidget(plot_buttons(*plot_, "arena/log_scale", {peak_action_}));
   set_content(plot_);
@@ -61,7 +64,8 @@ void ArenaPanel::take_verdict(std::shared_ptr<const MicroVerdict> verdict) {
   verdict_ = std::move(verdict);
   if (!verdict_->arena) return;
   plot_->set_arena({verdict_, &*verdict_->arena});
-  title_->setText(qtext(micro::arena_size_text(*verdict_->arena)));
+  title_->setText(tr("Declare an arena of %1 bytes.").arg(count_text(verdict_->arena->bytes)));
+  title_->setToolTip(plain_tooltip(qtext(micro::arena_size_text(*verdict_->arena))));
   peak_action_->setEnabled(true);
 }
 

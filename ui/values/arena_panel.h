@@ -2,6 +2,8 @@
 
 #include "ui/values/inspector_panel.h"
 
+class QLabel;
+
 namespace litelens {
 struct MicroVerdict;  // core/analysis/targets/micro/micro.h
 }
@@ -9,7 +11,6 @@ struct MicroVerdict;  // core/analysis/targets/micro/micro.h
 namespace litelens::ui {
 
 class ArenaPlot;
-class ElidedLabel;
 
 // How TFLite Micro would lay out its arena, whichever target is chosen.
 class ArenaPanel : public InspectorPanel {
@@ -27,7 +28,7 @@ class ArenaPanel : public InspectorPanel {
   void take_verdict(std::shared_ptr<const MicroVerdict> verdict);
   void show_refusal();
 
-  ElidedLabel* title_;
+  QLabel* title_;
   ArenaPlot* plot_;
   QAction* peak_action_;
   std::shared_ptr<const MicroVerdict> verdict_;

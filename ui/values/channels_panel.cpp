@@ -5,6 +5,7 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QHeaderView>
+#include <QScrollBar>
 #include <QSplitter>
 
 #include "core/base/text.h"
@@ -40,12 +41,23 @@ QString scales_phrase(const Quantization& quantization) {
   }
 }
 
+// Half a number would read as another number.
+int width_of_whole_columns(const ItemTableView& table, int most) {
+  const QHeaderView& header = *table.horizontalHeader();
+  int width = table.verticalScrollBar()->sizeHint().width();
+  for (int column = 0; column < header.count() && width + header.sectionSize(column) <= most;
+       ++column) {
+    width += header.sectionSize(column);
+  }
+  return width;
+}
+
 }  // namespace
 
 ChannelsPanel::ChannelsPanel(Document& document, QWidget* parent)
     : InspectorPanel(document, std::chrono::seconds(1), parent),
       chooser_(new TensorChooser),
-      summary_(new ElidedLabel(150, "muted")),
+      summary_(new ElidedLabel(150, nullptr)),
       model_(new ChannelTableModel(this)),
       table_(new ItemTableView(*model_, -1)),
       plot_(new SeriesPlot),
@@ -68,8 +80,8 @@ ChannelsPanel::ChannelsPanel(Document& document, QWidget* parent)
   auto* layout = new QVBoxLayout(content);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addWidget(splitter_, 1);
   layout->addWidget(status_strip({summary_}));
+  layout->addWidget(splitter_, 1);
   set_content(content);
 
   connect(chooser_, &TensorChooser::chosen, this, &ChannelsPanel::request_refresh);
@@ -88,13 +100,12 @@ QList<QAction*> ChannelsPanel::menu_actions() const {
 
 void ChannelsPanel::resizeEvent(QResizeEvent* /*event*/) { share_room(); }
 
-// The table gets the width of its columns, or else most of the room.
+// The table gets the width of as many columns as fit in most of the room.
 void ChannelsPanel::share_room() {
   const bool wide = width() > height() * 1.3;
   splitter_->setOrientation(wide ? Qt::Horizontal : Qt::Vertical);
   const int room = wide ? width() : height();
-  const int table =
-      wide ? std::min(table_->horizontalHeader()->length() + 14, room * 3 / 5) : room / 2;
+  const int table = wide ? width_of_whole_columns(*table_, room * 3 / 5) : room / 2;
   splitter_->setSizes({table, room - table});
 }
 

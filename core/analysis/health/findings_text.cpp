@@ -25,6 +25,15 @@ std::string findings_summary(const Findings& findings) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+std::string fix_sentence(const Model& model, const EditRequest& fix) {
+  return " To mend it: " + edit_command_text(model, fix);
+}
+
+std::string advice_without_command(const Model& model, const Finding& finding) {
+  if (!finding.fix) return finding.advice;
+  return finding.advice.substr(0, finding.advice.rfind(fix_sentence(model, *finding.fix)));
+}
+
 std::string finding_text(const Model& model, const Finding& finding, std::size_t listed) {
   std::string text =
       fmt::format("{} [{}]: {}\n", severity_name(finding.severity), finding.id, finding.title);

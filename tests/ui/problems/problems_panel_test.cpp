@@ -6,6 +6,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
+#include <QFocusEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QTest>
@@ -67,6 +68,15 @@ TEST_F(Problems, ListsTheWorstFirstWithRepeatsGrouped) {
               HasSubstr("1 error, 1 warning"));
 }
 
+TEST_F(Problems, OnlyTheHeadlineSaysTheVerdict) {
+  EXPECT_TRUE(panel_.findChild<QLabel*>("summary")->text().contains("run on the GPU"));
+  EXPECT_THAT(rows_.match(rows_.index(0, 0), Qt::DisplayRole, "run on the GPU", -1,
+                          Qt::MatchContains | Qt::MatchRecursive),
+              testing::IsEmpty());
+  click(rows_.index(3, 0));
+  EXPECT_THAT(panel_.findChild<QLabel*>("advice")->text().toStdString(), HasSubstr("cannot vouch"));
+}
+
 TEST_F(Problems, ARowJumpsToItsNodeAndShowsTheAdvice) {
   click(row(1, 0));
   EXPECT_EQ(document_.selection(), Selection{.op = 1});
@@ -75,6 +85,14 @@ TEST_F(Problems, ARowJumpsToItsNodeAndShowsTheAdvice) {
   QTest::keyClick(&view_, Qt::Key_Down);
   EXPECT_EQ(document_.subgraph(), 1);
   EXPECT_EQ(document_.selection(), Selection{.op = 0});
+}
+
+TEST_F(Problems, TakingTheFocusKeepsTheSelection) {
+  document_.select_operator(1);
+  QFocusEvent focus(QEvent::FocusIn, Qt::ShortcutFocusReason);
+  QApplication::sendEvent(&view_, &focus);
+  ASSERT_TRUE(view_.currentIndex().isValid());
+  EXPECT_EQ(document_.selection(), Selection{.op = 1});
 }
 
 TEST_F(Problems, EnterSelectsTheTensor) {

@@ -59,7 +59,7 @@ std::string stored_zip(const std::vector<std::pair<std::string, std::string>>& f
 TEST_F(Inspecting, TheOverviewSaysWhatToFeedAndExplainsAWrongSize) {
   open(folder.write("image.tflite", relu_chain({"out"}, {1, 240, 240, 3})));
   EXPECT_THAT(properties_text(), AllOf(HasSubstr("172,800 values × 4 bytes = 691,200 bytes"),
-                                       HasSubstr("cannot vouch")));
+                                       HasSubstr("only a run can vouch")));
   choose({"Model", "Explain a Buffer Size"});
   auto* size = visible<QLineEdit>("buffer_size");
   QTest::keyClicks(size, "172,800");
