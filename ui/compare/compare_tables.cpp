@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 #include <QScopedValueRollback>
+#include <QTabBar>
 #include <QTableView>
 
 #include "core/base/text.h"
@@ -20,6 +21,7 @@ constexpr int kCompareCellPadding = 20;
 CompareTables::CompareTables(QWidget* graphs, QWidget* parent) : QTabWidget(parent) {
   setDocumentMode(true);
   setAccessibleName(tr("Comparison tables"));
+  tabBar()->setAccessibleName(tr("Views of the comparison"));
   addTab(graphs, tr("Side by Side"));
   const std::array<QString, kTabs> titles = {tr("Activations"), tr("Weights"), tr("Changes"),
                                              tr("Unpaired")};

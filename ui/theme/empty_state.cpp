@@ -37,8 +37,12 @@ void EmptyState::set_text(const QString& title, const QString& hint, const QStri
   // A label breaks only between words, and a call in code can be wider than its panel.
   hint_->setText(QString(hint).replace("(\"", QString("(") + QChar(0x200b) + '"'));
   button_->setText(button);
+  if (button.isEmpty() && button_->hasFocus()) setFocus();
   button_->setHidden(button.isEmpty());
-  setAccessibleName(title);
+  // Without a button it takes the focus itself, so that the focus is seen and the message is read.
+  setFocusPolicy(button.isEmpty() ? Qt::TabFocus : Qt::NoFocus);
+  if (hasFocus() && !button.isEmpty()) button_->setFocus();
+  setAccessibleName(title.isEmpty() ? tr("Nothing to show yet") : title);
   setAccessibleDescription(hint);
 }
 

@@ -1,6 +1,7 @@
 #include "ui/values/inspector_panel.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
@@ -50,6 +51,8 @@ InspectorPanel::InspectorPanel(Document& document, std::chrono::milliseconds liv
 QLayout& InspectorPanel::strip() const { return *strip_->layout(); }
 
 void InspectorPanel::show_strip(bool shown) {
+  // Qt would pass the focus on to another panel.
+  if (!shown && strip_->isAncestorOf(QApplication::focusWidget())) message_->setFocus();
   if (strip_->isHidden() == shown) strip_->setVisible(shown);
 }
 

@@ -126,6 +126,10 @@ bool KeyboardFocus::eventFilter(QObject* watched, QEvent* event) {
     case QEvent::Resize:
       if (ring_ && watched == ring_->parent()) static_cast<FocusRing*>(ring_.data())->fit();
       return false;
+    case QEvent::ZOrderChange:
+      // A scroll area raises its bars whenever it lays them out.
+      if (ring_ && watched != ring_ && watched->parent() == ring_->parent()) ring_->raise();
+      return false;
     default:
       return false;
   }

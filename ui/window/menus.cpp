@@ -235,25 +235,27 @@ void Menus::make_panels_menu(QMenu* menu) {
       [this](ModelTab&) { workbench_.toggle_maximized(); });
   menu->addSeparator();
   for (const PanelKind& kind : panel_kinds()) {
-    if (kind.has_actions) add_panel_actions(menu->addMenu(tr("In %1").arg(tr(kind.title))), kind);
+    if (kind.has_actions) add_panel_actions(menu, kind);
   }
 }
 
-// The actions belong to the current tab's panel, and are current only while it is in view. Passing
-// the pointer over this menu must not switch panels.
-void Menus::add_panel_actions(QMenu* menu, const PanelKind& kind) {
+// The actions belong to the current tab's panel, and are current only while it is in view. With an
+// entry for every panel, the menu would be higher than a laptop's screen.
+void Menus::add_panel_actions(QMenu* panels, const PanelKind& kind) {
+  QMenu* menu = panels->addMenu(tr("In %1").arg(tr(kind.title)));
   conditions_.emplace_back(menu->menuAction(), [&kind](ModelTab& tab) {
     return applies_to(kind, tab.document().model());
   });
-  connect(menu, &QMenu::aboutToShow, this, [this, menu, id = kind.id] {
+  const auto in_view = [this, id = kind.id] {
+    const ModelTab* tab = workspace_.current();
+    const auto* panel = tab != nullptr ? tab->built<QWidget>(id) : nullptr;
+    return panel != nullptr && panel->isVisible();
+  };
+  connect(panels, &QMenu::aboutToShow, menu,
+          [menu, in_view] { menu->menuAction()->setVisible(in_view()); });
+  connect(menu, &QMenu::aboutToShow, this, [this, menu, in_view, id = kind.id] {
     menu->clear();
-    if (workspace_.current() == nullptr) return;
-    const auto* panel = workspace_.current()->built<QWidget>(id);
-    if (panel != nullptr && panel->isVisible()) {
-      menu->addActions(workbench_.panel(id).menu_actions());
-    } else {
-      menu->addAction(tr("&Show This Panel"), this, [this, id] { workbench_.focus_panel(id); });
-    }
+    if (in_view()) menu->addActions(workbench_.panel(id).menu_actions());
   });
   connect(&workspace_, &Workspace::changed, menu, &QMenu::clear);
 }

@@ -66,7 +66,7 @@ class Menus : public QObject {
   void make_target_menu(QMenu* menu);
   void make_profile_menu(QMenu* menu);
   void make_panels_menu(QMenu* menu);
-  void add_panel_actions(QMenu* menu, const PanelKind& kind);
+  void add_panel_actions(QMenu* panels, const PanelKind& kind);
   QAction* add_dock_toggle(QMenu* menu, const QString& text, const QKeySequence& keys,
                            Workbench::Edge edge);
 

@@ -102,6 +102,7 @@ const Panel& PanelDock::panel(PanelId id) {
 
 void PanelDock::set_count(PanelId id, int count) {
   bar_->setTabText(position_of(id), panel_title(id, count));
+  bar_->updateGeometry();  // A hidden tab bar does not ask for the room by itself.
   titleBarWidget()->layout()->activate();
 }
 

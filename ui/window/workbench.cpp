@@ -21,6 +21,7 @@ namespace {
 
 constexpr const char* kDocksKey = "window/docks";
 constexpr const char* kPlotsClosedKey = "window/plots_closed";
+constexpr const char* kPlotsHeightKey = "window/plots_height";
 constexpr const char* kUnsizedKey = "window/docks_never_shown";
 
 // Enough for six operators of a MobileNet, under the graph's bar.
@@ -29,15 +30,19 @@ constexpr int kLeastGraphHeight = 590;
 QString panel_setting_key(const PanelDock& dock) { return "window/panel_in_" + dock.objectName(); }
 
 bool has_something_to_plot(const Document& document) {
-  if (document.profiling().state != ProfileState::None) return true;
-  const Subgraph& graph = document.graph();
-  const auto is_weight = [&](int tensor) {
-    return tensor != kNone && underlying_constant(graph, tensor) != kNone;
-  };
+  // Axes, paddings and shapes are read in Properties.
+  constexpr std::int64_t kFewestPlotted = 9;
   const Selection& selection = document.selection();
-  return selection.op != kNone
-             ? std::ranges::any_of(graph.operators[selection.op].inputs, is_weight)
-             : is_weight(selection.tensor);
+  const ProfileState state = document.profiling().state;
+  if (state == ProfileState::Running) return true;
+  if (selection.empty()) return false;
+  if (state != ProfileState::None) return true;
+  const Subgraph& graph = document.graph();
+  if (selection.op == kNone) return underlying_constant(graph, selection.tensor) != kNone;
+  return std::ranges::any_of(graph.operators[selection.op].inputs, [&](int tensor) {
+    return tensor != kNone && underlying_constant(graph, tensor) != kNone &&
+           element_count(graph.tensors[tensor].shape).value_or(0) >= kFewestPlotted;
+  });
 }
 
 // A panel's content, in preference to the controls above it.
@@ -150,23 +155,34 @@ void Workbench::show_tab(ModelTab* tab) {
   follow_plots();
 }
 
-// They stay while anything is selected, or walking along the graph would make them blink.
 void Workbench::follow_plots() {
   PanelDock& plots = dock(PanelPlace::Plots);
   if (!tab_ || !isVisible() || plots_closed_ || plots.isFloating() || !before_maximizing_.isEmpty())
     return;
-  if (has_something_to_plot(tab_->document())) {
-    show_dock(plots);
-  } else if (tab_->document().selection().empty()) {
-    plots.hide();
-  }
+  if (has_something_to_plot(tab_->document())) return show_dock(plots);
+  // At the bottom, their coming and going would resize the graph at each step along it.
+  const bool stay = plots_asked_for_ || focused_dock() == &plots ||
+                    dockWidgetArea(&plots) == Qt::BottomDockWidgetArea;
+  if (stay && !tab_->document().selection().empty()) return;
+  plots_asked_for_ = false;
+  note_plots_height();
+  plots.hide();
+}
+
+void Workbench::note_plots_height() {
+  PanelDock& plots = dock(PanelPlace::Plots);
+  if (!plots.isHidden() && !plots.isFloating() && dock(PanelPlace::Inspector).isVisibleTo(this) &&
+      dockWidgetArea(&plots) == dockWidgetArea(&dock(PanelPlace::Inspector)))
+    plots_height_ = plots.height();
 }
 
 // A dock that was never on show has no size to return to.
 void Workbench::show_dock(PanelDock& shown) {
   if (!shown.isHidden()) return;
   shown.show();
-  if (unsized_.removeOne(&shown)) size_dock(shown);
+  const bool at_the_side =
+      &shown == &dock(PanelPlace::Plots) && dockWidgetArea(&shown) != Qt::BottomDockWidgetArea;
+  if (unsized_.removeOne(&shown) || at_the_side) size_dock(shown);
 }
 
 void Workbench::count_problems() {
@@ -186,7 +202,10 @@ QWidget* Workbench::show_panel(PanelId id) {
   if ((place == PanelPlace::Center ? centralWidget() : &dock(place))->isHidden()) unmaximize();
   if (place != PanelPlace::Center) {
     dock(place).set_current_panel(id);
-    if (place == PanelPlace::Plots) plots_closed_ = false;
+    if (place == PanelPlace::Plots) {
+      plots_closed_ = false;
+      plots_asked_for_ = true;
+    }
     show_dock(dock(place));
     dock(place).raise();
   }
@@ -276,6 +295,8 @@ void Workbench::save_layout() {
   settings.setValue(kDocksKey,
                     waiting_layout_.isEmpty() ? saveState(kSettingsFormat) : waiting_layout_);
   settings.setValue(kPlotsClosedKey, plots_closed_);
+  note_plots_height();
+  settings.setValue(kPlotsHeightKey, plots_height_);
   QStringList unsized;
   for (const PanelDock* dock : unsized_) unsized << dock->objectName();
   settings.setValue(kUnsizedKey, unsized.join(' '));
@@ -288,6 +309,7 @@ void Workbench::restore_layout() {
   const QSettings settings;
   waiting_layout_ = settings.value(kDocksKey).toByteArray();
   plots_closed_ = settings.value(kPlotsClosedKey).toBool();
+  plots_height_ = settings.value(kPlotsHeightKey).toInt();
   hidden_means_closed_ = !waiting_layout_.isEmpty() && !settings.contains(kPlotsClosedKey);
   for (PanelDock* dock : docks_) {
     if (settings.value(kUnsizedKey).toString().contains(dock->objectName())) unsized_ << dock;
@@ -317,6 +339,7 @@ void Workbench::reset_layout() {
   dock(PanelPlace::Tables).hide();
   dock(PanelPlace::Plots).hide();
   plots_closed_ = false;
+  plots_height_ = 0;
   sized_ = false;
   if (isVisible()) size_docks();
 }
@@ -336,8 +359,11 @@ void Workbench::size_dock(PanelDock& sized) {
   if (dockWidgetArea(&sized) == Qt::BottomDockWidgetArea) {
     resizeDocks({&sized}, {usual_tables_height()}, Qt::Vertical);
   } else if (dockWidgetArea(&sized) == dockWidgetArea(inspector) && inspector->isVisible()) {
-    const int plots = std::min(height() * 45 / 100, 420);
-    resizeDocks({inspector, &sized}, {height() - plots, plots}, Qt::Vertical);
+    const int plots = plots_height_ > 0 ? std::min(plots_height_, height() * 4 / 5)
+                                        : std::min(height() * 45 / 100, 420);
+    // One pixel is the line between them.
+    resizeDocks({inspector, &sized}, {height() - plots - 1, plots}, Qt::Vertical);
+    layout()->activate();
   }
 }
 

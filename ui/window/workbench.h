@@ -66,6 +66,7 @@ class Workbench : public QMainWindow {
   void count_problems();
   QList<PanelDock*> docks_at(Edge edge) const;
   void follow_plots();
+  void note_plots_height();
   void show_dock(PanelDock& shown);
   void size_dock(PanelDock& sized);
 
@@ -77,6 +78,8 @@ class Workbench : public QMainWindow {
   bool plots_closed_ = false;         // By the user, so they do not come back by themselves.
   bool hidden_means_closed_ = false;  // In a layout from before they could hide by themselves.
   bool compare_was_in_front_ = false;
+  bool plots_asked_for_ = false;  // By the user, so they stay while anything is selected.
+  int plots_height_ = 0;          // At the side, when last seen. Qt forgets it.
   bool sized_ = false;
   QList<PanelDock*> unsized_;
   QByteArray before_maximizing_;

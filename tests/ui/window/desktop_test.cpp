@@ -85,13 +85,17 @@ TEST_F(Desktop, PanelsAreBuiltWhenFirstShown) {
   EXPECT_TRUE(tab().built<QWidget>(PanelId::Report)->isAncestorOf(QApplication::focusWidget()));
 }
 
-TEST_F(Desktop, APanelsMenuLeavesThePanelsAloneUntilAsked) {
+TEST_F(Desktop, ThePanelsMenuHasTheActionsOfThoseInViewAndFitsALaptop) {
   open(sample_model());
-  const PanelDock& plots = window->workbench().dock(PanelPlace::Plots);
-  emit menu_item({"Panels", "In Values"})->menu()->aboutToShow();
-  EXPECT_EQ(plots.current_panel(), PanelId::Histogram);
-  choose({"Panels", "In Values", "Show This Panel"});
-  EXPECT_EQ(plots.current_panel(), PanelId::Values);
+  QMenu* panels = menu_item({"Panels"})->menu();
+  const QAction* in_values = menu_item({"Panels", "In Values"});
+  emit panels->aboutToShow();
+  EXPECT_FALSE(in_values->isVisible());
+  press("Alt+3");
+  press("Alt+8");
+  emit panels->aboutToShow();
+  EXPECT_TRUE(in_values->isVisible());
+  EXPECT_LE(panels->sizeHint().height(), 600);
 }
 
 TEST_F(Desktop, ThemeAndDocksAreRememberedUntilReset) {

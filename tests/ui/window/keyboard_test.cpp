@@ -156,6 +156,18 @@ TEST_F(Keyboard, ARingShowsTheFocusUntilTheMouseIsUsed) {
   }
 }
 
+TEST_F(Keyboard, EachPanelsKeyPutsTheFocusInItEvenIfItIsEmpty) {
+  open(folder.write("chain.tflite", relu_chain({"only"})));
+  for (const PanelKind& kind : panel_kinds()) {
+    press(kind.shortcut);
+    QCoreApplication::processEvents();
+    const QWidget* focused = QApplication::focusWidget();
+    ASSERT_NE(focused, nullptr) << kind.title;
+    EXPECT_TRUE(focused->isVisible() && tab().built<QWidget>(kind.id)->isAncestorOf(focused))
+        << kind.title << ": " << widget_path(focused);
+  }
+}
+
 TEST_F(Keyboard, ATableIsSortedFromTheMenu) {
   open(sample_model());
   press("Alt+4");

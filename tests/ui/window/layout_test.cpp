@@ -17,7 +17,8 @@ class WindowLayout : public WindowTest {
 
 TEST_F(WindowLayout, OnALaptopTheGraphHasTheHeightUntilATableIsAskedFor) {
   window->resize(1366, 768);
-  open(sample_model());
+  // Not the sample, which opens under a notice.
+  open(folder.write("chain.tflite", relu_chain({"first", "second"})));
   EXPECT_GE(visible<GraphView>()->height(), 590);
   EXPECT_FALSE(shows(PanelPlace::Tables) || shows(PanelPlace::Plots));
   click("show_operators");
@@ -59,6 +60,26 @@ TEST_F(WindowLayout, ThePlotsComeWithSomethingToShowUnlessTheyWereClosed) {
   EXPECT_FALSE(shows(PanelPlace::Plots));
   press("Alt+7");
   EXPECT_TRUE(shows(PanelPlace::Plots));
+}
+
+TEST_F(WindowLayout, EmptyPlotsLeaveAndComeBackAsHighAsTheyWere) {
+  open(sample_model());
+  document().select_operator(0);
+  PanelDock& plots = dock(PanelPlace::Plots);
+  window->workbench().resizeDocks({&dock(PanelPlace::Inspector), &plots},
+                                  {window->workbench().height() - 200, 200}, Qt::Vertical);
+  ASSERT_TRUE(eventually([&] { return plots.height() < 220; }));
+  const int height = plots.height();
+  const int activation = document().graph().inputs[0];
+  document().select_tensor(activation);
+  EXPECT_FALSE(shows(PanelPlace::Plots));
+  document().select_operator(0);
+  QCoreApplication::processEvents();
+  EXPECT_EQ(plots.height(), height);
+  press("Alt+8");
+  press("Alt+1");
+  document().select_tensor(activation);
+  EXPECT_TRUE(shows(PanelPlace::Plots)) << "They were asked for.";
 }
 
 TEST_F(WindowLayout, ALayoutWithThePlotsAtTheBottomKeepsThemThere) {
