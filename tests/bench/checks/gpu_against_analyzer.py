@@ -4,7 +4,7 @@
     gpu_against_analyzer.py LITELENS_CLI MODEL...
 
 Needs TensorFlow 2.17.0, the last release whose Analyzer checks anything. Exits 1 if a difference
-falls in none of the classes that docs/checks.md explains.
+falls in none of the classes that docs/testing.md explains.
 """
 import json
 import re
