@@ -19,8 +19,8 @@ def output_of(command: str, folder: Path, environment: dict[str, str]) -> str:
         stderr=subprocess.STDOUT,
         encoding="utf-8",
     )
-    # 1 is a check that found something, and 141 a command whose reader had seen enough.
-    if result.returncode not in (0, 1, 141) or str(folder) in result.stdout:
+    # 1 is a check that found something.
+    if result.returncode not in (0, 1) or str(folder) in result.stdout:
         raise SystemExit(f"{command}\nexited with {result.returncode}:\n{result.stdout}")
     return SPEED.sub(" in …", result.stdout)
 
