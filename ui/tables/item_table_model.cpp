@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/base/text.h"
 #include "ui/theme/text.h"
@@ -15,44 +16,16 @@ namespace {
 
 using ColumnKind = ItemTableModel::Column::Kind;
 
-// Lower case, with "×" as the "x" that people type.
-std::string searchable(std::string_view text) {
-  std::string lower = ascii_lower(text);
-  if (lower.find("×") == std::string::npos) return lower;
-  std::string plain;
-  for (std::string_view rest = lower; !rest.empty();) {
-    const bool times = rest.starts_with("×");
-    plain += times ? 'x' : rest.front();
-    rest.remove_prefix(times ? 2 : 1);
-  }
-  return plain;
-}
-
-// Each run of digits gets its length in front, so that "conv2" sorts before "conv10".
-std::string natural_key(std::string_view text) {
-  const std::string lower = ascii_lower(text);
-  std::string key;
-  for (std::size_t at = 0; at < lower.size();) {
-    const std::size_t end = std::min(lower.find_first_not_of("0123456789", at), lower.size());
-    if (end > at) key.append({'0', static_cast<char>(std::min<std::size_t>(end - at, 100))});
-    const std::size_t length = std::max<std::size_t>(end - at, 1);
-    key.append(lower, at, length);
-    at += length;
-  }
-  return key;
-}
-
-template <typename Key>
-void sort_by_keys(std::vector<int>& items, const std::vector<Key>& keys, Qt::SortOrder order) {
-  std::ranges::stable_sort(items, [&](int a, int b) {
-    return order == Qt::AscendingOrder ? keys[a] < keys[b] : keys[b] < keys[a];
-  });
-}
+// A few milliseconds' worth of cells. A table that is no longer is arranged at once.
+constexpr std::size_t kItemsAtATime = 4096;
 
 }  // namespace
 
 ItemTableModel::ItemTableModel(std::vector<Column> columns, QObject* parent, TypedNumber::Of items)
-    : QAbstractTableModel(parent), columns_(std::move(columns)), items_(items) {}
+    : QAbstractTableModel(parent), columns_(std::move(columns)), items_(items) {
+  gathering_.setSingleShot(true);
+  connect(&gathering_, &QTimer::timeout, this, &ItemTableModel::arrange);
+}
 
 int ItemTableModel::rowCount(const QModelIndex& parent) const {
   return parent.isValid() ? 0 : static_cast<int>(rows_.size());
@@ -130,82 +103,96 @@ QString ItemTableModel::copied_text(int row, int column) const {
 }
 
 void ItemTableModel::end_reset(int item_count) {
-  order_.resize(item_count);
-  search_texts_.clear();
-  sort_items();
+  item_count_ = item_count;
+  rows_.resize(item_count);
+  std::iota(rows_.begin(), rows_.end(), 0);
   endResetModel();
+  texts_changed();
 }
 
 void ItemTableModel::columns_changed(const std::vector<int>& columns, bool settled) {
   if (settled && std::ranges::find(columns, sort_column_) != columns.end()) {
     sort(sort_column_, sort_order_);
-  } else if (!rows_.empty()) {
+  }
+  if (!rows_.empty()) {
     const auto [first, last] = std::ranges::minmax(columns);
     emit dataChanged(index(0, first), index(rowCount() - 1, last));
   }
 }
 
 void ItemTableModel::texts_changed() {
-  beginResetModel();
-  end_reset(item_count());
+  search_texts_ = std::make_shared<std::vector<std::string>>();
+  sort(sort_column_, sort_order_);
+  if (!rows_.empty()) emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
 }
 
-// A reset, because a layout change would track every selected cell of a huge selection.
 void ItemTableModel::sort(int column, Qt::SortOrder order) {
   if (column < 0 || column >= columnCount()) return;
-  beginResetModel();
   sort_column_ = column;
   sort_order_ = order;
-  sort_items();
-  endResetModel();
+  order_ = nullptr;
+  keys_ = {};
+  arrange();
 }
 
 void ItemTableModel::set_filter(const QString& filter) {
-  beginResetModel();
-  filter_ = filter;
-  filter_items();
-  endResetModel();
+  filter_ = filter.toStdString();
+  arrange();
 }
 
-void ItemTableModel::sort_items() {
-  std::iota(order_.begin(), order_.end(), 0);
-  if (columns_[sort_column_].kind == ColumnKind::Text) {
-    std::vector<std::string> keys(order_.size());
-    for (const int item : order_) keys[item] = natural_key(sort_text(item, sort_column_));
-    sort_by_keys(order_, keys, sort_order_);
+bool ItemTableModel::gather_some() {
+  const auto count = static_cast<std::size_t>(item_count_);
+  if (!order_) {
+    const bool is_text = columns_[sort_column_].kind == ColumnKind::Text;
+    for (const auto end = std::min(count, keys_.size() + kItemsAtATime); keys_.size() < end;) {
+      const auto item = static_cast<int>(keys_.size());
+      if (is_text) {
+        keys_.texts.push_back(sort_text(item, sort_column_));
+      } else {
+        keys_.numbers.push_back(number(item, sort_column_));
+      }
+    }
+  }
+  std::vector<std::string>& texts = *search_texts_;
+  if (!filter_.empty()) {
+    for (const auto end = std::min(count, texts.size() + kItemsAtATime); texts.size() < end;) {
+      texts.push_back(searchable(search_text(static_cast<int>(texts.size()))));
+    }
+  }
+  return (order_ || keys_.size() == count) && (filter_.empty() || texts.size() == count);
+}
+
+// Cells can be read only on this thread, so they are copied a few at a time for another.
+void ItemTableModel::arrange() {
+  job_.cancel();
+  gathering_.stop();
+  if (gather_some()) {
+    auto work = [order = order_, keys = std::make_shared<SortKeys>(std::exchange(keys_, {})),
+                 direction = sort_order_, texts = search_texts_, filter = filter_,
+                 kind = items_](const Progress&) {
+      const auto sorted =
+          order
+              ? order
+              : std::make_shared<const std::vector<int>>(sorted_items(std::move(*keys), direction));
+      return Arrangement{sorted, filtered_items(*sorted, *texts, filter, kind)};
+    };
+    if (std::cmp_less_equal(item_count_, kItemsAtATime)) return adopt(work({}));
+    job_.start({}, std::move(work), [this](Arrangement done) { adopt(std::move(done)); });
   } else {
-    std::vector<double> keys(order_.size());
-    for (const int item : order_) {
-      const double key = number(item, sort_column_);
-      keys[item] = !std::isnan(key)                    ? key
-                   : sort_order_ == Qt::AscendingOrder ? INFINITY
-                                                       : -INFINITY;
-    }
-    if (sort_order_ != Qt::AscendingOrder || !std::ranges::is_sorted(keys)) {
-      sort_by_keys(order_, keys, sort_order_);
-    }
+    gathering_.start(0);
   }
-  filter_items();
+  emit arranging_changed();
 }
 
-void ItemTableModel::filter_items() {
-  rows_ = order_;
-  const QString words = QString::fromStdString(with_numbers_joined(filter_.toStdString()));
-  for (const QString& word : words.split(' ', Qt::SkipEmptyParts)) {
-    const auto marked = marked_number(word.toStdString());
-    const int wanted = marked && marked->fits(items_) ? marked->index : -1;
-    if (wanted >= 0 && word.contains('#')) {
-      std::erase_if(rows_, [wanted](int item) { return item != wanted; });
-      continue;
-    }
-    for (auto item = std::ssize(search_texts_); item < item_count(); ++item) {
-      search_texts_.push_back(searchable(search_text(static_cast<int>(item))));
-    }
-    const std::string part = searchable(word.toStdString());
-    std::erase_if(rows_, [&](int item) {
-      return item != wanted && search_texts_[item].find(part) == std::string::npos;
-    });
+// A reset, because a layout change would track every selected cell of a huge selection.
+void ItemTableModel::adopt(Arrangement arrangement) {
+  order_ = std::move(arrangement.order);
+  if (arrangement.rows != rows_) {
+    beginResetModel();
+    rows_ = std::move(arrangement.rows);
+    endResetModel();
   }
+  emit arranging_changed();
 }
 
 }  // namespace litelens::ui

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <QAbstractTableModel>
+#include <QTimer>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "core/model/numbering.h"
 #include "core/profile/counts.h"
+#include "ui/document/job.h"
+#include "ui/tables/row_order.h"
 
 namespace litelens::ui {
 
@@ -35,13 +39,16 @@ class ItemTableModel : public QAbstractTableModel {
   virtual bool has_column(int /*column*/) const { return true; }
 
   const std::vector<Column>& columns() const { return columns_; }
-  int item_count() const { return static_cast<int>(order_.size()); }
+  int item_count() const { return item_count_; }
   int item_at(int row) const { return rows_[row]; }
   int row_of(int item) const;  // -1 if it is filtered out.
 
   // Keeps the rows that hold every word, in any case. "#12" is item 12 alone; "node 12" and "T12"
   // keep that node or tensor, and whatever is named so.
   void set_filter(const QString& filter);
+
+  // A long table keeps its old rows until it has been sorted or filtered in the background.
+  bool is_arranging() const { return gathering_.isActive() || job_.is_running(); }
 
   // For a spreadsheet: every digit, no units, and text that cannot become a formula.
   QString copied_text(int row, int column) const;
@@ -51,6 +58,9 @@ class ItemTableModel : public QAbstractTableModel {
   QVariant data(const QModelIndex& index, int role) const override;
   QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
   void sort(int column, Qt::SortOrder order) override;
+
+ signals:
+  void arranging_changed();
 
  protected:
   ItemTableModel(std::vector<Column> columns, QObject* parent,
@@ -80,17 +90,30 @@ class ItemTableModel : public QAbstractTableModel {
   virtual QColor color(int /*item*/, int /*column*/) const;
 
  private:
-  void sort_items();
-  void filter_items();
+  struct Arrangement {
+    std::shared_ptr<const std::vector<int>> order;
+    std::vector<int> rows;
+  };
+
+  void arrange();
+  bool gather_some();  // True once all that the sort and the filter need is there.
+  void adopt(Arrangement arrangement);
 
   std::vector<Column> columns_;
   TypedNumber::Of items_;
-  std::vector<int> order_;  // Every item, sorted.
-  std::vector<int> rows_;   // Those that pass the filter.
-  std::vector<std::string> search_texts_;
-  QString filter_;
+  int item_count_ = 0;
+  std::shared_ptr<const std::vector<int>> order_;  // Every item, sorted; null if out of date.
+  std::vector<int> rows_;                          // Those that pass the filter.
+  SortKeys keys_;
+  // Only a job with a filter reads them, and it starts when they are complete.
+  std::shared_ptr<std::vector<std::string>> search_texts_ =
+      std::make_shared<std::vector<std::string>>();
+  std::string filter_;
   int sort_column_ = 0;
   Qt::SortOrder sort_order_ = Qt::AscendingOrder;
+  QTimer gathering_;
+  JobList unlisted_;
+  Job job_{unlisted_};
 };
 
 }  // namespace litelens::ui

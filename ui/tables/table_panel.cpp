@@ -47,7 +47,7 @@ TablePanel::TablePanel(Document& document, ItemTableModel* model, int wide_colum
   layout->addWidget(view_, 1);
 
   connect(filter_, &QLineEdit::textChanged, model, &ItemTableModel::set_filter);
-  connect(model, &QAbstractItemModel::modelReset, this, &TablePanel::show_count);
+  connect(model, &ItemTableModel::arranging_changed, this, &TablePanel::show_count);
   connect(filter_action_, &QAction::triggered, this, [this] {
     filter_->setFocus();
     filter_->selectAll();
@@ -78,6 +78,7 @@ void TablePanel::restore_view(const QVariantMap& saved) {
 }
 
 void TablePanel::show_count() {
+  if (model_->is_arranging()) return count_->setText(tr("Working…"));
   const QString all = qtext(counted(model_->item_count(), noun_));
   const bool filtered = model_->rowCount() < model_->item_count();
   count_->setText(filtered ? tr("%1 of %2").arg(count_text(model_->rowCount()), all) : all);

@@ -1,5 +1,7 @@
 if(LITELENS_WINDOW)
   add_executable(bench_graph EXCLUDE_FROM_ALL graph_bench.cpp)
   target_link_libraries(bench_graph PRIVATE litelens_ui_graph)
-  set_target_properties(bench_graph PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+  add_executable(bench_stalls EXCLUDE_FROM_ALL stalls_bench.cpp)
+  target_link_libraries(bench_stalls PRIVATE litelens_ui_window)
+  set_target_properties(bench_graph bench_stalls PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 endif()

@@ -50,6 +50,25 @@ TEST(Loading, SharedScalesAreJudgedByHowFarValuesAreOff) {
   EXPECT_THAT(squeezed(2), only("error shared-scale", "off by up to 64 steps"));
 }
 
+// What one node was found to do is reused for its like.
+TEST(Loading, ANodeAmongItsLikeIsJudgedByItsOwnShapesAndConstants) {
+  const auto last_of_three = [](const Shape& shape, std::int32_t index) {
+    ModelBuilder builder;
+    const int usual = integers(builder, {3});
+    const auto gather = [&](const Shape& from, int indices) {
+      builder.op(Op::GATHER, {builder.input("x", Type::Float32, from), indices},
+                 {builder.tensor("y", Type::Float32, {1})});
+    };
+    gather({4}, usual);
+    gather({4}, usual);
+    gather(shape, index == 3 ? usual : integers(builder, {index}));
+    return told_of(builder);
+  };
+  EXPECT_THAT(last_of_three({4}, 3), IsEmpty());
+  EXPECT_THAT(last_of_three({3}, 3), ElementsAre(HasSubstr("error")));
+  EXPECT_THAT(last_of_three({4}, 4), ElementsAre(HasSubstr("error")));
+}
+
 TEST(Loading, FollowsArithmeticOnShapesWithoutMemoryForTheValues) {
   const auto gathered = [](std::int32_t index) {
     const Shape vast{1 << 18, 1 << 18};
