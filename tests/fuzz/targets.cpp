@@ -16,7 +16,7 @@ bool FuzzTarget::accepts(Bytes input) const {
 }
 
 std::span<const FuzzTarget> fuzz_targets() {
-  static constexpr std::array<FuzzTarget, 14> kTargets{{
+  static constexpr std::array<FuzzTarget, 16> kTargets{{
       {"model", feed_model, model_seeds},
       {"graphdef", feed_graphdef, graphdef_seeds},
       {"metadata", feed_metadata, metadata_seeds},
@@ -27,6 +27,8 @@ std::span<const FuzzTarget> fuzz_targets() {
       {"sound", feed_sound, sound_seeds},
       {"image", feed_image, image_seeds},
       {"table", feed_table, table_seeds},
+      {"labels", feed_labels, label_seeds},
+      {"truth", feed_truth, truth_seeds},
       {"profile_csv", feed_profile_csv, profile_csv_seeds},
       {"analysis", feed_analysis, analysis_seeds},
       {"run", feed_run, run_seeds},

@@ -31,6 +31,8 @@ void feed_npz(Bytes input);
 void feed_sound(Bytes input);
 void feed_image(Bytes input);
 void feed_table(Bytes input);
+void feed_labels(Bytes input);
+void feed_truth(Bytes input);
 void feed_profile_csv(Bytes input);
 void feed_analysis(Bytes input);
 
@@ -50,6 +52,8 @@ std::vector<std::string> npz_seeds();
 std::vector<std::string> sound_seeds();
 std::vector<std::string> image_seeds();
 std::vector<std::string> table_seeds();
+std::vector<std::string> label_seeds();
+std::vector<std::string> truth_seeds();
 std::vector<std::string> profile_csv_seeds();
 std::vector<std::string> analysis_seeds();
 std::vector<std::string> run_seeds();
