@@ -71,7 +71,6 @@ std::vector<LabelLine> lines_of_table(std::string_view text) {
 }
 
 Labels labels_of(std::vector<LabelLine> lines) {
-  require(!lines.empty(), "it holds no labels");
   const auto is_blank = [](const LabelLine& line) { return !line.number && line.if_plain.empty(); };
   const bool numbered = std::ranges::all_of(
       lines, [&](const LabelLine& line) { return line.number || is_blank(line); });
@@ -86,6 +85,7 @@ Labels labels_of(std::vector<LabelLine> lines) {
       labels[*line.number] = std::move(line.label);
     }
   }
+  require(!std::ranges::all_of(labels, &std::string::empty), "it holds no labels");
   return labels;
 }
 
@@ -115,7 +115,7 @@ Labels read_label_file(const std::filesystem::path& path) {
             human_bytes(limits::kLabelFileBytes));
     const DecodedText text(file.view);
     const std::string extension = ascii_lower(path.extension().string());
-    require(starts_as_text(bytes_of(text.view())), "it is not text");
+    require(text.view().empty() || starts_as_text(bytes_of(text.view())), "it is not text");
     require(extension != ".json" && extension != ".pbtxt" && extension != ".yaml",
             "{} files are not read", extension);
     const bool is_table = extension == ".csv" || extension == ".tsv";

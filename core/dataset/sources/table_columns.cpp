@@ -31,11 +31,35 @@ bool counts_columns(const std::vector<std::string>& cells) {
   return next >= 2;
 }
 
-// A row of samples is at least half numbers, which a row of names is not.
-bool is_sample_row(const std::vector<std::string>& cells) {
+// A spreadsheet's #N/A, #DIV/0! or #NAME? is none.
+bool starts_comment(const std::string& cell) {
+  const bool is_error = cell == "#N/A" || cell.ends_with('!') || cell.ends_with('?');
+  return cell.starts_with('#') && !(is_error && cell.find(' ') == std::string::npos);
+}
+
+// A row of samples is at least half numbers, which a row of names is not. Below the names, one
+// number is enough: a spoiled first sample must not pass for a heading.
+bool is_sample_row(const std::vector<std::string>& cells, const std::vector<std::string>& above) {
   const auto numbers = std::ranges::count_if(cells, is_table_number);
   const auto texts = std::ssize(cells) - numbers - std::ranges::count(cells, "");
-  return numbers > 0 && numbers >= texts && !cells[0].starts_with('#');
+  return numbers > 0 && (numbers >= texts || above.size() == cells.size()) &&
+         !starts_comment(cells[0]);
+}
+
+// By column: whether most of the next rows have a number there.
+std::vector<bool> mostly_numbers(CsvReader reader, std::size_t columns) {
+  constexpr int kRowsAsked = 20;
+  std::vector<int> lead(columns);
+  CsvRow row;
+  for (int asked = 0; asked < kRowsAsked && next_table_row(reader, row); ++asked) {
+    row.cells.resize(columns);
+    for (std::size_t column = 0; column < columns; ++column) {
+      lead[column] += is_table_number(row.cells[column]) ? 1 : -1;
+    }
+  }
+  std::vector<bool> mostly(columns);
+  for (std::size_t column = 0; column < columns; ++column) mostly[column] = lead[column] > 0;
+  return mostly;
 }
 
 bool names_row_numbers(const std::string& name) {
@@ -75,19 +99,20 @@ TableColumns find_table_columns(CsvReader reader) {
         columns.names.size() != row.cells.size() && more && counts_columns(row.cells);
     const bool title = more && row.cells.size() < following.cells.size() &&
                        !std::ranges::all_of(row.cells, is_table_number) && !row.cells[0].empty();
-    if (is_sample_row(row.cells) && !numbers_columns && !title) break;
+    if (is_sample_row(row.cells, columns.names) && !numbers_columns && !title) break;
     columns.names = row.cells;
   }
   columns.first_line = row.line;
   columns.count = row.cells.size();
   if (columns.names.size() != columns.count) columns.names.clear();
+  const std::vector<bool> numbers_below = mostly_numbers(reader, columns.count);
   std::vector<std::size_t> texts;
   for (std::size_t column = 0; column < columns.count; ++column) {
     const bool named = !columns.names.empty();
     const std::string& cell = row.cells[column];
     // An empty cell under a name is a missing number, not a column of text.
-    const bool number =
-        is_table_number(cell) || (cell.empty() && named && !columns.names[column].empty());
+    const bool number = is_table_number(cell) || numbers_below[column] ||
+                        (cell.empty() && named && !columns.names[column].empty());
     // Between x and z, y is a coordinate.
     const bool label = named && is_label_name(columns.names[column]) &&
                        !(column > 0 && column + 1 < columns.count &&

@@ -122,8 +122,8 @@ std::optional<ArrayFit> fit_table(std::size_t rows, std::size_t columns,
 std::string table_misfit(const TableColumns& columns, const InputSpec& input) {
   return fmt::format(
       "{} expects {} {}, and each row of this CSV file has {}. Give it a sample on each row. A "
-      "column "
-      "is left out if it holds text, or if a heading names it label, class, target, y, id or index",
+      "column is left out if it holds text, or if a heading names it label, class, target, y, id "
+      "or index",
       input_label(input), shape_text(input.shape), type_name(input.type),
       counted(columns.features.size(), "number"));
 }

@@ -48,6 +48,14 @@ TEST_F(Tables, ALabelColumnIsKeptApart) {
               AllOf(HasSubstr("has 4 numbers"), HasSubstr("names it label")));
 }
 
+TEST_F(Tables, ASpoiledFirstSampleIsNeitherAHeadingNorAColumnOfText) {
+  for (const std::string first : {"#DIV/0!,2,3", "#N/A,2,3", "about 1,2,3", "n/a,n/a,3"}) {
+    const std::string text = "a,b,c\n" + first + "\n4,5,6\n7,8,9\n";
+    EXPECT_THAT(error_of([&] { open(text); }), HasSubstr("line 2, column 1 ('a')")) << first;
+  }
+  EXPECT_EQ(open("a,b,c\ng,g,m/s\n#1,2,3\n4,5,6\n").size(), 1U);
+}
+
 TEST_F(Tables, BadRowsAreNamedOrSkipped) {
   const std::string text = "a,b,c\n1,2,3\n4,n/a,6\n7,8\n9,9,9\n";
   EXPECT_THAT(error_of([&] { open(text); }),

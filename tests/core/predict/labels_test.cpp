@@ -36,6 +36,8 @@ TEST(LabelFiles, KeepTheirGapsAndLabelsThatAreNumbers) {
 }
 
 TEST(LabelFiles, ThatCannotBeUsedAreNamedWithTheCause) {
+  EXPECT_THAT(error_of([] { labels_in("a.txt", ""); }), HasSubstr("it holds no labels"));
+  EXPECT_THAT(error_of([] { labels_in("a.csv", "id,name\n0,\n1,\n"); }), HasSubstr("no labels"));
   EXPECT_THAT(error_of([] { labels_in("a.txt", "\n\n"); }), HasSubstr("a.txt: it holds no labels"));
   EXPECT_THAT(error_of([] { labels_in("b.txt", "0 a\n0 b\n"); }), HasSubstr("class 0 twice"));
   EXPECT_THAT(error_of([] { labels_in("c.txt", "99999999999 a\n"); }), HasSubstr("limit"));
