@@ -164,7 +164,7 @@ class Router {
   }
 
   int add_wire(Wire::Course course, Point from, Point to, int net) {
-    layout_.wires.push_back({.from = from, .to = to, .net = net, .course = course});
+    layout_.wires.push_back(Wire{.from = from, .to = to, .net = net, .course = course});
     return static_cast<int>(layout_.wires.size()) - 1;
   }
 
