@@ -16,6 +16,20 @@ constexpr double kZoomStep = 1.25;
 constexpr double kHomeMargin = 16;
 constexpr int kLegendMargin = 12;
 
+// Full size, or as little less as shows the first few operators on a low screen.
+double home_zoom(const Scene& scene, double top, double pixels) {
+  constexpr int kOperatorsAtHome = 6;
+  constexpr double kLeastReadable = 0.75;
+  double bottom = top;
+  for (int node = 0, seen = 0; node < scene.node_count() && seen < kOperatorsAtHome; ++node) {
+    if (scene.node(node).kind != NodeKind::Operator) continue;
+    bottom = std::max(bottom, scene.layout.boxes[node].bottom());
+    ++seen;
+  }
+  if (bottom - top <= pixels) return 1;
+  return std::max(std::floor(20 * pixels / (bottom - top)) / 20, kLeastReadable);
+}
+
 }  // namespace
 
 GraphView::GraphView(QWidget* parent) : QWidget(parent), style_(GraphStyle::current()) {
@@ -87,7 +101,8 @@ void GraphView::go_home() {
   if (scene_->horizontal()) {
     camera.place({box.x, box.centre().y}, {kHomeMargin, height() / 2.0}, 1);
   } else {
-    camera.place({box.centre().x, box.y}, {width() / 2.0, kHomeMargin}, 1);
+    camera.place({box.centre().x, box.y}, {width() / 2.0, kHomeMargin},
+                 home_zoom(*scene_, box.y, height() - kHomeMargin));
   }
   camera.centre_if_small();
   set_camera(camera);

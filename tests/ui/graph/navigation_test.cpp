@@ -52,6 +52,14 @@ TEST_F(GraphInput, OpensAtFullSizeOnTheInput) {
   EXPECT_FALSE(in_sight(89));
 }
 
+TEST_F(GraphInput, ALowWindowStillOpensOnSixOperators) {
+  open(blocks_model(30));
+  const int needed = static_cast<int>(rect_of(5).bottom());
+  window->resize(900, window->height() - view().height() + needed * 85 / 100);
+  ASSERT_TRUE(QTest::qWaitFor([&] { return view().camera().zoom() < 1; }));
+  EXPECT_LE(rect_of(5).bottom(), view().height());
+}
+
 TEST_F(GraphInput, AClickSelectsAnOperatorAWeightAWireOrNothing) {
   open(blocks_model(3));
   click(header_of(node_of(0)));
