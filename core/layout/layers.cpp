@@ -16,6 +16,8 @@ class LayerBuilder {
   LayerBuilder(const Diagram& diagram, const std::vector<int>& ranks)
       : diagram_(diagram), nets_out_(ranks.size()) {
     for (const Net& net : diagram.nets) nets_out_[net.source] += net.targets.empty() ? 0 : 1;
+    layers_.vertices.reserve(3 * ranks.size());
+    layers_.segments.reserve(3 * ranks.size());
     add_boxes(ranks);
   }
 
@@ -47,11 +49,11 @@ class LayerBuilder {
     for (int box = 0; box < std::ssize(ranks); ++box) {
       const Size size = diagram_.boxes[box].size;
       const auto half = static_cast<float>(std::ceil(size.width / 2)) + kBoxMargin;
-      layers_.vertices.push_back({.layer = first_layer[ranks[box]],
-                                  .box = box,
-                                  .left = half,
-                                  .right = half,
-                                  .length = static_cast<float>(size.height)});
+      layers_.vertices.push_back(Vertex{.layer = first_layer[ranks[box]],
+                                        .box = box,
+                                        .left = half,
+                                        .right = half,
+                                        .length = static_cast<float>(size.height)});
     }
   }
 
@@ -80,7 +82,7 @@ class LayerBuilder {
 
   int add_vertex(int layer, int net) {
     const float margin = net == kNoNet ? 0 : kWireMargin;
-    layers_.vertices.push_back({.layer = layer, .net = net, .left = margin, .right = margin});
+    layers_.vertices.push_back(Vertex{.layer = layer, .net = net, .left = margin, .right = margin});
     return static_cast<int>(layers_.vertices.size()) - 1;
   }
 

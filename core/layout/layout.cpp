@@ -52,13 +52,14 @@ Layout arrange_flat(Diagram diagram, const Progress& progress) {
     for (Net& net : diagram.nets) std::swap(net.label.width, net.label.height);
   }
   Layers layers = build_layers(diagram, rank_boxes(diagram));
+  const Sizes sizes(std::exchange(diagram, {}));
   progress.check();
   order_rows(layers, progress);
   std::vector<int> columns = align_columns(layers);
   layers.above = layers.below = {};
   layers.position = std::vector<int>();
   const std::vector<double> axes = space_columns(layers, std::exchange(columns, {}), progress);
-  Layout layout = route_wires(diagram, std::move(layers), axes);
+  Layout layout = route_wires(sizes, std::move(layers), axes);
   if (sideways) {
     change_points(layout, [](Point p) { return Point{p.y, p.x}; });
     for (Wire& wire : layout.wires) wire.sideways = true;

@@ -12,6 +12,9 @@ constexpr std::int64_t kOrderingWork = 100'000;
 constexpr int kMostAttempts = 64;
 constexpr int kMostRounds = 6;
 
+// Past this, one attempt of one round, or ordering would take a third of the layout's time.
+constexpr std::int64_t kMostVerticesInEarnest = 1'000'000;
+
 // Orders the rows from `first` to `last`. A row with one vertex parts the graph into sections that
 // cannot affect one another, so each keeps its own best attempt.
 class SectionOrder {
@@ -19,7 +22,7 @@ class SectionOrder {
   SectionOrder(Layers& layers, const Progress& progress)
       : layers_(layers), progress_(progress), visit_(layers.vertices.size()) {}
 
-  void run(int first, int last, int attempts) {
+  void run(int first, int last, int attempts, int rounds) {
     first_ = first;
     last_ = last;
     const std::span<int> all = layers_.rows.range(first, last);
@@ -29,7 +32,7 @@ class SectionOrder {
       const bool down = attempt % 2 == 0;
       seed(down, attempt >= 2);
       std::int64_t before = keep_if_best();
-      for (int round = 0; round < kMostRounds && fewest_ > 0; ++round) {
+      for (int round = 0; round < rounds && fewest_ > 0; ++round) {
         progress_.check();
         std::int64_t now = before;
         for (const bool direction : {!down, down}) {
@@ -193,13 +196,14 @@ class SectionOrder {
 }  // namespace
 
 void order_rows(Layers& layers, const Progress& progress) {
+  const bool in_earnest = std::ssize(layers.vertices) <= kMostVerticesInEarnest;
   const auto attempts = static_cast<int>(std::clamp<std::int64_t>(
-      kOrderingWork / (std::ssize(layers.vertices) + 1), 2, kMostAttempts));
+      kOrderingWork / (std::ssize(layers.vertices) + 1), in_earnest ? 2 : 1, kMostAttempts));
   SectionOrder section(layers, progress);
   const int last = layers.rows.size() - 1;
   for (int first = 0, layer = 1; layer <= last; ++layer) {
     if (layer < last && layers.rows[layer].size() > 1) continue;
-    if (layer - first > 1) section.run(first, layer, attempts);
+    if (layer - first > 1) section.run(first, layer, attempts, in_earnest ? kMostRounds : 1);
     first = layer;
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "core/layout/buckets.h"
@@ -17,10 +18,10 @@ inline constexpr double kLabelLead = 4;  // From the box before it.
 struct Vertex {
   int layer = 0;
   int box = kNoBox;
-  int net = kNoNet;  // The net that passes through, or a box's only net.
-  bool labelled = false;
-  bool loose_from = false;
-  bool loose_to = false;
+  int net : 29 = kNoNet;  // The net that passes through, or a box's only net.
+  bool labelled : 1 = false;
+  bool loose_from : 1 = false;
+  bool loose_to : 1 = false;
 
   // The room it needs on each side of its axis, and along the flow.
   float left = 0;
@@ -55,6 +56,28 @@ struct Layers {
   std::vector<int> position;  // By vertex: its place in its row.
 };
 
+// All that routing needs of a diagram, in a quarter of its memory.
+class Sizes {
+ public:
+  explicit Sizes(const Diagram& diagram) : direction(diagram.direction) {
+    boxes_.reserve(diagram.boxes.size());
+    for (const Box& box : diagram.boxes) boxes_.emplace_back(box.size.width, box.size.height);
+    labels_.reserve(diagram.nets.size());
+    for (const Net& net : diagram.nets) labels_.emplace_back(net.label.width, net.label.height);
+  }
+
+  std::size_t box_count() const { return boxes_.size(); }
+  std::size_t net_count() const { return labels_.size(); }
+  Size box(int index) const { return {boxes_[index].first, boxes_[index].second}; }
+  Size label(int net) const { return {labels_[net].first, labels_[net].second}; }
+
+  Direction direction;
+
+ private:
+  std::vector<std::pair<float, float>> boxes_;
+  std::vector<std::pair<float, float>> labels_;
+};
+
 // A target's rank is greater than its source's, unless it closes a cycle.
 std::vector<int> rank_boxes(const Diagram& diagram);
 
@@ -70,6 +93,6 @@ std::vector<double> space_columns(const Layers& layers, const std::vector<int>& 
                                   const Progress& progress);
 
 // Takes the layers, to free each part once it is used.
-Layout route_wires(const Diagram& diagram, Layers layers, const std::vector<double>& axes);
+Layout route_wires(const Sizes& sizes, Layers layers, const std::vector<double>& axes);
 
 }  // namespace litelens::layout

@@ -16,7 +16,7 @@ class RectIndex {
   // What `rect_of` reads must outlive the index.
   RectIndex(std::size_t count, Direction direction, std::function<Rect(int)> rect_of);
 
-  // Calls visit(index, rect) in the order of their starts, so a frame comes before its content.
+  // Calls visit(index, rect) roughly along the flow, and for a frame before its content.
   template <typename Visit>
   void each_in(const Rect& window, const Visit& visit) const {
     auto run = std::ranges::lower_bound(runs_, start(window), {}, &Run::reach);
@@ -35,7 +35,7 @@ class RectIndex {
 
   // Neighbours in the order.
   struct Run {
-    double start;
+    double start;  // The earliest of this and all later runs.
     double end;
     double reach;  // The farthest end of this and all earlier runs.
   };

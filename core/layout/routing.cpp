@@ -52,8 +52,8 @@ void spread_ports(std::vector<Port>& ports, double width) {
 
 class Router {
  public:
-  Router(const Diagram& diagram, Layers layers, const std::vector<double>& axes)
-      : diagram_(diagram), layers_(std::move(layers)), x_(axes) {}
+  Router(const Sizes& sizes, Layers layers, const std::vector<double>& axes)
+      : sizes_(sizes), layers_(std::move(layers)), x_(axes) {}
 
   Layout run() {
     place_ports();
@@ -65,6 +65,7 @@ class Router {
     starts_ = std::vector<float>();
     ends_ = std::vector<float>();
     runs_ = std::vector<int>();
+    layers_.rows = {};
     place_boxes_and_labels();
     return std::move(layout_);
   }
@@ -72,7 +73,7 @@ class Router {
  private:
   const Vertex& vertex(int index) const { return layers_.vertices[index]; }
   double start_of(std::size_t segment) const {
-    return x_[layers_.segments[segment].upper] + starts_[segment];
+    return x_[layers_.segments[segment].upper] + (starts_.empty() ? 0 : starts_[segment]);
   }
   double end_of(std::size_t segment) const {
     return x_[layers_.segments[segment].lower] + ends_[segment];
@@ -81,21 +82,25 @@ class Router {
   // Where a vertex's own line starts.
   double foot_of(const Vertex& at) const {
     if (at.loose_from) return bottoms_[at.layer] - at.length;
-    return tops_[at.layer] + (at.is_box() ? diagram_.boxes[at.box].size.height : 0);
+    return tops_[at.layer] + (at.is_box() ? sizes_.box(at.box).height : 0);
   }
 
   void draw_nets() {
     runs_.assign(x_.size(), -1);
-    layout_.wires.reserve(layers_.segments.size() + diagram_.nets.size());
-    const Buckets arriving(x_.size(), [&](auto add) {
-      for (int i = 0; i < std::ssize(layers_.segments); ++i) {
-        if (layers_.segments[i].net != kNoNet) add(layers_.segments[i].lower, i);
-      }
-    });
+    layout_.wires.reserve(layers_.segments.size() + sizes_.net_count());
+    // Until a vertex is drawn, its place in runs_ heads the list of the segments that arrive there.
+    std::vector<int> next(layers_.segments.size());
+    for (int i = static_cast<int>(next.size()) - 1; i >= 0; --i) {
+      const Segment& segment = layers_.segments[i];
+      if (segment.net != kNoNet) next[i] = std::exchange(runs_[segment.lower], i);
+    }
     for (int layer = 0; layer < layers_.rows.size(); ++layer) {
       for (const int vertex : layers_.rows[layer]) {
         int run = -1;
-        for (const int segment : arriving[vertex]) run = draw_segment(segment);
+        for (int segment = std::exchange(runs_[vertex], -1); segment >= 0;
+             segment = next[segment]) {
+          run = draw_segment(segment);
+        }
         draw_vertex(vertex, run);
       }
     }
@@ -105,9 +110,8 @@ class Router {
     const auto& segments = layers_.segments;
     const auto& turns = layers_.turns_above;
     const int count = static_cast<int>(segments.size());
-    starts_.resize(segments.size());
     ends_.resize(segments.size() + turns.size());
-    const std::size_t boxes = diagram_.boxes.size();
+    const std::size_t boxes = sizes_.box_count();
     const Buckets entering(boxes, [&](auto add) {
       for (int i = 0; i < count; ++i) {
         if (segments[i].net != kNoNet && vertex(segments[i].lower).is_box())
@@ -123,7 +127,7 @@ class Router {
     });
     std::vector<Port> ports;
     for (int box = 0; box < entering.size(); ++box) {
-      const double width = diagram_.boxes[box].size.width;
+      const double width = sizes_.box(box).width;
       ports.clear();
       for (const int i : entering[box]) {
         ports.push_back(
@@ -131,6 +135,7 @@ class Router {
       }
       spread_ports(ports, width);
       ports.clear();
+      if (!leaving[box].empty()) starts_.resize(segments.size());
       for (const int i : leaving[box])
         ports.push_back({x_[segments[i].lower] - x_[box], &starts_[i]});
       spread_ports(ports, width);
@@ -226,29 +231,30 @@ class Router {
   }
 
   void place_boxes_and_labels() {
-    layout_.boxes.reserve(diagram_.boxes.size());
-    layout_.labels.reserve(std::ranges::count(layers_.vertices, true, &Vertex::labelled));
+    layout_.boxes.reserve(sizes_.box_count());
+    layout_.labels.reserve(
+        std::ranges::count_if(layers_.vertices, [](const Vertex& at) { return at.labelled; }));
     for (std::size_t index = 0; index < layers_.vertices.size(); ++index) {
       const Vertex& at = layers_.vertices[index];
       const double x = x_[index];
       if (at.is_box()) {
-        const Size size = diagram_.boxes[at.box].size;
+        const Size size = sizes_.box(at.box);
         layout_.boxes.push_back(
             {x - std::floor(size.width / 2), tops_[at.layer], size.width, size.height});
       }
       if (!at.labelled) continue;
-      const Size size = diagram_.nets[at.net].label;
+      const Size size = sizes_.label(at.net);
       const double left =
-          diagram_.direction == Direction::Down ? x + kLabelOffset : x - kLabelOffset - size.width;
+          sizes_.direction == Direction::Down ? x + kLabelOffset : x - kLabelOffset - size.width;
       layout_.labels.push_back({{left, foot_of(at) + kLabelLead, size.width, size.height}, at.net});
     }
   }
 
-  const Diagram& diagram_;
+  const Sizes& sizes_;
   Layers layers_;
   const std::vector<double>& x_;
   std::vector<int> runs_;      // By vertex: the wire that leaves it.
-  std::vector<float> starts_;  // By segment, from its vertex's axis.
+  std::vector<float> starts_;  // By segment, from its vertex's axis; empty if no box has two nets.
   std::vector<float> ends_;    // By segment, then by turn above.
   std::vector<double> tops_;   // By layer.
   std::vector<double> bottoms_;
@@ -257,8 +263,8 @@ class Router {
 
 }  // namespace
 
-Layout route_wires(const Diagram& diagram, Layers layers, const std::vector<double>& axes) {
-  return Router(diagram, std::move(layers), axes).run();
+Layout route_wires(const Sizes& sizes, Layers layers, const std::vector<double>& axes) {
+  return Router(sizes, std::move(layers), axes).run();
 }
 
 }  // namespace litelens::layout

@@ -196,7 +196,7 @@ std::vector<double> space_columns(const Layers& layers, const std::vector<int>& 
   const int count = std::ranges::max(columns) + 1;
   const std::vector<Spring> springs = springs_between(layers, columns, count);
   std::vector<double> x = packed(springs, count);
-  const int passes = std::clamp(100'000 / count, 4, 40);
+  const int passes = std::clamp(100'000 / count, count > 200'000 ? 2 : 4, 40);
   for (int pass = 0; pass < passes && settle(springs, x) > kSettled; ++pass) progress.check();
 
   // Measured from one column and rounded off the half, so that equal distances round alike.
