@@ -75,7 +75,11 @@ class ObstacleFinder {
         admitted.push_back(judge_without_shapes({subgraph, op}));
       }
     }
-    rehearse_with(0, [&](const RehearsedNode& node) { judge_as_stored(node); });
+    rehearse_with(
+        0, [&](const RehearsedNode& node) { judge_as_stored(node); },
+        [&](int subgraph, int op) {
+          return !complaints_.contains({subgraph, op}) && !doubts_.contains({subgraph, op});
+        });
     if (!doubts_.empty()) settle_doubts();
     std::vector<Obstacle> obstacles = find_unset_state(model_);
     for (auto& [key, complaint] : complaints_) {
@@ -175,11 +179,13 @@ class ObstacleFinder {
     for (auto& [key, detail] : doubts_) note(key, Complaint{Cause::NeedsResize, std::move(detail)});
   }
 
-  void rehearse_with(std::int64_t open_size, std::function<void(const RehearsedNode&)> on_node) {
+  void rehearse_with(std::int64_t open_size, std::function<void(const RehearsedNode&)> on_node,
+                     std::function<bool(int, int)> skips_like = {}) {
     rehearse(model_,
              {.open_size = open_size,
               .admits = [&](int subgraph, int op) -> bool { return admitted_[subgraph][op]; },
               .on_node = std::move(on_node),
+              .skips_like = std::move(skips_like),
               .on_limit = [&](int subgraph, int op) { note({subgraph, op}, limit_complaint()); }},
              progress_);
   }

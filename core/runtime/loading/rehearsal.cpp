@@ -93,7 +93,7 @@ class Rehearsal : public KernelHost {
     graph_ = &model_.subgraphs[subgraph];
     values_.clear();
     earlier_ = {};
-    shapes_.assign(graph_->tensors.size(), std::nullopt);
+    shapes_.assign(graph_->tensors.size(), {});
     for (std::size_t index = 0; index < shapes_.size(); ++index) {
       const Tensor& tensor = graph_->tensors[index];
       if (tensor.producer == kNone) shapes_[index] = RehearsedShape{tensor.shape};
@@ -101,7 +101,7 @@ class Rehearsal : public KernelHost {
     is_fed_.assign(shapes_.size(), false);
     for (std::size_t i = 0; i < graph_->inputs.size(); ++i) {
       is_fed_[graph_->inputs[i]] = true;
-      shapes_[graph_->inputs[i]] = i < inputs.size() ? inputs[i] : std::nullopt;
+      shapes_[graph_->inputs[i]] = i < inputs.size() ? inputs[i] : Shared<RehearsedShape>();
     }
     for (int op = 0; op < std::ssize(graph_->operators); ++op) {
       progress_.check();
@@ -134,7 +134,7 @@ class Rehearsal : public KernelHost {
     for (const int output : op.outputs) {
       const Tensor& tensor = graph_->tensors[output];
       if (!shapes_[output] && tensor.has_rank && !tensor.shape.empty() && !tensor.is_dynamic()) {
-        shapes_[output] = {tensor.shape, varies};
+        shapes_[output] = RehearsedShape{tensor.shape, varies};
       }
     }
   }
@@ -144,7 +144,7 @@ class Rehearsal : public KernelHost {
       if (queued_[callee]) continue;
       RehearsedShapes arguments;
       for (const int input : call_arguments(op)) {
-        arguments.push_back(input == kNone ? std::nullopt : shapes_[input]);
+        arguments.push_back(input == kNone ? Shared<RehearsedShape>() : shapes_[input]);
       }
       queue(callee, std::move(arguments));
     }
@@ -217,6 +217,14 @@ class Rehearsal : public KernelHost {
   // False if the kernel fails.
   bool show_to_kernel(int index, Varies varies) {
     const Operator& op = graph_->operators[index];
+    const bool may_repeat =
+        std::ranges::none_of(op.inputs, [&](int input) { return values_.contains(input); });
+    const auto* earlier = may_repeat ? earlier_.find(*graph_, op, shapes_) : nullptr;
+    if (earlier != nullptr && plan_.skips_like && plan_.skips_like(subgraph_, earlier->op)) {
+      for (std::size_t i = 0; i < op.outputs.size(); ++i)
+        shapes_[op.outputs[i]] = earlier->shapes[i];
+      return true;
+    }
     std::vector<Array> arrays;
     arrays.reserve(op.inputs.size() + op.outputs.size());
     Node node{.graph = graph_, .op = &op, .host = this};
@@ -233,14 +241,19 @@ class Rehearsal : public KernelHost {
     }
     RehearsedNode result{subgraph_, index, node, {}, varies};
     bool finished = false;
-    if (is_computed || !earlier_.replay(node)) {
+    if (earlier != nullptr) {
+      for (std::size_t i = 0; i < op.outputs.size(); ++i) {
+        if (const auto& known = earlier->shapes[i]) node.outputs[i]->announce(known->shape);
+      }
+    } else {
       finished = run_checks(node, result.failure);
-      if (!is_computed && result.failure.empty()) earlier_.record(node);
+      if (may_repeat && !is_computed && result.failure.empty())
+        earlier_.record(index, node, varies);
     }
     for (std::size_t i = 0; i < op.outputs.size() && result.failure.empty(); ++i) {
       const Array& output = *node.outputs[i];
       if (!output.has_value() && !output.is_outline()) continue;
-      shapes_[op.outputs[i]] = {output.shape(), varies};
+      shapes_[op.outputs[i]] = RehearsedShape{output.shape(), varies};
       if (finished && is_part_of_shape_arithmetic(output)) values_[op.outputs[i]] = output;
     }
     if (plan_.on_node) plan_.on_node(result);
@@ -305,7 +318,8 @@ void rehearse(const Model& model, const RehearsalPlan& plan, const Progress& pro
 }
 
 RehearsedShapes rehearse_alone(const Model& model, int subgraph, std::int64_t open_size) {
-  return Rehearsal(model, {.open_size = open_size}, {}).run_alone(subgraph);
+  const RehearsalPlan plan{.open_size = open_size, .skips_like = [](int, int) { return true; }};
+  return Rehearsal(model, plan, {}).run_alone(subgraph);
 }
 
 }  // namespace litelens

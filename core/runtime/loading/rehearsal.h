@@ -1,10 +1,10 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
 #include "core/base/progress.h"
 #include "core/kernels/kernel.h"
+#include "core/model/shared.h"
 
 // A rehearsal takes every kernel through its checks on arrays that have shapes but no values. Only
 // the arithmetic on shapes and indices is carried out, so it costs little for a model of any size.
@@ -19,7 +19,7 @@ struct RehearsedShape {
 };
 
 // By tensor. Nothing where a shape depends on values.
-using RehearsedShapes = std::vector<std::optional<RehearsedShape>>;
+using RehearsedShapes = std::vector<Shared<RehearsedShape>>;
 
 struct RehearsedNode {
   int subgraph = 0;
@@ -41,6 +41,9 @@ struct RehearsalPlan {
   // Whether a node is fit to be shown to its kernel. All that carry no fault, if this is empty.
   std::function<bool(int subgraph, int op)> admits;
   std::function<void(const RehearsedNode&)> on_node;
+
+  // Whether on_node need not see the nodes that no kernel can tell from this earlier one.
+  std::function<bool(int subgraph, int op)> skips_like;
   std::function<void(int subgraph, int op)> on_limit;  // Nodes from here on are left out.
 };
 
