@@ -4,6 +4,7 @@
 
 #include "app/command_line.h"
 #include "core/base/error.h"
+#include "core/base/os/allocator.h"
 #include "core/base/os/console.h"
 #include "core/base/text.h"
 #include "ui/window/application.h"
@@ -68,6 +69,7 @@ ui::WindowRequest request_of(const WindowArguments& given) {
 
 int main(int argc, char** argv) {
   using namespace litelens;
+  os::give_back_large_blocks();
   WindowArguments given;
   const Command program{
       .name = "litelens",

@@ -55,7 +55,6 @@ BackgroundChecks::BackgroundChecks(Document& document)
   connect(&document, &Document::subgraph_changed, this, &BackgroundChecks::work_out_shapes);
   work_out_shapes();
   check_target();
-  check_graph();
 }
 
 void BackgroundChecks::work_out_shapes() {
@@ -95,6 +94,8 @@ void BackgroundChecks::check_target() {
   const auto finish = [this](TargetChecks checks) {
     of_target_ = std::move(checks.findings);
     target_checked_ = true;
+    // One after the other, which leaves a second core to the layout.
+    if (!graph_checked_ && !graph_job_.is_running()) check_graph();
     document_.set_verdict(std::move(checks.verdict));
     publish();
   };

@@ -21,18 +21,22 @@ OverviewStrip::OverviewStrip(GraphView& view, QWidget* parent) : QWidget(parent)
   setAccessibleName(tr("Graph overview"));
   setAttribute(Qt::WA_OpaquePaintEvent);
   connect(&view, &GraphView::marks_changed, this, &OverviewStrip::redraw);
-  connect(&view, &GraphView::scene_changed, this, [this] { set_matches({}); });
+  connect(&view, &GraphView::scene_changed, this, [this] {
+    matches_.clear();
+    redraw();
+  });
   connect(&view, &GraphView::camera_changed, this, qOverload<>(&QWidget::update));
   connect(&view, &GraphView::selected_changed, this, qOverload<>(&QWidget::update));
 }
 
 void OverviewStrip::set_matches(std::vector<int> nodes) {
   matches_ = std::move(nodes);
-  redraw();
+  picture_ = {};
+  update();
 }
 
 void OverviewStrip::redraw() {
-  picture_ = {};
+  picture_ = miniature_ = {};
   update();
 }
 
@@ -98,9 +102,11 @@ void OverviewStrip::draw_picture() {
   // Twice as fine, then smoothed, or boxes and gaps of about a pixel would shimmer.
   const QRectF area = map_area();
   painter.setRenderHint(QPainter::SmoothPixmapTransform);
-  painter.drawImage(area, miniature(scene, view_.marks(), style,
-                                    {0, 0, scene.layout.size.width, scene.layout.size.height},
-                                    (area.size() * 2 * ratio).toSize()));
+  if (const QSize pixels = (area.size() * 2 * ratio).toSize(); miniature_.size() != pixels) {
+    miniature_ = miniature(scene, view_.marks(), style,
+                           {0, 0, scene.layout.size.width, scene.layout.size.height}, pixels);
+  }
+  painter.drawImage(area, miniature_);
   paint_ticks(painter, matches_, style.accent, false);
   for (const Severity severity : {Severity::Warning, Severity::Error}) {
     std::vector<int> nodes;

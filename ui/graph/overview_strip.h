@@ -32,7 +32,8 @@ class OverviewStrip : public QWidget {
                    bool far_edge) const;
 
   GraphView& view_;
-  QImage picture_;  // All that does not move with the camera.
+  QImage picture_;    // All that does not move with the camera.
+  QImage miniature_;  // The part of it that a search leaves as it is.
   std::vector<int> matches_;
   QPointF grip_;  // From the middle of the thumb.
 };

@@ -75,6 +75,7 @@ Scene::Scene(SceneRequest wanted, const Progress& progress)
   if (request.open_scopes) scopes = find_scopes(graph());
   visible = visible_graph(graph(), scopes, request.open_scopes.value_or(OpenScopes{}));
   layout = layout::arrange(diagram_of(*this, progress), progress);
+  first_node_ = find_first_node();
   const layout::Direction flow = direction_of(*this);
   boxes = {layout.boxes.size(), flow, [this](int i) { return layout.boxes[i]; }};
   labels = {layout.labels.size(), flow, [this](int i) { return layout.labels[i].rect; }};
@@ -92,7 +93,7 @@ int Scene::node_of_tensor(int tensor) const {
   return wanted.consumers.empty() ? kNone : visible.node_of_operator[wanted.consumers.front()];
 }
 
-int Scene::first_node() const {
+int Scene::find_first_node() const {
   std::vector<bool> feeds(node_count());
   for (const VisibleGraph::Link& link : visible.links) feeds[link.source] = true;
   const auto order = [&](int index) {

@@ -42,7 +42,7 @@ struct Scene {
   int node_of_tensor(int tensor) const;
 
   // The input that a reader starts from; kNone if there are no nodes.
-  int first_node() const;
+  int first_node() const { return first_node_; }
 
   // The point of a node that stays in place when the layout changes round it.
   layout::Point handle(int node) const;
@@ -55,6 +55,11 @@ struct Scene {
   layout::RectIndex boxes;
   layout::RectIndex wires;
   layout::RectIndex labels;
+
+ private:
+  int find_first_node() const;
+
+  int first_node_ = kNone;
 };
 
 using ScenePtr = std::shared_ptr<const Scene>;

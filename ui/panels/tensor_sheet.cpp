@@ -83,10 +83,16 @@ SheetSection connections_section(const Subgraph& graph, int index) {
   };
   const Tensor& tensor = graph.tensors[index];
   if (tensor.producer != kNone) add("Written by", tensor.producer, {});
-  for (const int reader : tensor.consumers) {
+  constexpr std::size_t kMostReaders = 200;
+  const std::size_t listed = std::min(tensor.consumers.size(), kMostReaders);
+  for (const int reader : std::span(tensor.consumers).first(listed)) {
     const Operator& op = graph.operators[reader];
     add("Read by", reader,
         ", as " + input_name(op, std::ranges::find(op.inputs, index) - op.inputs.begin()));
+  }
+  if (listed < tensor.consumers.size()) {
+    section.rows.push_back({"Read by", qtext(with_commas(tensor.consumers.size() - listed) +
+                                             " more, marked in Operators")});
   }
   return section;
 }

@@ -57,7 +57,6 @@ OperatorTableModel::OperatorTableModel(QObject* parent)
 
 void OperatorTableModel::set_graph(const Model& model, int subgraph) {
   beginResetModel();
-  if (costs_.empty()) costs_ = operator_costs(model);
   graph_ = &model.subgraphs[subgraph];
   worked_out_ = std::make_shared<WorkedOutOutputs>();
   subgraph_ = subgraph;
@@ -65,6 +64,15 @@ void OperatorTableModel::set_graph(const Model& model, int subgraph) {
   has_versions_ = graph_->operators.empty() || !graph_->operators.front().is_tensorflow;
   seconds_.clear();
   end_reset(static_cast<int>(graph_->operators.size()));
+}
+
+void OperatorTableModel::set_costs(std::vector<std::vector<OperatorCost>> costs) {
+  costs_ = std::move(costs);
+  columns_changed({kMacs, kWeights}, true);
+}
+
+OperatorCost OperatorTableModel::cost_of(int item) const {
+  return costs_.empty() ? OperatorCost{} : costs_[subgraph_][item];
 }
 
 void OperatorTableModel::set_seconds(std::vector<double> seconds, bool settled) {
@@ -97,7 +105,7 @@ const NodeVerdict* OperatorTableModel::node_verdict(int item) const {
 }
 
 double OperatorTableModel::number(int item, int column) const {
-  const OperatorCost& cost = costs_[subgraph_][item];
+  const OperatorCost cost = cost_of(item);
   const double seconds = item < std::ssize(seconds_) ? seconds_[item] : NAN;
   switch (column) {
     case kMacs:
@@ -135,7 +143,7 @@ QString OperatorTableModel::text(int item, int column) const {
   if (column == kIndex) return qtext(node_number(item));
   const double value = number(item, column);
   if (std::isnan(value)) return {};
-  const OperatorCost& cost = costs_[subgraph_][item];
+  const OperatorCost cost = cost_of(item);
   switch (column) {
     case kMacs:
       return value == 0 ? QString() : qtext(human_count(cost.macs));
@@ -162,8 +170,8 @@ QString OperatorTableModel::tooltip(int item, int column) const {
     for (const Fault& fault : op.faults) text += '\n' + qtext(fault.message);
     return text;
   }
-  if (column == kMacs) return qtext(counted(costs_[subgraph_][item].macs, "MAC"));
-  if (column == kWeights) return qtext(counted(costs_[subgraph_][item].weight_bytes, "byte"));
+  if (column == kMacs) return qtext(counted(cost_of(item).macs, "MAC"));
+  if (column == kWeights) return qtext(counted(cost_of(item).weight_bytes, "byte"));
   if (column == kPlacement && node_verdict(item) != nullptr) {
     return qtext(node_verdict_text(*verdict_, subgraph_, item));
   }

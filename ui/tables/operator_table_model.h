@@ -32,6 +32,9 @@ class OperatorTableModel : public ItemTableModel {
   // Always the same model, which must outlive its use here. Drops the times.
   void set_graph(const Model& model, int subgraph);
 
+  // Their cells are blank until then.
+  void set_costs(std::vector<std::vector<OperatorCost>> costs);
+
   // By operator; empty for none. `settled` once they no longer change.
   void set_seconds(std::vector<double> seconds, bool settled);
   void set_verdict(const std::shared_ptr<const Verdict>& verdict);
@@ -50,6 +53,7 @@ class OperatorTableModel : public ItemTableModel {
   QColor color(int item, int column) const override;
 
  private:
+  OperatorCost cost_of(int item) const;
   const NodeVerdict* node_verdict(int item) const;
 
   const Subgraph* graph_ = nullptr;

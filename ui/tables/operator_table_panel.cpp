@@ -9,10 +9,16 @@
 namespace litelens::ui {
 
 OperatorTablePanel::OperatorTablePanel(Document& document, QWidget* parent)
-    : TablePanel(document, new OperatorTableModel, OperatorTableModel::kName, "operator", parent) {
+    : TablePanel(document, new OperatorTableModel, OperatorTableModel::kName, "operator", parent),
+      costs_job_(document.jobs()) {
   filter().setPlaceholderText(tr("Filter by operator, name, shape or number, as in node 12"));
   connect(&view(), &ItemTableView::item_chosen, &document, &Document::select_operator);
   connect(&document, &Document::verdict_changed, this, &OperatorTablePanel::request_refresh);
+  costs_job_.start(
+      {}, [model = document.model_ptr()](const JobContext&) { return operator_costs(*model); },
+      [this](std::vector<std::vector<OperatorCost>> costs) {
+        static_cast<OperatorTableModel&>(model()).set_costs(std::move(costs));
+      });
 }
 
 void OperatorTablePanel::refresh(Changes changes) {

@@ -13,6 +13,9 @@ class OperatorTablePanel : public TablePanel {
 
  protected:
   void refresh(Changes changes) override;
+
+ private:
+  Job costs_job_;
 };
 
 }  // namespace litelens::ui

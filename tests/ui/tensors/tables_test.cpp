@@ -139,6 +139,7 @@ TEST_F(TensorTable, CatchesUpOnlyWhenShownAgain) {
 
 TEST_F(OperatorTable, ShowsCostsAndMeasuredTimes) {
   EXPECT_EQ(cell(0, Operators::kOperator), "Conv2D");
+  ASSERT_TRUE(QTest::qWaitFor([&] { return !cell(0, Operators::kMacs).empty(); }, 60'000));
   EXPECT_EQ(cell(0, Operators::kMacs), "384");
   EXPECT_EQ(cell(0, Operators::kInputs), "T0, T1, T2");
   publish_profile(document, ProfileState::Finished, 3);
