@@ -58,8 +58,9 @@ std::string agreement_headline(const QuantizeResult& result, const Agreement& ag
                                                         : "agrees poorly with";
   const double percent = 100 * std::pow(10, -worst / 20);
   const std::string error =
-      percent >= 99.5
-          ? "as large as"
+      percent >= 99.5 ? "as large as"
+      : percent < 0.001
+          ? "under 0.001% of"
           : fmt::format("{}{:.2g}% of", agreement.outputs.size() > 1 ? "at most " : "", percent);
   return fmt::format("It {} the float model on {}: the error is {} the signal.", verdict, samples,
                      error);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "app/commands/common/listing.h"
 #include "app/commands/compare/comparison_output.h"
@@ -70,6 +71,24 @@ void print_compared_names(const Comparison& comparison) {
                            printable(comparison.candidate->source.label())));
 }
 
+// The tables number the candidate's nodes, and `quantize` takes the reference's.
+void print_keep_float_flag(const Comparison& comparison, const Measurement& measurement) {
+  if (measurement.rows.empty() || !can_keep_in_float(comparison)) return;
+  const int first = measurement.ranking[0];
+  std::set<int> nodes;
+  for (int index = 0; index < std::ssize(measurement.rows); ++index) {
+    const ActivationError& row = measurement.rows[index];
+    if (index != first && row.cause != first) continue;
+    for (const int node : reference_nodes(comparison, row.reference, row.candidate)) {
+      nodes.insert(node);
+    }
+  }
+  if (nodes.empty()) return;
+  print_result(
+      fmt::format("To keep the culprit in float, quantize the reference with --keep-float {}\n",
+                  fmt::join(nodes, ",")));
+}
+
 }  // namespace
 
 void print_node_changes(const Comparison& comparison) {
@@ -103,6 +122,7 @@ void print_comparison_text(const Comparison& comparison, const Measurement* meas
     print_result(fmt::format("\n{}\n", culprit_text(comparison, *measurement)));
     for (const std::string& output : output_texts(comparison, *measurement))
       print_result(output + "\n");
+    print_keep_float_flag(comparison, *measurement);
     print_comparison_table(
         fmt::format(
             "Activations over {}, the culprit first. Own: the layer fed with the reference's "

@@ -142,6 +142,7 @@ TEST_F(CheckCommands, CompareTakesTheFloatModelAsTheReferenceInEitherOrder) {
 TEST_F(CheckCommands, ComparePrintsTextOrCsv) {
   EXPECT_THAT(cli({"compare", float_, int8_, "--dataset", data_}).out,
               AllOf(HasSubstr("Largest error: node"), HasSubstr("top-1 agreement"),
+                    HasSubstr("quantize the reference with --keep-float "),
                     HasSubstr("Weights, the worst first")));
   EXPECT_THAT(cli({"compare", float_, int8_, "--csv"}).out,
               AllOf(StartsWith("kind,rank,subgraph,"), HasSubstr("\nweight,1,0,")));
