@@ -44,7 +44,7 @@ std::optional<Operator> operator_named(std::string_view name, bool of_tensorflow
     if (ascii_lower(op.name) == wanted || ascii_lower(display_name(op)) == wanted) return op;
   }
   for (const bool as_tensorflow : {of_tensorflow, true}) {
-    const Operator op = not_builtin(name, as_tensorflow);
+    Operator op = not_builtin(name, as_tensorflow);
     if (op.is_flex() || operator_help(op).is_known) return op;
   }
   return std::nullopt;

@@ -14,7 +14,8 @@ bool WireField::is_plain_name(std::uint32_t wanted) const {
 
 std::optional<WireField> next_field(Bytes& rest) {
   using Kind = WireField::Kind;
-  protozero::pbf_reader reader(as_text(rest).data(), rest.size());
+  const std::string_view text = as_text(rest);
+  protozero::pbf_reader reader(text.data(), text.size());
   try {
     if (!reader.next()) return std::nullopt;
     WireField field{.number = reader.tag(), .kind = static_cast<Kind>(reader.wire_type())};
