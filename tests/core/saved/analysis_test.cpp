@@ -201,17 +201,28 @@ TEST_F(SavedAnalysisTest, ACancelledSaveLeavesTheEarlierFile) {
   }
 }
 
-TEST_F(SavedAnalysisTest, NoCutAndNoChangedByteGoesUnnoticed) {
+TEST_F(SavedAnalysisTest, NoCutAndNoChangeOfContentGoesUnnoticed) {
   const std::string whole = read_file(path);
   const auto error_in = [&](const std::string& bytes) {
     return error_of([&] { read_analysis_bytes(bytes_of(bytes), "x.litelens"); });
+  };
+  const auto content_of = [](const std::string& bytes) {
+    std::string content;
+    encode_analysis(read_analysis_bytes(bytes_of(bytes), "x.litelens"),
+                    [&](Bytes encoded) { content = as_text(encoded); }, {});
+    return content;
   };
   constexpr std::size_t kAfterGzipHeader = 26;
   for (std::size_t place = kAfterGzipHeader; place < whole.size(); place += 13) {
     EXPECT_THAT(error_in(whole.substr(0, place)), HasSubstr("x.litelens is a damaged analysis"));
     std::string changed = whole;
     changed[place] = static_cast<char>(~changed[place]);
-    EXPECT_THAT(error_in(changed), HasSubstr("x.litelens is a damaged analysis"));
+    // Deflate has several ways to say the same, such as two distances back into a run of zeros.
+    if (error_in(changed) == "no error") {
+      EXPECT_EQ(content_of(changed), content_of(whole));
+    } else {
+      EXPECT_THAT(error_in(changed), HasSubstr("x.litelens is a damaged analysis"));
+    }
   }
   EXPECT_THAT(error_in(whole + "more"), HasSubstr("damaged"));
 }
