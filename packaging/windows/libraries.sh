@@ -69,8 +69,9 @@ stb() {
 exif() {
   mkdir -p build
   echo '#define GETTEXT_PACKAGE "libexif"' >build/config.h
+  echo '#include <stdint.h>' >source/libexif/_stdint.h
   from_files exif "-O1 -Ibuild -Isource" source/libexif/{,*/}*.c
-  install -D -m 644 -t "$prefix/include/libexif" source/libexif/exif-*.h
+  install -D -m 644 -t "$prefix/include/libexif" source/libexif/{exif-*,_stdint}.h
   describe libexif -lexif
 }
 
@@ -100,7 +101,8 @@ library utf8proc utf8proc
 library farmhash farmhash
 library zlib zlib_and_minizip
 library hdf5 with_cmake "${lightly[@]}" -DHDF5_NO_PACKAGES=ON -DHDF5_DISABLE_COMPILER_WARNINGS=ON \
-  -DHDF5_BUILD_{TOOLS,UTILS,EXAMPLES,HL_LIB}=OFF -DHDF5_ENABLE_{Z_LIB,SZIP}_SUPPORT=OFF
+  -DHDF5_BUILD_{TOOLS,UTILS,EXAMPLES,HL_LIB}=OFF -DHDF5_ENABLE_{Z_LIB,SZIP}_SUPPORT=OFF \
+  -DCMAKE_C_FLAGS=-D_GNU_SOURCE
 
 library libjpeg-turbo with_cmake -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF -DREQUIRE_SIMD=ON
 library libpng1.6 with_cmake -DPNG_{SHARED,TESTS,TOOLS}=OFF
@@ -119,8 +121,8 @@ library libexif exif
 library libogg with_cmake -DINSTALL_DOCS=OFF
 library libvorbis with_cmake
 library opus with_cmake "${lightly[@]}" -DOPUS_DISABLE_INTRINSICS=ON
-library flac with_cmake -DBUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS}=OFF -DINSTALL_MANPAGES=OFF \
-  -DENABLE_MULTITHREADING=OFF -DWITH_{ASM,AVX}=OFF
+library flac with_cmake "${lightly[@]}" -DBUILD_{CXXLIBS,PROGRAMS,EXAMPLES,DOCS}=OFF \
+  -DINSTALL_MANPAGES=OFF -DENABLE_MULTITHREADING=OFF -DWITH_{ASM,AVX}=OFF
 library mpg123 with_cmake -S source/ports/cmake -DBUILD_{LIBOUT123,PROGRAMS}=OFF
 library lame lame
 library libsndfile with_cmake -DBUILD_{PROGRAMS,EXAMPLES}=OFF -DENABLE_CPACK=OFF \
