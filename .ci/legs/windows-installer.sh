@@ -9,24 +9,45 @@ user_keys() {
   done
 }
 
-# focus TITLE: waits for a window.
-focus() {
-  timeout 60 xdotool search --sync --onlyvisible --name "$1" windowfocus --sync
-  sleep 1
-}
-
-# press_until KEY COMMAND...: for a button that is enabled once some work is done.
-press_until() {
-  xdotool key "$1"
-  sleep 1
-  "${@:2}"
-}
-
 is_shown() { xdotool search --onlyvisible --name "$1" >/dev/null; }
+
+# type_into TITLE KEY [TEXT]: waits for that window, presses a key, and types.
+type_into() {
+  eventually is_shown "$1"
+  xdotool search --onlyvisible --name "$1" windowfocus --sync sleep 2 key "$2" sleep 1 type "${3:-}"
+}
 
 is_uninstalled() { [[ $(user_keys) != *'Uninstall\LiteLens'* ]]; }
 
-use_the_window() { :; }
+# use_the_window INSTALLED_FOLDER
+use_the_window() {
+  local models=$WINEPREFIX/drive_c/модели model='模型 1'
+  mkdir "$models"
+  cp "$1/share/litelens/sample/shapes_f32.tflite" "$models/$model.tflite"
+  cp -r "$1/share/litelens/sample/data" "$WINEPREFIX/drive_c"
+  wine start "C:\\модели\\$model.tflite"
+
+  type_into '1.tflite' ctrl+r
+  type_into '^Profile$' ctrl+a 'C:\data'
+  type_into '^Profile$' Return
+  sleep 5
+  type_into '1.tflite' ctrl+e
+  type_into '^Export' Return
+  eventually test -s "$models/${model}_profile.csv"
+  wine "$1/bin/tflite-profiler.exe" "$models/$model.tflite" --dataset 'C:\data' --output - |
+    cmp - "$models/${model}_profile.csv"
+
+  type_into '1.tflite' ctrl+shift+n
+  type_into '^Quantize$' ctrl+a 'C:\data'
+  type_into '^Quantize$' Return
+  eventually test -s "$models/${model}_int8.tflite"
+  wine "$1/bin/litelens-cli.exe" info "$models/${model}_int8.tflite" | grep INT8 -i >/dev/null
+
+  # A running program is neither replaced nor half removed.
+  if wine build/packages/*-setup.exe /S; then return 1; fi
+  wine taskkill /f /im litelens.exe >/dev/null
+  echo "The window opens a model by its association, profiles it and quantizes it."
+}
 
 try_installer() {
   local drive=$WINEPREFIX/drive_c before long_path
@@ -47,7 +68,7 @@ try_installer() {
   [[ $(user_keys | grep -c 'Lite Lens\\bin\\litelens.exe,0') == 4 ]]
   [[ -n $(find "$drive/users" -name LiteLens.lnk) ]]
 
-  use_the_window
+  use_the_window "$installed"
 
   wine "$installed/uninstall.exe" /S
   # It goes on in a copy of itself, and removes this key last.

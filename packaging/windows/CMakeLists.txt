@@ -5,7 +5,7 @@ foreach(library Qt6::Core Qt6::Gui Qt6::Widgets Qt6::Svg Qt6::PrintSupport
         QCustomPlotQt6::QCustomPlotQt6)
   install(IMPORTED_RUNTIME_ARTIFACTS ${library})
 endforeach()
-foreach(name libgcc_s_seh-1 libstdc++-6 libwinpthread-1)
+foreach(name libgcc_s_seh-1 libssp-0 libstdc++-6 libwinpthread-1)
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${name}.dll OUTPUT_VARIABLE file
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   install(FILES ${file} TYPE BIN)

@@ -32,6 +32,13 @@ zlib_and_minizip() {
   describe minizip "-lminizip -lz"
 }
 
+hdf5() {
+  with_cmake "${lightly[@]}" -DHDF5_NO_PACKAGES=ON -DHDF5_DISABLE_COMPILER_WARNINGS=ON \
+    -DHDF5_BUILD_{TOOLS,UTILS,EXAMPLES,HL_LIB}=OFF -DHDF5_ENABLE_{Z_LIB,SZIP}_SUPPORT=OFF \
+    -DCMAKE_C_FLAGS=-D_GNU_SOURCE
+  describe hdf5 "-lhdf5 -lshlwapi" # Its own description names no library.
+}
+
 utf8proc() {
   from_files utf8proc -DUTF8PROC_STATIC source/utf8proc.c
   cp source/utf8proc.h "$prefix/include"
@@ -100,9 +107,7 @@ library flatbuffers with_cmake "${lightly[@]}" -DFLATBUFFERS_BUILD_{TESTS,FLATC,
 library utf8proc utf8proc
 library farmhash farmhash
 library zlib zlib_and_minizip
-library hdf5 with_cmake "${lightly[@]}" -DHDF5_NO_PACKAGES=ON -DHDF5_DISABLE_COMPILER_WARNINGS=ON \
-  -DHDF5_BUILD_{TOOLS,UTILS,EXAMPLES,HL_LIB}=OFF -DHDF5_ENABLE_{Z_LIB,SZIP}_SUPPORT=OFF \
-  -DCMAKE_C_FLAGS=-D_GNU_SOURCE
+library hdf5 hdf5
 
 library libjpeg-turbo with_cmake -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF -DREQUIRE_SIMD=ON
 library libpng1.6 with_cmake -DPNG_{SHARED,TESTS,TOOLS}=OFF
