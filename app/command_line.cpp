@@ -101,6 +101,7 @@ struct Parsed {
 
 Parsed parse(const Command& program, int argc, char** argv) {
   CLI::App app(program.summary, program.name);
+  app.allow_windows_style_options(false);  // Or /models/a.tflite would be a flag there.
   app.get_formatter()->column_width(36);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.get_formatter()->label("Positionals", "Arguments");

@@ -1,11 +1,12 @@
 # shellcheck shell=bash disable=SC2154 # scratch comes from wine.sh.
 # Sourced by the Windows leg: installs as a user would, uses the programs, and uninstalls.
 
-# user_keys: the part of the user's registry that an installer may change.
+# user_keys: the part of the registry that an installer may change.
 user_keys() {
   local key
-  for key in Environment 'Software\Classes' 'Software\Microsoft\Windows\CurrentVersion\Uninstall'; do
-    { wine reg query "HKCU\\$key" /s || true; } | tr -d '\r' | sed '/^$/d; /Uninstall$/d; /^reg: /d'
+  for key in HKCU\\{Environment,Software\\Classes} HKCR\\{,LiteLens}.{tflite,litertlm,litelens} \
+    'HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall'; do
+    { wine reg query "$key" /s || true; } | tr -d '\r' | sed '/^$/d; /Uninstall$/d; /^reg: /d'
   done
 }
 
@@ -56,7 +57,7 @@ try_installer() {
   # A PATH longer than NSIS's strings, another viewer's association, and a file of the user's.
   long_path=$(printf 'C:\\tool%s;' {1..1000})%USERPROFILE%
   wine reg add 'HKCU\Environment' /v Path /t REG_EXPAND_SZ /d "$long_path" /f >/dev/null
-  wine reg add 'HKCU\Software\Classes\.tflite' /ve /d Other.Viewer /f >/dev/null
+  wine reg add 'HKCR\.tflite' /ve /d Other.Viewer /f >/dev/null
   install -D /dev/null "$installed/notes.txt"
   before=$(user_keys)
 

@@ -31,7 +31,7 @@ wineboot --init &>/dev/null
 unpack_zip() {
   local program
   cmake -E chdir "$scratch" cmake -E tar xf "$root"/build/packages/*.zip
-  mkdir "$scratch/bin"
+  mkdir -p "$scratch/bin"
   for program in "$scratch"/litelens-*/bin/*.exe; do
     printf '#!/bin/sh\nexec wine %s "$@"\n' "$program" |
       install /dev/stdin "$scratch/bin/$(basename "$program" .exe)"

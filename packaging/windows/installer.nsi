@@ -30,35 +30,41 @@ InstallDirRegKey HKCU ${ENTRY} InstallLocation
 !insertmacro MUI_LANGUAGE English
 
 !macro EachFileType ACTION
+  ; Windows shows the user's classes in HKCR. Wine shows only the machine's, which are one user's.
+  WriteRegStr HKCU ${CLASSES}\LiteLens.probe "" shown
+  ReadRegStr $0 HKCR LiteLens.probe ""
+  DeleteRegKey HKCU ${CLASSES}\LiteLens.probe
+  ${IfThen} $0 != shown ${|} SetShellVarContext all ${|}
   !insertmacro ${ACTION} tflite "TensorFlow Lite model"
   !insertmacro ${ACTION} litertlm "LiteRT-LM bundle"
   !insertmacro ${ACTION} litelens "LiteLens analysis"
+  SetShellVarContext current
   System::Call "shell32::SHChangeNotify(i 0x08000000, i 0, p 0, p 0)" ; SHCNE_ASSOCCHANGED
 !macroend
 
 !macro Associate SUFFIX DESCRIPTION
-  ReadRegStr $0 HKCU ${CLASSES}\.${SUFFIX} ""
+  ReadRegStr $0 SHCTX ${CLASSES}\.${SUFFIX} ""
   ${If} $0 != LiteLens.${SUFFIX}
-    WriteRegStr HKCU ${CLASSES}\LiteLens.${SUFFIX} EarlierOwner $0
+    WriteRegStr SHCTX ${CLASSES}\LiteLens.${SUFFIX} EarlierOwner $0
   ${EndIf}
-  WriteRegStr HKCU ${CLASSES}\LiteLens.${SUFFIX} "" "${DESCRIPTION}"
-  WriteRegStr HKCU ${CLASSES}\LiteLens.${SUFFIX}\DefaultIcon "" "${PROGRAM},0"
-  WriteRegStr HKCU ${CLASSES}\LiteLens.${SUFFIX}\shell\open\command "" '"${PROGRAM}" "%1"'
-  WriteRegStr HKCU ${CLASSES}\.${SUFFIX} "" LiteLens.${SUFFIX}
-  WriteRegStr HKCU ${CLASSES}\.${SUFFIX}\OpenWithProgids LiteLens.${SUFFIX} ""
+  WriteRegStr SHCTX ${CLASSES}\LiteLens.${SUFFIX} "" "${DESCRIPTION}"
+  WriteRegStr SHCTX ${CLASSES}\LiteLens.${SUFFIX}\DefaultIcon "" "${PROGRAM},0"
+  WriteRegStr SHCTX ${CLASSES}\LiteLens.${SUFFIX}\shell\open\command "" '"${PROGRAM}" "%1"'
+  WriteRegStr SHCTX ${CLASSES}\.${SUFFIX} "" LiteLens.${SUFFIX}
+  WriteRegStr SHCTX ${CLASSES}\.${SUFFIX}\OpenWithProgids LiteLens.${SUFFIX} ""
 !macroend
 
 !macro Dissociate SUFFIX DESCRIPTION
-  ReadRegStr $0 HKCU ${CLASSES}\.${SUFFIX} ""
-  ReadRegStr $1 HKCU ${CLASSES}\LiteLens.${SUFFIX} EarlierOwner
+  ReadRegStr $0 SHCTX ${CLASSES}\.${SUFFIX} ""
+  ReadRegStr $1 SHCTX ${CLASSES}\LiteLens.${SUFFIX} EarlierOwner
   ${If} $0 == LiteLens.${SUFFIX}
-    DeleteRegValue HKCU ${CLASSES}\.${SUFFIX} ""
-    ${IfThen} $1 != "" ${|} WriteRegStr HKCU ${CLASSES}\.${SUFFIX} "" $1 ${|}
+    DeleteRegValue SHCTX ${CLASSES}\.${SUFFIX} ""
+    ${IfThen} $1 != "" ${|} WriteRegStr SHCTX ${CLASSES}\.${SUFFIX} "" $1 ${|}
   ${EndIf}
-  DeleteRegValue HKCU ${CLASSES}\.${SUFFIX}\OpenWithProgids LiteLens.${SUFFIX}
-  DeleteRegKey /ifempty HKCU ${CLASSES}\.${SUFFIX}\OpenWithProgids
-  DeleteRegKey /ifempty HKCU ${CLASSES}\.${SUFFIX}
-  DeleteRegKey HKCU ${CLASSES}\LiteLens.${SUFFIX}
+  DeleteRegValue SHCTX ${CLASSES}\.${SUFFIX}\OpenWithProgids LiteLens.${SUFFIX}
+  DeleteRegKey /ifempty SHCTX ${CLASSES}\.${SUFFIX}\OpenWithProgids
+  DeleteRegKey /ifempty SHCTX ${CLASSES}\.${SUFFIX}
+  DeleteRegKey SHCTX ${CLASSES}\LiteLens.${SUFFIX}
 !macroend
 
 ; A running program cannot be opened for writing, nor be replaced or deleted.

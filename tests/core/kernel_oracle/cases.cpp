@@ -18,7 +18,7 @@ std::filesystem::path pack_folder() { return source_path("tests/fixtures/kernels
 class PackReader {
  public:
   explicit PackReader(const std::filesystem::path& path) {
-    gzFile file = gzopen(path.c_str(), "rb");
+    gzFile file = gzopen(path.string().c_str(), "rb");
     require(file != nullptr, "cannot open {}", path.string());
     std::array<char, 65536> block{};
     for (int size = 0; (size = gzread(file, block.data(), block.size())) > 0;) {
