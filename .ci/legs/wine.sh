@@ -3,7 +3,7 @@
 
 # shellcheck source=packaging/setup.sh
 source packaging/setup.sh
-install_missing wine wine64 xvfb xdotool fonts-liberation python3 >&2
+install_missing wine wine64 xvfb xdotool fonts-{inter,liberation} python3 >&2
 
 scratch=$(mktemp -d)
 export DISPLAY=:71 WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='

@@ -17,14 +17,12 @@ endforeach()
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/sample DESTINATION share/litelens
         PATTERN *.py EXCLUDE PATTERN *_profile.csv EXCLUDE)
-set(inter /usr/share/fonts/opentype/inter/Inter)
-install(FILES ${inter}-Regular.otf ${inter}-SemiBold.otf DESTINATION share/litelens/fonts)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION .)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION .)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION . RENAME LICENSE.txt)
 
 install(DIRECTORY ${QT6_INSTALL_PREFIX}/licenses DESTINATION . PATTERN googletest.txt EXCLUDE)
-foreach(package fonts-inter gcc-mingw-w64-base mingw-w64-common nsis-common)
+foreach(package gcc-mingw-w64-base mingw-w64-common nsis-common)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION licenses RENAME ${package}.txt)
 endforeach()
 # Debian's notices refer to these for the full texts.

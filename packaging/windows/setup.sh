@@ -9,7 +9,7 @@ build_libraries() {
     nlohmann-json3-dev)
   # Qt's build runs the moc of the same version, and compiles a tool for this system.
   install_missing g++-mingw-w64-ucrt64 g++ cmake ninja-build make nasm pkgconf ccache dpkg-dev \
-    rsync qt6-base-dev flatbuffers-compiler fonts-inter "${only_headers[@]}"
+    rsync qt6-base-dev flatbuffers-compiler "${only_headers[@]}"
   "$root/packaging/windows/libraries.sh" "${only_headers[@]}"
 }
 

@@ -112,7 +112,7 @@ QString style_sheet_of(const Colors& c) {
 }
 
 void choose_application_font() {
-  // Only the packages that bring their own Qt have this folder.
+  // Only the self-contained archive has this folder.
   std::error_code missing;
   const auto fonts = resource_folder() / "fonts";
   for (const auto& file : std::filesystem::directory_iterator(fonts, missing)) {

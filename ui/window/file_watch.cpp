@@ -2,11 +2,19 @@
 
 #include <QDateTime>
 #include <QFileInfo>
+#include <QOperatingSystemVersion>
 #include <utility>
 
 #include "ui/theme/text.h"
 
 namespace litelens::ui {
+namespace {
+
+// Windows accepts a watch on a share that never tells of a change. Wine's stay silent too.
+constexpr bool kWatchesMayBeSilent =
+    QOperatingSystemVersion::currentType() == QOperatingSystemVersion::Windows;
+
+}  // namespace
 
 FileStamp FileStamp::of(const std::filesystem::path& path) {
   const QFileInfo info(from_path(path));
@@ -43,7 +51,7 @@ void FileWatch::look() {
     if (watcher_->directories().isEmpty()) watcher_->addPath(from_path(path_.parent_path()));
   }
   const bool steady = now == std::exchange(last_seen_, now);
-  if (!steady || watcher_->files().isEmpty()) timer_.start();
+  if (!steady || watcher_->files().isEmpty() || kWatchesMayBeSilent) timer_.start();
   if (!steady || now == std::exchange(known_, now)) return;
   if (now.exists()) {
     emit changed();
