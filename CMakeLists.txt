@@ -31,7 +31,7 @@ if(hwy_VERSION VERSION_GREATER_EQUAL 1.3)
   string(APPEND unused_targets |HWY_AVX10_2)
 endif()
 set_property(TARGET hwy::hwy APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
-             "HWY_DISABLED_TARGETS=(${unused_targets})")
+             "$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(${unused_targets})>")
 find_package(PkgConfig REQUIRED)
 if(LITELENS_WINDOW)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport Test)

@@ -129,8 +129,8 @@ TEST(Dataset, RandomDataKeepsItsRangeAndRepeats) {
 
 TEST(Binding, InputsGoByNameIndexSignatureOrOrder) {
   const TempDir folder;
-  const std::string a = folder.write("a, b/1.bin", "").parent_path();
-  const std::string c = folder.write("c/1.bin", "").parent_path();
+  const std::string a = folder.write("a, b/1.bin", "").parent_path().string();
+  const std::string c = folder.write("c/1.bin", "").parent_path().string();
   const std::vector<InputSpec> inputs = {
       {.name = "serving:0", .tensor = 4, .signature_name = "left"}, {.name = "x,y", .tensor = 0}};
   const std::vector<std::vector<std::string>> calls = {{a + "," + c},

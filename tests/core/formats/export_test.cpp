@@ -91,7 +91,7 @@ TEST_F(Export, Hdf5HasAGroupPerTensorAndLargeWeightsArriveInOrder) {
                    "quantization: {scale: [1], zero_point: [0]}");
   export_subgraph(*builder.build(), 0, folder / "t.h5", Reading::Real);
 
-  const hid_t file = H5Fopen((folder / "t.h5").c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
+  const hid_t file = H5Fopen((folder / "t.h5").string().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
   std::array<float, 2> scales{};
   const hid_t attribute = H5Aopen_by_name(file, "0", "scales", H5P_DEFAULT, H5P_DEFAULT);
   H5Aread(attribute, H5T_NATIVE_FLOAT, scales.data());

@@ -94,7 +94,7 @@ TEST(Chart, SavesPicturesInWhichNamesStayText) {
   plot.set_series({{"<b>x</b>", 0, 1, {1, 2}}, {"y", 0, 2, {2, 1}}});
   plot.save_picture(folder / "a.png");
   plot.save_picture(folder / "a.svg");
-  EXPECT_EQ(QImage((folder / "a.png").c_str()).width(), 1600);
+  EXPECT_EQ(QImage((folder / "a.png").string().c_str()).width(), 1600);
   EXPECT_THAT(read_file(folder / "a.svg"), HasSubstr("&lt;b&gt;x&lt;/b&gt;"));
   EXPECT_THAT(error_of([&] { plot.save_picture(folder / "a.bmp"); }), HasSubstr(".png or .svg"));
 }

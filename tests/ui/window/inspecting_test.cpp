@@ -127,7 +127,8 @@ TEST_F(Inspecting, FaultsAndGpuRefusalsShowOnTheirOwners) {
 
 TEST_F(Inspecting, TheReportIsShownAndSavedAsTheCommandLinePrintsIt) {
   open(sample_model());
-  const std::string printed = test::run_program("litelens-cli", {"analyze", sample_model()}).out;
+  const std::string printed =
+      test::run_program("litelens-cli", {"analyze", sample_model().string()}).out;
   ASSERT_THAT(printed, HasSubstr("Op#0 CONV_2D("));
   choose({"Model", "Analyzer Report"});
   EXPECT_TRUE(eventually([&] { return visible<TextView>()->toPlainText() == printed.c_str(); }));
@@ -152,7 +153,8 @@ TEST_F(Inspecting, ExportsEqualTheCommandLines) {
     const Path theirs = folder / ("cli_" + name);
     answer_file_dialog(mine);
     choose({"File", "Export", item});
-    arguments.insert(arguments.begin(), {"export", sample_quantized_model(), "--output", theirs});
+    arguments.insert(arguments.begin(),
+                     {"export", sample_quantized_model().string(), "--output", theirs.string()});
     ASSERT_EQ(test::run_program("litelens-cli", arguments).exit_code, 0);
     ASSERT_TRUE(eventually([&] { return exists(mine); })) << item;
     EXPECT_EQ(test::read_file(mine), test::read_file(theirs)) << item;

@@ -105,8 +105,9 @@ TEST_F(Profiling, TheSampleIsProfiledLiveAndExportedAsTheCommandLineWould) {
 
   answer_file_dialog(folder / "window.csv");
   choose({"File", "Export Profile CSV"});
-  const auto cli = test::run_program("tflite-profiler", {"--input", sample_model(), "--dataset",
-                                                         data, "--output", folder / "cli.csv"});
+  const auto cli =
+      test::run_program("tflite-profiler", {"--input", sample_model().string(), "--dataset",
+                                            data.string(), "--output", folder / "cli.csv"});
   ASSERT_EQ(cli.exit_code, 0) << cli.err;
   ASSERT_TRUE(eventually([&] { return !tab().profiler().unexported(); }));
   EXPECT_EQ(test::read_file(folder / "window.csv"), test::read_file(folder / "cli.csv"));
@@ -175,9 +176,9 @@ TEST_F(Profiling, AMeanAndStdForPixelsOfZeroToOneAreDoubtedAsOnTheCommandLine) {
   QTest::keyClicks(visible<QLineEdit>("mean"), "0.5");
   QTest::keyClicks(visible<QLineEdit>("std"), "0.25");
   EXPECT_TRUE(dialog_says("meant for 0..1"));
-  const auto cli = test::run_program(
-      "tflite-profiler",
-      {"--input", model, "--dataset", folder / "photos", "--mean", "0.5", "--std", "0.25"});
+  const auto cli =
+      test::run_program("tflite-profiler", {"--input", model.string(), "--dataset",
+                                            folder / "photos", "--mean", "0.5", "--std", "0.25"});
   EXPECT_THAT(cli.err, HasSubstr("meant for 0..1"));
 }
 
@@ -281,8 +282,8 @@ TEST_F(Profiling, TheDialogSavesPreparedSamplesAndTheMenuTheirStatistics) {
   answer_file_dialog(folder / "statistics.csv");
   choose({"File", "Export", "Profile Statistics (.csv)"});
   const auto cli = test::run_program(
-      "tflite-profiler", {"--input", sample_model(), "--dataset", sample_data(), "--output",
-                          folder / "p.csv", "--stats", folder / "cli.csv"});
+      "tflite-profiler", {"--input", sample_model().string(), "--dataset", sample_data().string(),
+                          "--output", folder / "p.csv", "--stats", folder / "cli.csv"});
   ASSERT_EQ(cli.exit_code, 0) << cli.err;
   ASSERT_TRUE(eventually([&] { return exists(folder / "statistics.csv"); }));
   EXPECT_EQ(test::read_file(folder / "statistics.csv"), test::read_file(folder / "cli.csv"));
