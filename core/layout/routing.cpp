@@ -88,18 +88,18 @@ class Router {
   void draw_nets() {
     runs_.assign(x_.size(), -1);
     layout_.wires.reserve(layers_.segments.size() + sizes_.net_count());
-    // Until a vertex is drawn, its place in runs_ heads the list of the segments that arrive there.
-    std::vector<int> next(layers_.segments.size());
-    for (int i = static_cast<int>(next.size()) - 1; i >= 0; --i) {
-      const Segment& segment = layers_.segments[i];
-      if (segment.net != kNoNet) next[i] = std::exchange(runs_[segment.lower], i);
+    // The segments that arrive at a vertex are chained in place, as memory is at its peak here:
+    // the vertex's entry in runs_ names the first, and each one's `lower` the next.
+    std::vector<Segment>& segments = layers_.segments;
+    for (int i = static_cast<int>(segments.size()) - 1; i >= 0; --i) {
+      if (segments[i].net != kNoNet) segments[i].lower = std::exchange(runs_[segments[i].lower], i);
     }
     for (int layer = 0; layer < layers_.rows.size(); ++layer) {
       for (const int vertex : layers_.rows[layer]) {
         int run = -1;
-        for (int segment = std::exchange(runs_[vertex], -1); segment >= 0;
-             segment = next[segment]) {
-          run = draw_segment(segment);
+        for (int segment = std::exchange(runs_[vertex], -1); segment >= 0;) {
+          const int next = std::exchange(segments[segment].lower, vertex);
+          run = draw_segment(std::exchange(segment, next));
         }
         draw_vertex(vertex, run);
       }
