@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/layout/phases.h"
 
@@ -13,9 +14,9 @@ constexpr float kStubLength = 12;
 
 class LayerBuilder {
  public:
-  LayerBuilder(const Diagram& diagram, const std::vector<int>& ranks)
-      : diagram_(diagram), nets_out_(ranks.size()) {
-    for (const Net& net : diagram.nets) nets_out_[net.source] += net.targets.empty() ? 0 : 1;
+  LayerBuilder(Diagram diagram, const std::vector<int>& ranks)
+      : diagram_(std::move(diagram)), nets_out_(ranks.size()) {
+    for (const Net& net : diagram_.nets) nets_out_[net.source] += net.targets.empty() ? 0 : 1;
     layers_.vertices.reserve(3 * ranks.size());
     layers_.segments.reserve(3 * ranks.size());
     add_boxes(ranks);
@@ -26,6 +27,7 @@ class LayerBuilder {
     for (int net = 0; net < std::ssize(diagram_.nets); ++net) {
       if (!diagram_.nets[net].targets.empty()) add_net(net, cut[net]);
     }
+    diagram_ = {};
     index();
     return std::move(layers_);
   }
@@ -173,7 +175,7 @@ class LayerBuilder {
     layers_.position.resize(count);
   }
 
-  const Diagram& diagram_;
+  Diagram diagram_;
   std::vector<int> nets_out_;
   std::vector<int> targets_;
   int layer_count_ = 2;
@@ -182,8 +184,9 @@ class LayerBuilder {
 
 }  // namespace
 
-Layers build_layers(const Diagram& diagram, const std::vector<int>& ranks) {
-  return LayerBuilder(diagram, ranks).run();
+Layers build_layers(Diagram diagram) {
+  const std::vector<int> ranks = rank_boxes(diagram);
+  return LayerBuilder(std::move(diagram), ranks).run();
 }
 
 }  // namespace litelens::layout

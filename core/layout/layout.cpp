@@ -51,8 +51,8 @@ Layout arrange_flat(Diagram diagram, const Progress& progress) {
     for (Box& box : diagram.boxes) std::swap(box.size.width, box.size.height);
     for (Net& net : diagram.nets) std::swap(net.label.width, net.label.height);
   }
-  Layers layers = build_layers(diagram, rank_boxes(diagram));
-  const Sizes sizes(std::exchange(diagram, {}));
+  const Sizes sizes(diagram);
+  Layers layers = build_layers(std::move(diagram));
   progress.check();
   order_rows(layers, progress);
   std::vector<int> columns = align_columns(layers);

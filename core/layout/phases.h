@@ -81,7 +81,8 @@ class Sizes {
 // A target's rank is greater than its source's, unless it closes a cycle.
 std::vector<int> rank_boxes(const Diagram& diagram);
 
-Layers build_layers(const Diagram& diagram, const std::vector<int>& ranks);
+// Takes the diagram, to free it before the layers are indexed.
+Layers build_layers(Diagram diagram);
 
 void order_rows(Layers& layers, const Progress& progress);
 
