@@ -90,7 +90,10 @@ void WindowTest::choose(const QStringList& items) {
   QMenuBar* bar = window->menuBar();
   QAction* action = action_named(*bar, items[0]);
   ASSERT_NE(action, nullptr);
-  QTest::mouseClick(bar, Qt::LeftButton, {}, bar->actionGeometry(action).center());
+  const QPoint title = bar->actionGeometry(action).center();
+  // Qt 6.8 takes a click on an item only if it knows where the pointer was when the menu opened.
+  QTest::mouseMove(window->windowHandle(), bar->mapTo(window.get(), title));
+  QTest::mouseClick(bar, Qt::LeftButton, {}, title);
   for (const QString& item : items.mid(1)) {
     QMenu* menu = action->menu();
     ASSERT_TRUE(eventually([menu] { return menu->isVisible(); }));
