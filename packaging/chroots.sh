@@ -62,7 +62,7 @@ in_chroot() {
     [[ ! -d $shared ]] || mount --bind --read-only "$shared" "$system/shared"
     chroot "$system" env --ignore-environment --chdir /src "${@:4}"
     exit' bash "$chroots/$1" "$cache" "$root/../shared" \
-    HOME=/root PATH=/usr/sbin:/usr/bin LC_ALL=C.UTF-8 CCACHE_DIR=/ccache \
+    HOME=/root PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 CCACHE_DIR=/ccache \
     CMAKE_BUILD_PARALLEL_LEVEL="$jobs" "${@:2}"
 }
 
