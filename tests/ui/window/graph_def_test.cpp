@@ -1,6 +1,5 @@
 #include <QClipboard>
 #include <QDropEvent>
-#include <QMimeData>
 #include <QPushButton>
 
 #include "core/analysis/inspect/tensor_table.h"
@@ -26,15 +25,6 @@ class FrozenGraph : public WindowTest {
   void open_loop() { open(folder.write("loop.pb", test::pb::loop_graph())); }
   GraphPanel& graph() const { return *tab().built<GraphPanel>(PanelId::Graph); }
   int tensor(std::string_view name) const { return find_tensor(document().graph(), name); }
-
-  void drop(const Path& path) {
-    QMimeData files;
-    files.setUrls({QUrl::fromLocalFile(from_path(path))});
-    QDragEnterEvent enter({50, 50}, Qt::CopyAction, &files, Qt::LeftButton, {});
-    QApplication::sendEvent(window.get(), &enter);
-    QDropEvent event({50, 50}, Qt::CopyAction, &files, Qt::LeftButton, {});
-    QApplication::sendEvent(window.get(), &event);
-  }
 };
 
 TEST_F(FrozenGraph, ActionsThatDoNotApplyAreDisabledWithTheCallAndComeBackForAModel) {

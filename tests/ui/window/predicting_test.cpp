@@ -2,7 +2,6 @@
 #include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMimeData>
 #include <QTableView>
 #include <QToolButton>
 
@@ -29,15 +28,6 @@ class Predicting : public WindowTest {
       folder.write(fmt::format("shapes/{}/{}.bin", shape, stem), bytes);
     }
     return folder / "shapes";
-  }
-
-  void drop(const Path& path) {
-    QMimeData files;
-    files.setUrls({QUrl::fromLocalFile(from_path(path))});
-    QDragEnterEvent enter({50, 50}, Qt::CopyAction, &files, Qt::LeftButton, {});
-    QApplication::sendEvent(window.get(), &enter);
-    QDropEvent event({50, 50}, Qt::CopyAction, &files, Qt::LeftButton, {});
-    QApplication::sendEvent(window.get(), &event);
   }
 
   [[nodiscard]] bool summary_says(const char* words) const {

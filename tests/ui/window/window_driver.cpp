@@ -1,11 +1,13 @@
 #include "tests/ui/window/window_driver.h"
 
+#include <QDropEvent>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QSettings>
 
 #include "tests/support/model_builder.h"
@@ -74,6 +76,15 @@ void WindowTest::restart() {
 void WindowTest::open(const Path& path) {
   workspace->open({path});
   settle();
+}
+
+void WindowTest::drop(const Path& path) {
+  QMimeData files;
+  files.setUrls({QUrl::fromLocalFile(from_path(path))});
+  QDragEnterEvent enter({50, 50}, Qt::CopyAction, &files, Qt::LeftButton, {});
+  QApplication::sendEvent(window.get(), &enter);
+  QDropEvent event({50, 50}, Qt::CopyAction, &files, Qt::LeftButton, {});
+  QApplication::sendEvent(window.get(), &event);
 }
 
 void WindowTest::settle() {

@@ -36,6 +36,7 @@ class WindowTest : public testing::Test {
   void quit_at_once();
 
   void open(const Path& path);
+  void drop(const Path& path);
   void settle();
   ModelTab& tab() const { return *workspace->current(); }
   Document& document() const { return tab().document(); }
