@@ -1,10 +1,10 @@
-// litelens-fuzz --target=NAME [--seeds=FOLDER] [libFuzzer's arguments]; see run.sh.
+// litelens-fuzz --list | --target=NAME [--seeds=FOLDER] [libFuzzer's arguments]; see run.sh.
 #include <array>
 #include <cstdlib>
-
 #include <filesystem>
 #include <fstream>
 #include <random>
+
 #include "core/base/error.h"
 #include "tests/fuzz/targets.h"
 
@@ -27,16 +27,16 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
   for (const std::string_view argument : std::span(*arguments, *count)) {
     for (const auto& target : litelens::test::fuzz_targets()) {
       if (argument == fmt::format("--target={}", target.name)) chosen_target = &target;
+      if (argument == "--list") fmt::print("{}\n", target.name);
     }
+    if (argument == "--list") std::exit(0);
     if (chosen_target != nullptr && argument.starts_with("--seeds=")) {
       write_seeds(argument.substr(argument.find('=') + 1));
       std::exit(0);
     }
   }
   if (chosen_target != nullptr) return 0;
-  fmt::print(stderr, "Give --target=NAME, one of:\n");
-  for (const auto& target : litelens::test::fuzz_targets())
-    fmt::print(stderr, "  {}\n", target.name);
+  fmt::print(stderr, "Give --target=NAME. --list prints the names.\n");
   std::exit(2);
 }
 

@@ -7,13 +7,14 @@ set -eu
 cd "$(dirname "$0")/../.."
 seconds=${1:-600}
 [ $# -gt 0 ] && shift
-[ $# -gt 0 ] || set -- model metadata container c_array npy npz sound image table \
-  profile_csv analysis run rewrite
 
 cmake -S . -B build-fuzz -G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_C_COMPILER=clang-19 \
   -DCMAKE_CXX_COMPILER=clang++-19 -DLITELENS_WINDOW=OFF -DLITELENS_SANITIZE=address,undefined \
   -DLITELENS_FUZZ=ON
 cmake --build build-fuzz --target litelens-fuzz
+
+# shellcheck disable=SC2046 # One word each.
+[ $# -gt 0 ] || set -- $(build-fuzz/bin/litelens-fuzz --list)
 
 mkdir -p build-fuzz/found
 for target; do
