@@ -54,5 +54,7 @@ for package in $({ dpkg-query --search "${copied[@]}" "${copied[@]#/usr}" 2>/dev
   cut -d: -f1 | sort -u); do
   install -m 644 "/usr/share/doc/$package/copyright" "$licenses/$package"
 done
+# Debian's notices refer to these for the full texts, and other systems lack them.
+cp -rL /usr/share/common-licenses "$licenses"
 install -m 644 "$here/../../LICENSE" "$prefix/share/doc/litelens/LICENSE"
 install -m 755 "$here/register.sh" "$prefix/register.sh"
