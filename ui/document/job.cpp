@@ -7,9 +7,9 @@
 #include <mutex>
 #include <new>
 #include <system_error>
-#include <thread>
 
 #include "core/base/text.h"
+#include "ui/document/detached.h"
 
 namespace litelens::ui {
 
@@ -132,7 +132,7 @@ void Job::launch(const QString& title, Task task, Failed failed) {
   };
   JobThreadCount::instance().add(1);
   try {
-    std::thread(std::move(body)).detach();
+    run_detached(std::move(body));
   } catch (const std::system_error& error) {
     JobThreadCount::instance().add(-1);
     give_up(std::string("Could not start a thread: ") + error.what());

@@ -1,8 +1,7 @@
 #include "ui/window/opening.h"
 
-#include <thread>
-
 #include "core/saved/analysis_file.h"
+#include "ui/document/detached.h"
 #include "ui/document/sample.h"
 
 namespace litelens::ui {
@@ -16,7 +15,7 @@ ModelPtr freed_in_background(ModelPtr model) {
   if (tensors < kManyTensors) return model;
   const Model* const address = model.get();
   return {address, [owner = std::move(model)](const Model*) mutable {
-            std::thread([last = std::move(owner)] {}).detach();
+            run_detached([last = std::move(owner)] {});
           }};
 }
 

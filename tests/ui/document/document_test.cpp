@@ -5,6 +5,7 @@
 #include <QSignalSpy>
 #include <QTest>
 #include <QTextDocument>
+#include <deque>
 #include <future>
 #include <thread>
 
@@ -91,6 +92,19 @@ TEST(Job, WorksOnAnotherThreadAndDeliversOnThisOne) {
   EXPECT_NE(worked_on, delivered_on);
   EXPECT_EQ(delivered_on, std::this_thread::get_id());
   EXPECT_TRUE(list.running().isEmpty());
+}
+
+TEST(Job, NoneIsLostWhenManyEndAsSoonAsTheyStart) {
+  constexpr int kJobs = 500;
+  JobList list;
+  std::deque<Job> jobs;
+  int delivered = 0;
+  for (int started = 0; started < kJobs; ++started) {
+    jobs.emplace_back(list).start(
+        {}, [](const JobContext&) { return 1; }, [&](int one) { delivered += one; });
+  }
+  finish_all_jobs();
+  EXPECT_EQ(delivered, kJobs);
 }
 
 TEST(Job, DropsAResultThatWasAlreadyOnItsWay) {
