@@ -24,7 +24,7 @@ struct WindowArguments {
 
 std::pair<int, int> parse_size(const std::string& text) {
   constexpr int kSmallest = 480;
-  constexpr int kLargest = 8192;
+  constexpr int kLargest = ui::kLargestWindowSide;
   int width = 0;
   int height = 0;
   const char* end = text.data() + text.size();

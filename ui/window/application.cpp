@@ -75,6 +75,8 @@ void show_and_run(const WindowRequest& request, bool unattended, const std::stop
   Theme::instance().apply(theme_of(request));
   if (!unattended) QApplication::setWindowIcon(application_icon());
   MainWindow window(workspace, unattended ? Audience::Unattended : Audience::Person);
+  // Windows holds a window to the size of the screen, unless it states a limit of its own.
+  if (unattended) window.setMaximumSize(kLargestWindowSide, kLargestWindowSide);
   if (request.size) {
     window.setWindowState(Qt::WindowNoState);
     window.resize(request.size->first, request.size->second);

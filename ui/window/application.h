@@ -8,6 +8,8 @@
 
 namespace litelens::ui {
 
+inline constexpr int kLargestWindowSide = 8192;
+
 struct WindowRequest {
   std::vector<std::filesystem::path> models;
   std::string entry;
