@@ -227,13 +227,16 @@ TEST(Profiler, WarningsOfTheDatasetAreTheProfilesToo) {
 TEST(Profiler, ModelThatIsOverwrittenStopsTheRunAtOnce) {
   const TempDir folder;
   const std::string bytes = read_file(source_path("resources/sample/shapes_f32.tflite"));
-  const ModelPtr model = open_model(folder.write("m.tflite", bytes));
+  const auto path = folder.write("m.tflite", bytes);
+  // Windows runs a smaller file from a copy, which no write can spoil.
+  if (kOnWindows) std::filesystem::resize_file(path, 600 << 20);
+  const ModelPtr model = open_model(path);
   const Dataset endless(input_specs(*model, 0), {.random = RandomData{1'000'000}});
   int reports = 0;
   const auto touch = [&](const RunProgress&) {
     ++reports;
     std::filesystem::last_write_time(
-        folder / "m.tflite", std::filesystem::file_time_type::clock::now() - std::chrono::hours(1));
+        path, std::filesystem::file_time_type::clock::now() - std::chrono::hours(1));
   };
   EXPECT_THAT(error_of([&] { run_profile(model, endless, {}, {.on_progress = touch}); }),
               HasSubstr("file changed"));
