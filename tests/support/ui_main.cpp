@@ -5,6 +5,20 @@
 
 #include "tests/support/files.h"
 
+namespace {
+
+// Qt only warns. With MinGW, a signal of Qt's own that is taken from a list is not found, since the
+// list holds the address of the DLL's import stub.
+void fail_on_broken_connections() {
+  static const QtMessageHandler usual = qInstallMessageHandler(
+      [](QtMsgType type, const QMessageLogContext& context, const QString& text) {
+        if (text.startsWith("QObject::connect")) ADD_FAILURE() << text.toStdString();
+        usual(type, context, text);
+      });
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
   // Tests neither read nor change the user's settings.
   const litelens::test::TempDir home;
@@ -19,5 +33,6 @@ int main(int argc, char** argv) {
   qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("LITELENS_TEST_PLATFORM", "offscreen").toUtf8());
   testing::InitGoogleMock(&argc, argv);
   const QApplication application(argc, argv);
+  fail_on_broken_connections();
   return RUN_ALL_TESTS();
 }

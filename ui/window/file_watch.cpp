@@ -10,7 +10,7 @@
 namespace litelens::ui {
 namespace {
 
-// Windows accepts a watch on a share that never tells of a change. Wine's stay silent too.
+// Windows accepts a watch on a share that never tells of a change.
 constexpr bool kWatchesMayBeSilent =
     QOperatingSystemVersion::currentType() == QOperatingSystemVersion::Windows;
 
@@ -35,12 +35,11 @@ FileWatch::FileWatch(std::filesystem::path path, FileStamp known, QObject* paren
 void FileWatch::look() {
   if (watcher_ == nullptr) {
     watcher_ = new QFileSystemWatcher(this);
-    for (const auto signal :
-         {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged}) {
-      connect(watcher_, signal, this, [this] {
-        if (!timer_.isActive()) timer_.start();
-      });
-    }
+    const auto look_soon = [this] {
+      if (!timer_.isActive()) timer_.start();
+    };
+    connect(watcher_, &QFileSystemWatcher::fileChanged, this, look_soon);
+    connect(watcher_, &QFileSystemWatcher::directoryChanged, this, look_soon);
   }
   // The system drops a watch when its file or folder is replaced. The folder's watch sees a rename
   // over the file, which stays alive as long as it is mapped.

@@ -118,11 +118,11 @@ WelcomePage::WelcomePage(QWidget* parent)
 
   connect(open, &QPushButton::clicked, this, &WelcomePage::open_requested);
   connect(sample, &QPushButton::clicked, this, &WelcomePage::sample_requested);
-  for (const auto signal : {&QListWidget::clicked, &QListWidget::activated}) {
-    connect(recent_list_, signal, this, [this](const QModelIndex& index) {
-      emit recent_chosen(ModelAddress(recent_.value(index.row())));
-    });
-  }
+  const auto choose = [this](const QModelIndex& index) {
+    emit recent_chosen(ModelAddress(recent_.value(index.row())));
+  };
+  connect(recent_list_, &QListWidget::clicked, this, choose);
+  connect(recent_list_, &QListWidget::activated, this, choose);
   reload_recent();
 }
 
