@@ -5,6 +5,7 @@
 #include "core/analysis/inspect/tensor_table.h"
 #include "core/compare/comparison.h"
 #include "tests/support/graph_def_builder.h"
+#include "tests/support/patterns.h"
 #include "tests/ui/window/window_driver.h"
 #include "ui/graph/annotator.h"
 #include "ui/graph/descriptions.h"
@@ -165,7 +166,7 @@ TEST_F(FrozenGraph, AnUnlistedZeroAndAFractionalZeroPointAreShownAsTheyAre) {
   const Scene& scene = *graph().view().scene();
   EXPECT_EQ(node_text(scene, scene.visible.node_of_operator[1]).rows.back().value, "= 0");
   EXPECT_THAT(tensor_description(scene, tensor("w"), nullptr),
-              testing::ContainsRegex("zero point 127\\.[45]"));
+              test::HasPartLike("zero point 127\\.[45]"));
   TensorTableModel table;
   table.set_graph(document().graph());
   EXPECT_EQ(table.index(tensor("w"), TensorTableModel::kZeroPoint).data().toString(), "127.5");

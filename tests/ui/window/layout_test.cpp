@@ -111,9 +111,12 @@ TEST_F(WindowLayout, EveryPanelFitsASmallScreenAndCutsOffNoLabel) {
     EXPECT_LE(panel->minimumSizeHint().width(), panel->width());
     for (const QLabel* label : panel->findChildren<QLabel*>()) {
       if (!label->isVisible() || dynamic_cast<const ElidedLabel*>(label) != nullptr) continue;
-      EXPECT_TRUE(label->wordWrap() ? label->heightForWidth(label->width()) <= label->height()
-                                    : label->sizeHint().width() <= label->width())
-          << label->text().toStdString();
+      // A new text reaches the outer layouts one event at a time.
+      const auto fits = [label] {
+        return label->wordWrap() ? label->heightForWidth(label->width()) <= label->height()
+                                 : label->sizeHint().width() <= label->width();
+      };
+      EXPECT_TRUE(eventually(fits)) << label->text().toStdString();
     }
   }
 }
