@@ -7,6 +7,10 @@
 
 #include "tests/support/files.h"
 
+#ifdef __APPLE__
+extern char** environ;  // No header declares it.
+#endif
+
 namespace litelens::test {
 
 ProgramResult run_program(const std::string& name, const std::vector<std::string>& arguments,
