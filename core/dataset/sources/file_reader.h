@@ -77,6 +77,8 @@ struct SourceContext {
   std::set<std::string> arrays;  // Those taken from .npz files.
   std::string batch_warning;     // For the first raw file that is read as a batch.
   int first_sound_rate = 0;
+  std::vector<std::string> first_column_names;
+  bool columns_were_reordered = false;
   std::optional<bool> numbers_are_pixels;  // As the first array that could hold them says.
   std::optional<PixelScaler> scaler;
 

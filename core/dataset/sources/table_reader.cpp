@@ -128,6 +128,37 @@ std::string table_misfit(const TableColumns& columns, const InputSpec& input) {
       counted(columns.features.size(), "number"));
 }
 
+std::string first_names(std::span<const std::string> names) {
+  constexpr std::size_t kShown = 6;
+  std::vector<std::string> shown;
+  for (const std::string& name : names.first(std::min(names.size(), kShown))) {
+    shown.push_back("'" + printable(first_characters(name, 40)) + "'");
+  }
+  return fmt::format("{}{}", fmt::join(shown, " "), names.size() > kShown ? " ..." : "");
+}
+
+// A model has no names for its values, so only the user can tell whether the order is right.
+void report_column_order(const std::filesystem::path& path, const TableColumns& columns,
+                         SourceContext& context) {
+  std::vector<std::string> names;
+  for (const std::size_t column : columns.features) names.push_back(columns.names[column]);
+  std::vector<std::string>& first = context.first_column_names;
+  if (first.empty()) {
+    context.notes.insert("columns in the order " + first_names(names));
+    first = std::move(names);
+    return;
+  }
+  if (names == first || context.columns_were_reordered) return;
+  const auto [here, there] = std::ranges::mismatch(names, first);
+  context.columns_were_reordered =
+      std::multiset(names.begin(), names.end()) == std::multiset(first.begin(), first.end());
+  if (!context.columns_were_reordered) return;
+  context.warnings.insert(naming_the_file(
+      path, fmt::format("it has {} where the first CSV file has {}, and is fed as it stands. Put "
+                        "the columns of all files in the order that the model takes",
+                        first_names({here, 1}), first_names({there, 1}))));
+}
+
 }  // namespace
 
 OpenedFile open_table(const std::filesystem::path& path, SourceContext& context,
@@ -167,7 +198,7 @@ OpenedFile open_table(const std::filesystem::path& path, SourceContext& context,
     conversion.apply(out);
   };
   for (const auto& [row, error] : bad_rows) opened.bad.emplace(row / rows_each, error);
-  if (!columns.names.empty()) context.notes.insert("below a row of names");
+  if (!columns.names.empty()) report_column_order(path, columns, context);
   if (columns.count < 4 && !columns.names.empty() && columns.names[0] == "0") {
     context.warnings.insert(naming_the_file(path,
                                             "the first row counts 0, 1... and is taken for pandas' "

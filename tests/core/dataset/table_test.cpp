@@ -56,6 +56,18 @@ TEST_F(Tables, ASpoiledFirstSampleIsNeitherAHeadingNorAColumnOfText) {
   EXPECT_EQ(open("a,b,c\ng,g,m/s\n#1,2,3\n4,5,6\n").size(), 1U);
 }
 
+TEST_F(Tables, TheOrderOfColumnsIsToldAndAFileWithAnotherIsNamed) {
+  EXPECT_THAT(open("id,ax,ay,az\n0,1,2,3\n").description(0), HasSubstr("order 'ax' 'ay' 'az'"));
+  const auto warnings_with = [&](const std::string& second) {
+    folder_.write("b.csv", second);
+    return Dataset({{"x", Type::Float32, {1, 3}}}, {.sources = {{folder_.path()}}}).warnings();
+  };
+  EXPECT_THAT(warnings_with("ax,ay,az\n4,5,6\n"), IsEmpty());
+  EXPECT_THAT(warnings_with("x,y,z\n4,5,6\n"), IsEmpty());
+  EXPECT_THAT(warnings_with("ax,az,ay\n4,6,5\n"),
+              ElementsAre(HasSubstr("b.csv: it has 'az' where the first CSV file has 'ay'")));
+}
+
 TEST_F(Tables, BadRowsAreNamedOrSkipped) {
   const std::string text = "a,b,c\n1,2,3\n4,n/a,6\n7,8\n9,9,9\n";
   EXPECT_THAT(error_of([&] { open(text); }),
