@@ -1,5 +1,6 @@
 #include "ui/theme/text.h"
 
+#include <QDir>
 #include <QFile>
 #include <QLabel>
 
@@ -35,8 +36,12 @@ QString without_mnemonics(QString text) { return text.replace('&', "&&"); }
 
 QString number_text(double value, int digits) { return QString::number(value, 'g', digits); }
 
-std::filesystem::path to_path(const QString& path) { return QFile(path).filesystemFileName(); }
+std::filesystem::path to_path(const QString& path) {
+  return QFile(path).filesystemFileName().make_preferred();
+}
 
-QString from_path(const std::filesystem::path& path) { return QFile(path).fileName(); }
+QString from_path(const std::filesystem::path& path) {
+  return QDir::toNativeSeparators(QFile(path).fileName());
+}
 
 }  // namespace litelens::ui
