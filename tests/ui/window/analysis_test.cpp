@@ -65,7 +65,7 @@ TEST_F(Analyses, AColleagueSeesEveryPartAndExportsTheSameProfile) {
   EXPECT_EQ(test::read_file(folder / "window.csv"), cli.out);
 
   choose({"Profile", "Run"});
-  EXPECT_TRUE(visible<QLineEdit>("path")->text().endsWith("mine/few.drawn"));
+  EXPECT_TRUE(visible<QLineEdit>("path")->text().endsWith(from_path("mine/few.drawn")));
 }
 
 TEST_F(Analyses, MissingModelsCanBeFoundAndAChangedOneIsTold) {
