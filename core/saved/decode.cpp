@@ -53,6 +53,7 @@ bool strictly_ascending(const Items& items, Key key) {
   return std::ranges::adjacent_find(items, std::greater_equal(), key) == items.end();
 }
 
+// A nested list names its type. Otherwise GCC destroys its members twice if a later item throws.
 class AnalysisDecoder {
  public:
   AnalysisDecoder(std::size_t bytes, const Progress& progress)
@@ -134,13 +135,15 @@ class AnalysisDecoder {
   }
 
   InputSource read(const schema::Input& stored) {
-    InputSource source{.image = {.range = enum_of<PixelRange>(stored.pixels()),
-                                 .custom = {numbers(*stored.mean()), numbers(*stored.deviation())},
-                                 .bgr = stored.bgr(),
-                                 .layout = enum_of<ChannelLayout>(stored.layout()),
-                                 .fit = enum_of<ImageFit>(stored.fit()),
-                                 .filter = enum_of<ResizeFilter>(stored.filter())},
-                       .sample_rate = stored.sample_rate()};
+    InputSource source{
+        .image = ImageOptions{.range = enum_of<PixelRange>(stored.pixels()),
+                              .custom = PixelNormalization{numbers(*stored.mean()),
+                                                           numbers(*stored.deviation())},
+                              .bgr = stored.bgr(),
+                              .layout = enum_of<ChannelLayout>(stored.layout()),
+                              .fit = enum_of<ImageFit>(stored.fit()),
+                              .filter = enum_of<ResizeFilter>(stored.filter())},
+        .sample_rate = stored.sample_rate()};
     require_sound(source.sample_rate >= 0, "sample rate");
     if (stored.shape() == nullptr) return source;
     const std::vector<std::int64_t> shape = numbers(*stored.shape());
@@ -152,9 +155,9 @@ class AnalysisDecoder {
   }
 
   SavedDataset read(const schema::Dataset& stored) {
-    SavedDataset dataset{.request = {.sources = tables(*stored.inputs()),
-                                     .skip_bad = stored.skip_bad(),
-                                     .state_links = structs(*stored.state_links())},
+    SavedDataset dataset{.request = DatasetRequest{.sources = tables(*stored.inputs()),
+                                                   .skip_bad = stored.skip_bad(),
+                                                   .state_links = structs(*stored.state_links())},
                          .descriptions = read(*stored.descriptions()),
                          .names = read(*stored.names())};
     for (const schema::Input* input : *stored.inputs()) {
@@ -250,15 +253,13 @@ class AnalysisDecoder {
 
   SavedPredictions read(const schema::Predictions& stored) {
     const std::size_t samples = samples_in(stored.dataset());
-    SavedPredictions saved{{.subgraph = stored.subgraph(),
-                            .truth = std::make_shared<const GroundTruth>(GroundTruth{
-                                numbers(*stored.truth()), text(*stored.truth_source())}),
-                            .answers = tables(*stored.answers()),
-                            .stretches = structs(*stored.stretches()),
-                            .warnings = read(*stored.warnings())},
-                           tables(*stored.labels()),
-                           stored.main_output(),
-                           stored.dataset(),
+    SavedPredictions saved{Predictions{.subgraph = stored.subgraph(),
+                                       .truth = std::make_shared<const GroundTruth>(GroundTruth{
+                                           numbers(*stored.truth()), text(*stored.truth_source())}),
+                                       .answers = tables(*stored.answers()),
+                                       .stretches = structs(*stored.stretches()),
+                                       .warnings = read(*stored.warnings())},
+                           tables(*stored.labels()), stored.main_output(), stored.dataset(),
                            stored.keep_state()};
     Predictions& all = saved.predictions;
     require_sound(saved.main_output < saved.labels.size(), "main output");
@@ -290,21 +291,18 @@ class AnalysisDecoder {
 
   ActivationError read(const schema::ActivationError& stored) {
     require_sound(stored.parts()->size() <= stored.part_ends()->size(), "parts of an output");
-    ActivationError row{value_of(*stored.reference()),
-                        value_of(*stored.candidate()),
-                        stored.is_output(),
-                        stored.step(),
-                        {value_of(*stored.accumulated()),
-                         value_of(*stored.own()),
-                         value_of(*stored.rounding()),
-                         value_of(*stored.inherited()),
-                         stored.clipped_low(),
-                         stored.clipped_high(),
-                         {stored.top1_cases(), stored.top1_agreeing(), structs(*stored.parts())},
-                         stored.skipped_samples(),
-                         histogram(stored)},
-                        {stored.holds_classes(), stored.part_axis(), numbers(*stored.part_ends())},
-                        stored.cause()};
+    ActivationError row{
+        value_of(*stored.reference()),
+        value_of(*stored.candidate()),
+        stored.is_output(),
+        stored.step(),
+        ActivationSums{
+            value_of(*stored.accumulated()), value_of(*stored.own()), value_of(*stored.rounding()),
+            value_of(*stored.inherited()), stored.clipped_low(), stored.clipped_high(),
+            OutputSums{stored.top1_cases(), stored.top1_agreeing(), structs(*stored.parts())},
+            stored.skipped_samples(), histogram(stored)},
+        {stored.holds_classes(), stored.part_axis(), numbers(*stored.part_ends())},
+        stored.cause()};
     for (const std::int64_t end : row.meaning.part_ends) {
       require_sound(end >= -limits::kTensorValues, "parts of an output");
     }

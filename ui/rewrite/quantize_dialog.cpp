@@ -143,16 +143,16 @@ void QuantizeDialog::check() {
 QuantizePlan QuantizeDialog::plan() const {
   const int subgraph = graph_->currentIndex();
   const auto scheme = static_cast<Scheme>(scheme_->currentIndex());
-  return {{.subgraph = subgraph,
-           .scheme = scheme,
-           .io = scheme == Scheme::Int8 ? kEndTypes.at(io_->currentIndex()) : Type::Float32,
-           .keep_float = parse_nodes(document_.model().subgraphs[subgraph],
-                                     keep_float_->text().toStdString()),
-           .profile = needs_ranges(scheme) ? to_path(profile_->text()) : std::filesystem::path(),
-           .minmax = method_->currentIndex() == 1,
-           .keep_state = keep_state_->isChecked()},
-          dataset_->dataset(),
-          output()};
+  return {QuantizeOptions{
+              .subgraph = subgraph,
+              .scheme = scheme,
+              .io = scheme == Scheme::Int8 ? kEndTypes.at(io_->currentIndex()) : Type::Float32,
+              .keep_float = parse_nodes(document_.model().subgraphs[subgraph],
+                                        keep_float_->text().toStdString()),
+              .profile = needs_ranges(scheme) ? to_path(profile_->text()) : std::filesystem::path(),
+              .minmax = method_->currentIndex() == 1,
+              .keep_state = keep_state_->isChecked()},
+          dataset_->dataset(), output()};
 }
 
 void QuantizeDialog::accept() {
