@@ -15,7 +15,9 @@ is_shown() { xdotool search --onlyvisible --name "$1" >/dev/null; }
 # type_into TITLE KEY [TEXT]: waits for that window, presses a key, and types.
 type_into() {
   eventually is_shown "$1"
-  xdotool search --onlyvisible --name "$1" windowfocus --sync sleep 2 key "$2" sleep 1 type "${3:-}"
+  xdotool search --onlyvisible --name "$1" windowfocus --sync
+  # Not to that window by its number: Return may close it before the key is released.
+  xdotool sleep 2 key "$2" sleep 1 type "${3:-}"
 }
 
 is_uninstalled() { [[ $(user_keys) != *'Uninstall\LiteLens'* ]]; }
