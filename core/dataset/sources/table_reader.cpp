@@ -141,6 +141,7 @@ std::string first_names(std::span<const std::string> names) {
 void report_column_order(const std::filesystem::path& path, const TableColumns& columns,
                          SourceContext& context) {
   std::vector<std::string> names;
+  names.reserve(columns.features.size());
   for (const std::size_t column : columns.features) names.push_back(columns.names[column]);
   std::vector<std::string>& first = context.first_column_names;
   if (first.empty()) {
